@@ -1,0 +1,111 @@
+package quern.error;
+
+/** Every error that Quern reports. Names and SQLSTATEs are stable, and Spark's where it has one. */
+public enum ErrorCode {
+  // Statements
+  PARSE_SYNTAX_ERROR(Kind.USER, "42601"),
+  UNSUPPORTED_FEATURE(Kind.USER, "0A000"),
+  INVALID_SETTING(Kind.USER, "22023"),
+  UNBOUND_SQL_PARAMETER(Kind.USER, "42P02"),
+  INVALID_TYPED_LITERAL(Kind.USER, "42604"),
+
+  // Names
+  TABLE_OR_VIEW_NOT_FOUND(Kind.USER, "42P01"),
+  TABLE_OR_VIEW_ALREADY_EXISTS(Kind.USER, "42P07"),
+  SCHEMA_NOT_FOUND(Kind.USER, "42704"),
+  SCHEMA_ALREADY_EXISTS(Kind.USER, "42P06"),
+  SCHEMA_NOT_EMPTY(Kind.USER, "2BP01"),
+  UNRESOLVED_COLUMN(Kind.USER, "42703"),
+  UNRESOLVED_ROUTINE(Kind.USER, "42883"),
+  UNRESOLVED_VARIABLE(Kind.USER, "42883"),
+  ROUTINE_ALREADY_EXISTS(Kind.USER, "42723"),
+  VARIABLE_ALREADY_EXISTS(Kind.USER, "42723"),
+  FIELD_NOT_FOUND(Kind.USER, "42704"),
+  AMBIGUOUS_REFERENCE(Kind.USER, "42704"),
+  DUPLICATE_NAME(Kind.USER, "42711"),
+  WRONG_OBJECT_TYPE(Kind.USER, "42809"),
+
+  // Meaning of a query
+  DATATYPE_MISMATCH(Kind.USER, "42K09"),
+  WRONG_NUM_ARGS(Kind.USER, "42605"),
+  NUM_COLUMNS_MISMATCH(Kind.USER, "42826"),
+  MISSING_AGGREGATION(Kind.USER, "42803"),
+  INVALID_AGGREGATE(Kind.USER, "42903"),
+  INVALID_WINDOW(Kind.USER, "42P20"),
+  INVALID_SUBQUERY(Kind.USER, "42823"),
+  INVALID_RECURSION(Kind.USER, "42836"),
+  INVALID_LIMIT(Kind.USER, "42K0E"),
+  ORDINAL_OUT_OF_RANGE(Kind.USER, "42805"),
+  INVALID_QUERY(Kind.USER, "42000"),
+
+  // Values
+  ARITHMETIC_OVERFLOW(Kind.USER, "22003"),
+  NUMERIC_VALUE_OUT_OF_RANGE(Kind.USER, "22003"),
+  DATETIME_OVERFLOW(Kind.USER, "22008"),
+  DIVIDE_BY_ZERO(Kind.USER, "22012"),
+  CAST_INVALID_INPUT(Kind.USER, "22018"),
+  CAST_OVERFLOW(Kind.USER, "22003"),
+  CANNOT_PARSE_TIMESTAMP(Kind.USER, "22007"),
+  INVALID_DATETIME_PATTERN(Kind.USER, "22007"),
+  DATETIME_FIELD_OUT_OF_BOUNDS(Kind.USER, "22023"),
+  INVALID_ARRAY_INDEX(Kind.USER, "22003"),
+  INVALID_PARAMETER_VALUE(Kind.USER, "22023"),
+  NULL_MAP_KEY(Kind.USER, "2200E"),
+  DUPLICATED_MAP_KEY(Kind.USER, "23505"),
+  EXCEED_LIMIT_LENGTH(Kind.USER, "54006"),
+  NOT_NULL_VIOLATION(Kind.USER, "23502"),
+  SCALAR_SUBQUERY_TOO_MANY_ROWS(Kind.USER, "21000"),
+  USER_RAISED_EXCEPTION(Kind.USER, "P0001"),
+  USER_FUNCTION_FAILED(Kind.USER, "39000"),
+
+  // Files
+  PATH_NOT_FOUND(Kind.USER, "42K03"),
+  PATH_ALREADY_EXISTS(Kind.USER, "42K04"),
+  CORRUPT_FILE(Kind.USER, "KD001"),
+  FILE_CHANGED(Kind.USER, "KD001"),
+  INCOMPATIBLE_FILE_SCHEMA(Kind.USER, "42KD9"),
+  MALFORMED_RECORD(Kind.USER, "22023"),
+
+  // Use of the API
+  INVALID_ARGUMENT(Kind.USER, "22023"),
+  ALREADY_CLOSED(Kind.USER, "08003"),
+  INVALID_CURSOR_STATE(Kind.USER, "24000"),
+  CANCELLED(Kind.USER, "57014"),
+  TIMED_OUT(Kind.USER, "57014"),
+
+  // Limits
+  OUT_OF_MEMORY(Kind.RESOURCE, "53200"),
+  LIMIT_EXCEEDED(Kind.RESOURCE, "54000"),
+  RECURSION_LIMIT_EXCEEDED(Kind.RESOURCE, "42836"),
+
+  // Faults that another attempt may not meet
+  IO_ERROR(Kind.TRANSIENT, "58030"),
+  TASK_FAILED(Kind.TRANSIENT, "58000"),
+
+  // Bugs
+  INTERNAL_ERROR(Kind.INTERNAL, "XX000");
+
+  /** Whose fault an error is. The scheduler retries only {@link #TRANSIENT} ones. */
+  public enum Kind {
+    USER,
+    RESOURCE,
+    TRANSIENT,
+    INTERNAL
+  }
+
+  private final Kind kind;
+  private final String sqlState;
+
+  ErrorCode(Kind kind, String sqlState) {
+    this.kind = kind;
+    this.sqlState = sqlState;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public String sqlState() {
+    return sqlState;
+  }
+}
