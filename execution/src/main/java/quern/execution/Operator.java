@@ -1,0 +1,63 @@
+package quern.execution;
+
+import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base of every iterator of batches. It emits no empty batch and checks for cancellation once a
+ * batch. An operator owns its inputs, and closes them in {@link #release}.
+ */
+public abstract class Operator implements CloseableIterator<Batch> {
+  protected final ExecContext context;
+  private @Nullable Batch pending;
+  private boolean closed;
+
+  protected Operator(ExecContext context) {
+    this.context = context;
+  }
+
+  /** The next batch, which may be empty, or null at the end. It is not called again after that. */
+  protected abstract @Nullable Batch produce();
+
+  /** Frees what the operator holds. Called once: at the end of its rows, or when closed early. */
+  protected abstract void release();
+
+  @Override
+  public final boolean hasNext() {
+    while (pending == null && !closed) {
+      context.checkCancelled();
+      Batch batch = produce();
+      if (batch == null) {
+        close();
+      } else if (batch.rows() == 0) {
+        batch.close();
+      } else {
+        pending = batch;
+      }
+    }
+    return pending != null;
+  }
+
+  @Override
+  public final Batch next() {
+    Batch batch = hasNext() ? pending : null;
+    if (batch == null) {
+      throw new NoSuchElementException();
+    }
+    pending = null;
+    return batch;
+  }
+
+  @Override
+  public final void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (pending != null) {
+      pending.close();
+      pending = null;
+    }
+    release();
+  }
+}

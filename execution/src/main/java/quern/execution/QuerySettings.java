@@ -1,0 +1,15 @@
+package quern.execution;
+
+import java.io.Serializable;
+import java.time.ZoneId;
+
+/**
+ * What all of a query's tasks must agree on.
+ *
+ * @param batchRows the rows that an operator aims to put in a batch; it accepts any number
+ * @param zone the session's time zone
+ * @param startMicros the instant that {@code current_timestamp} gives
+ */
+public record QuerySettings(int batchRows, ZoneId zone, long startMicros) implements Serializable {
+  public static final int DEFAULT_BATCH_ROWS = 4096;
+}

@@ -1,0 +1,17 @@
+package quern.execution.expr;
+
+import java.util.List;
+import quern.execution.type.DataType;
+
+/** An argument of a higher-order function. Its body may read columns and outer lambdas' variables. */
+public record Lambda(List<LambdaVariable> parameters, Expr body) implements Expr {
+  @Override
+  public DataType type() {
+    return body.type();
+  }
+
+  @Override
+  public List<Expr> children() {
+    return List.of(body);
+  }
+}

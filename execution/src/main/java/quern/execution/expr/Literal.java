@@ -1,0 +1,31 @@
+package quern.execution.expr;
+
+import org.jspecify.annotations.Nullable;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+
+/** A constant, held as the Java object that {@link DataType} names for its type. */
+public record Literal(@Nullable Object value, DataType type) implements Expr {
+  public static final Literal TRUE = new Literal(true, Primitive.BOOLEAN);
+  public static final Literal FALSE = new Literal(false, Primitive.BOOLEAN);
+
+  public static Literal nullOf(DataType type) {
+    return new Literal(null, type);
+  }
+
+  public static Literal ofInt(int value) {
+    return new Literal((long) value, Primitive.INT);
+  }
+
+  public static Literal ofLong(long value) {
+    return new Literal(value, Primitive.BIGINT);
+  }
+
+  public static Literal ofString(String value) {
+    return new Literal(value, Primitive.STRING);
+  }
+
+  public boolean isNull() {
+    return value == null;
+  }
+}

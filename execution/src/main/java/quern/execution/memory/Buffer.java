@@ -1,0 +1,269 @@
+package quern.execution.memory;
+
+import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.apache.arrow.memory.ArrowBuf;
+import org.jspecify.annotations.Nullable;
+import sun.misc.Unsafe;
+
+/**
+ * A reference-counted run of off-heap bytes, and the only class that touches raw addresses. With
+ * assertions on, it checks every access for its bounds and for use after release.
+ *
+ * <p>{@code getLong(i)} and its kin index by element; methods that end in {@code At} take a byte
+ * offset and need no alignment. A new buffer's content is arbitrary. {@link #PADDING} bytes past
+ * the end may be read and written, so that loops can work a word at a time.
+ */
+public final class Buffer implements AutoCloseable {
+  public static final int PADDING = 64;
+
+  private static final Unsafe UNSAFE = findUnsafe();
+  private static final long BYTE_ARRAY = UNSAFE.arrayBaseOffset(byte[].class);
+  private static final long REFERENCES = fieldOffset(Buffer.class, "references");
+  private static final long DIRECT_ADDRESS = fieldOffset(java.nio.Buffer.class, "address");
+
+  /** Below this many bytes a loop of words beats the call to {@code copyMemory}. */
+  private static final int SHORT_COPY = 96;
+
+  private final long address;
+  private final long capacity;
+  private final @Nullable Allocator owner;
+  private final Object memory;
+  private volatile int references = 1;
+
+  /** This buffer's place in its owner's list of live buffers. */
+  int slot;
+
+  Buffer(ArrowBuf block, long capacity, Allocator owner) {
+    this.address = block.memoryAddress();
+    this.capacity = capacity;
+    this.owner = owner;
+    this.memory = block;
+  }
+
+  private Buffer(ByteBuffer direct) {
+    this.address = UNSAFE.getLong(direct, DIRECT_ADDRESS);
+    this.capacity = direct.capacity() - PADDING;
+    this.owner = null;
+    this.memory = direct;
+  }
+
+  /** A view of a direct buffer, such as a file is read into, whose last bytes serve as padding. */
+  public static Buffer viewOf(ByteBuffer direct) {
+    if (!direct.isDirect() || direct.capacity() < PADDING) {
+      throw new IllegalArgumentException("Not a direct buffer with room for padding");
+    }
+    return new Buffer(direct);
+  }
+
+  /** At least the bytes that were asked for. */
+  public long capacity() {
+    return capacity;
+  }
+
+  /** The address of a range, checked always, for a native codec. */
+  public long addressOf(long offset, long length) {
+    Objects.checkFromIndexSize(offset, length, capacity);
+    assert inBounds(offset, length);
+    return address + offset;
+  }
+
+  public byte getByte(long index) {
+    assert inBounds(index, 1);
+    return UNSAFE.getByte(address + index);
+  }
+
+  public void setByte(long index, byte value) {
+    assert inBounds(index, 1);
+    UNSAFE.putByte(address + index, value);
+  }
+
+  public short getShort(long index) {
+    return getShortAt(index * 2);
+  }
+
+  public void setShort(long index, short value) {
+    setShortAt(index * 2, value);
+  }
+
+  public short getShortAt(long offset) {
+    assert inBounds(offset, 2);
+    return UNSAFE.getShort(address + offset);
+  }
+
+  public void setShortAt(long offset, short value) {
+    assert inBounds(offset, 2);
+    UNSAFE.putShort(address + offset, value);
+  }
+
+  public int getInt(long index) {
+    return getIntAt(index * 4);
+  }
+
+  public void setInt(long index, int value) {
+    setIntAt(index * 4, value);
+  }
+
+  public int getIntAt(long offset) {
+    assert inBounds(offset, 4);
+    return UNSAFE.getInt(address + offset);
+  }
+
+  public void setIntAt(long offset, int value) {
+    assert inBounds(offset, 4);
+    UNSAFE.putInt(address + offset, value);
+  }
+
+  public long getLong(long index) {
+    return getLongAt(index * 8);
+  }
+
+  public void setLong(long index, long value) {
+    setLongAt(index * 8, value);
+  }
+
+  public long getLongAt(long offset) {
+    assert inBounds(offset, 8);
+    return UNSAFE.getLong(address + offset);
+  }
+
+  public void setLongAt(long offset, long value) {
+    assert inBounds(offset, 8);
+    UNSAFE.putLong(address + offset, value);
+  }
+
+  public float getFloat(long index) {
+    assert inBounds(index * 4, 4);
+    return UNSAFE.getFloat(address + index * 4);
+  }
+
+  public void setFloat(long index, float value) {
+    assert inBounds(index * 4, 4);
+    UNSAFE.putFloat(address + index * 4, value);
+  }
+
+  public double getDouble(long index) {
+    assert inBounds(index * 8, 8);
+    return UNSAFE.getDouble(address + index * 8);
+  }
+
+  public void setDouble(long index, double value) {
+    assert inBounds(index * 8, 8);
+    UNSAFE.putDouble(address + index * 8, value);
+  }
+
+  /** Bits are numbered from the least significant of byte 0, as in Arrow's bitmaps. */
+  public boolean getBit(long index) {
+    return ((getByte(index >>> 3) >> (index & 7)) & 1) != 0;
+  }
+
+  public void setBit(long index) {
+    setByte(index >>> 3, (byte) (getByte(index >>> 3) | (1 << (index & 7))));
+  }
+
+  public void clearBit(long index) {
+    setByte(index >>> 3, (byte) (getByte(index >>> 3) & ~(1 << (index & 7))));
+  }
+
+  public int getAndSetInt(long index, int value) {
+    assert inBounds(index * 4, 4);
+    return UNSAFE.getAndSetInt(null, address + index * 4, value);
+  }
+
+  public boolean compareAndSetLong(long index, long expected, long value) {
+    assert inBounds(index * 8, 8);
+    return UNSAFE.compareAndSwapLong(null, address + index * 8, expected, value);
+  }
+
+  public void fill(long offset, long length, byte value) {
+    assert inBounds(offset, length);
+    UNSAFE.setMemory(address + offset, length, value);
+  }
+
+  /** Copies exactly {@code length} bytes to {@code offset}. */
+  public void copyFrom(long offset, Buffer source, long sourceOffset, long length) {
+    assert inBounds(offset, length) && source.inBounds(sourceOffset, length);
+    UNSAFE.copyMemory(source.address + sourceOffset, address + offset, length);
+  }
+
+  /** A copy that is quick for short values, and may overwrite 16 bytes after its end. */
+  public void appendFrom(long offset, Buffer source, long sourceOffset, int length) {
+    setLongAt(offset, source.getLongAt(sourceOffset));
+    setLongAt(offset + 8, source.getLongAt(sourceOffset + 8));
+    if (length > SHORT_COPY) {
+      copyFrom(offset, source, sourceOffset, length);
+      return;
+    }
+    for (int done = 16; done < length; done += 16) {
+      setLongAt(offset + done, source.getLongAt(sourceOffset + done));
+      setLongAt(offset + done + 8, source.getLongAt(sourceOffset + done + 8));
+    }
+  }
+
+  public void setBytes(long offset, byte[] source, int sourceOffset, int length) {
+    Objects.checkFromIndexSize(sourceOffset, length, source.length);
+    assert inBounds(offset, length);
+    UNSAFE.copyMemory(source, BYTE_ARRAY + sourceOffset, null, address + offset, length);
+  }
+
+  public void getBytes(long offset, byte[] target, int targetOffset, int length) {
+    Objects.checkFromIndexSize(targetOffset, length, target.length);
+    assert inBounds(offset, length);
+    UNSAFE.copyMemory(null, address + offset, target, BYTE_ARRAY + targetOffset, length);
+  }
+
+  public Buffer retain() {
+    int before = UNSAFE.getAndAddInt(this, REFERENCES, 1);
+    assert before > 0 : "Buffer retained after its release";
+    return this;
+  }
+
+  /** Drops one reference; the last gives the memory back. */
+  @Override
+  public void close() {
+    int before = UNSAFE.getAndAddInt(this, REFERENCES, -1);
+    if (before == 1 && owner != null) {
+      owner.recycle(this);
+    }
+    assert before > 0 || (owner != null && owner.isClosed()) : "Buffer released twice";
+  }
+
+  /** The Arrow buffer beneath. Whoever retains it keeps the memory from being used again. */
+  public ArrowBuf arrowBuf() {
+    return (ArrowBuf) memory;
+  }
+
+  /** Marks the buffer released, whoever still refers to it. */
+  void invalidate() {
+    references = 0;
+  }
+
+  private boolean inBounds(long offset, long length) {
+    if (references <= 0) {
+      throw new AssertionError("Buffer used after its release");
+    }
+    if (offset < 0 || length < 0 || offset + length > capacity + PADDING) {
+      throw new AssertionError(length + " bytes at " + offset + " of a buffer of " + capacity);
+    }
+    return true;
+  }
+
+  private static Unsafe findUnsafe() {
+    try {
+      Field field = Unsafe.class.getDeclaredField("theUnsafe");
+      field.setAccessible(true);
+      return (Unsafe) field.get(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Quern needs the module jdk.unsupported", e);
+    }
+  }
+
+  private static long fieldOffset(Class<?> type, String name) {
+    try {
+      return UNSAFE.objectFieldOffset(type.getDeclaredField(name));
+    } catch (NoSuchFieldException e) {
+      throw new LinkageError(type + " has no field " + name, e);
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package quern.execution.memory;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+
+/**
+ * A session's off-heap memory. Blocks in use count against the budget. Freed blocks are kept while
+ * the budget has room, since touching fresh pages costs more than most kernels do.
+ */
+public final class BufferPool implements AutoCloseable {
+  private static final long MOST_IDLE_BYTES = 512L << 20;
+
+  private final MemoryBudget budget;
+  private final Reservation inUse;
+  private final List<ArrayDeque<ArrowBuf>> idle = new ArrayList<>();
+  private final AtomicLong idleBytes = new AtomicLong();
+  private final BufferAllocator arrow = new RootAllocator();
+
+  public BufferPool(MemoryBudget budget) {
+    this.budget = budget;
+    this.inUse = budget.reserve("batches and hash tables");
+    for (int i = 0; i < SizeClasses.COUNT; i++) {
+      idle.add(new ArrayDeque<>());
+    }
+  }
+
+  /** Memory with one lifetime, such as a query's or a table's. */
+  public Arena newArena() {
+    return new Arena(this);
+  }
+
+  /** The allocator that owns every block, for vectors that share them. */
+  public BufferAllocator arrowAllocator() {
+    return arrow;
+  }
+
+  ArrowBuf take(int sizeClass) {
+    long bytes = SizeClasses.bytes(sizeClass);
+    inUse.grow(bytes);
+    ArrowBuf block = pollIdle(sizeClass);
+    if (block != null) {
+      return block;
+    }
+    if (idleBytes.get() > idleLimit()) {
+      freeIdle();
+    }
+    try {
+      return arrow.buffer(bytes + Buffer.PADDING);
+    } catch (OutOfMemoryError | OutOfMemoryException e) {
+      inUse.shrink(bytes);
+      throw new QuernException(ErrorCode.OUT_OF_MEMORY, "The system refused " + bytes + " bytes", e)
+          .withHint("Set `memory` to what this machine has free.");
+    }
+  }
+
+  void give(ArrowBuf block, int sizeClass) {
+    long bytes = SizeClasses.bytes(sizeClass);
+    inUse.shrink(bytes);
+    if (block.refCnt() > 1 || idleBytes.get() + bytes > idleLimit()) {
+      block.close();
+      return;
+    }
+    idleBytes.addAndGet(bytes);
+    ArrayDeque<ArrowBuf> blocks = idle.get(sizeClass);
+    synchronized (blocks) {
+      blocks.push(block);
+    }
+  }
+
+  /** Frees the idle blocks. Every arena must be closed by now. */
+  @Override
+  public void close() {
+    freeIdle();
+    assert inUse.size() == 0 : inUse.size() + " bytes are still in use";
+    inUse.close();
+    // A caller may still hold exported vectors, which free their blocks when closed.
+    if (arrow.getAllocatedMemory() == 0) {
+      arrow.close();
+    }
+  }
+
+  private long idleLimit() {
+    return Math.min(MOST_IDLE_BYTES, budget.limit() - budget.used());
+  }
+
+  private @Nullable ArrowBuf pollIdle(int sizeClass) {
+    ArrayDeque<ArrowBuf> blocks = idle.get(sizeClass);
+    ArrowBuf block;
+    synchronized (blocks) {
+      block = blocks.poll();
+    }
+    if (block != null) {
+      idleBytes.addAndGet(-SizeClasses.bytes(sizeClass));
+    }
+    return block;
+  }
+
+  private void freeIdle() {
+    for (int sizeClass = 0; sizeClass < SizeClasses.COUNT; sizeClass++) {
+      for (ArrowBuf block = pollIdle(sizeClass); block != null; block = pollIdle(sizeClass)) {
+        block.close();
+      }
+    }
+  }
+}

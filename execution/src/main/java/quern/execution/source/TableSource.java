@@ -1,0 +1,39 @@
+package quern.execution.source;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.OptionalDouble;
+import quern.execution.ExecContext;
+import quern.execution.expr.Expr;
+import quern.execution.type.StructType;
+
+/** A table as one query sees it. Two sources that are equal have the same rows. */
+public interface TableSource extends Serializable {
+  StructType schema();
+
+  /** What plans call the table: for files, their path as the user gave it. */
+  String name();
+
+  /** Computed from metadata, when a plan first asks. */
+  TableStatistics statistics();
+
+  /**
+   * The share of rows that pass {@code filters}, which are over {@link #schema} and cannot fail, if
+   * the source can judge it better than {@link #statistics} allow: from a sample, say.
+   */
+  default OptionalDouble selectivity(List<Expr> filters, ExecContext context) {
+    return OptionalDouble.empty();
+  }
+
+  /**
+   * Cuts the rows that may pass the request into pieces for {@code threads} threads, in the
+   * table's order. There may be none.
+   */
+  List<Split> splits(ScanRequest request, int threads);
+
+  /** The request's columns of the rows of one split that pass all of its filters. */
+  CloseableIterator<Batch> read(Split split, ScanRequest request, ExecContext context);
+
+  /** The part of a table that one task reads. */
+  interface Split extends Serializable {}
+}

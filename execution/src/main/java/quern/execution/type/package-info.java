@@ -1,0 +1,5 @@
+/** SQL's types and how each lies in memory. Read {@link quern.execution.type.DataType} first. */
+@NullMarked
+package quern.execution.type;
+
+import org.jspecify.annotations.NullMarked;
