@@ -1,0 +1,33 @@
+package quern.rdd;
+
+import java.util.Iterator;
+import java.util.function.Function;
+
+/** Applies a function to each element of another iterator. */
+final class MappedIterator<T, U> implements CloseableIterator<U> {
+  private final Iterator<? extends T> input;
+  private final Function<? super T, ? extends U> mapper;
+  private final Runnable closeInput;
+
+  MappedIterator(
+      Iterator<? extends T> input, Function<? super T, ? extends U> mapper, Runnable closeInput) {
+    this.input = input;
+    this.mapper = mapper;
+    this.closeInput = closeInput;
+  }
+
+  @Override
+  public boolean hasNext() {
+    return input.hasNext();
+  }
+
+  @Override
+  public U next() {
+    return mapper.apply(input.next());
+  }
+
+  @Override
+  public void close() {
+    closeInput.run();
+  }
+}

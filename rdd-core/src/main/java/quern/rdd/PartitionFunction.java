@@ -1,0 +1,9 @@
+package quern.rdd;
+
+import java.io.Serializable;
+
+/** What a task does with the elements of one partition. */
+@FunctionalInterface
+public interface PartitionFunction<T, R> extends Serializable {
+  R apply(TaskContext task, CloseableIterator<T> elements);
+}

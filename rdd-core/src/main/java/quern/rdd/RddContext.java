@@ -1,0 +1,143 @@
+package quern.rdd;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.rdd.memory.MemoryBudget;
+import quern.rdd.scheduler.LocalBackend;
+
+/**
+ * Makes RDDs and runs their jobs. Thread-safe: concurrent jobs share its threads and memory.
+ *
+ * <p>When a job fails or is cancelled, or its stream is closed, the call returns only after all of
+ * the job's tasks have stopped. The caller may then free whatever they used.
+ */
+public final class RddContext implements AutoCloseable {
+  private final int threads;
+  private final MemoryBudget memory;
+  private final List<Consumer<SchedulerEvent>> listeners = new CopyOnWriteArrayList<>();
+  private final AtomicInteger rddIds = new AtomicInteger();
+  private final AtomicInteger shuffleIds = new AtomicInteger();
+  private final Backend backend;
+
+  /** A context that runs its tasks in this process, on at most {@code threads} daemon threads. */
+  public RddContext(int threads, MemoryBudget memory) {
+    this(threads, memory, LocalBackend::new);
+  }
+
+  public RddContext(int threads, MemoryBudget memory, Backend.Factory backend) {
+    if (threads < 1) {
+      throw new QuernException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The number of threads must be at least 1, but was " + threads);
+    }
+    this.threads = threads;
+    this.memory = memory;
+    this.backend = backend.open(threads, memory, event -> listeners.forEach(l -> l.accept(event)));
+  }
+
+  public int threads() {
+    return threads;
+  }
+
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  public <T> Rdd<T> parallelize(List<? extends T> elements, int slices) {
+    return new ParallelCollectionRdd<>(this, elements, slices);
+  }
+
+  public <T> Broadcast<T> broadcast(T value) {
+    return backend.broadcast(value);
+  }
+
+  /** Applies {@code function} to every partition, and returns the results in order. */
+  public <T, U> List<U> runJob(
+      Rdd<T> rdd, PartitionFunction<T, U> function, Cancellation cancellation) {
+    List<Integer> all = IntStream.range(0, rdd.getNumPartitions()).boxed().toList();
+    return runJob(rdd, all, function, cancellation);
+  }
+
+  /**
+   * Applies {@code function} to each of {@code partitions}, after the map stages that they need,
+   * and returns the results in that order. The task closes the iterator that the function gets.
+   */
+  public <T, U> List<U> runJob(
+      Rdd<T> rdd,
+      List<Integer> partitions,
+      PartitionFunction<T, U> function,
+      Cancellation cancellation) {
+    checkOwned(rdd);
+    for (int partition : partitions) {
+      if (partition < 0 || partition >= rdd.getNumPartitions()) {
+        throw new QuernException(
+            ErrorCode.INVALID_ARGUMENT,
+            rdd + " has " + rdd.getNumPartitions() + " partitions, so none is number " + partition);
+      }
+    }
+    return backend.runJob(rdd, List.copyOf(partitions), function, cancellation);
+  }
+
+  /** Runs the map side of {@code shuffle}. Later jobs reuse its output until it is dropped. */
+  public ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, Cancellation cancellation) {
+    checkOwned(shuffle.rdd());
+    return backend.runMapStage(shuffle, cancellation);
+  }
+
+  /** As {@link #stream(Rdd, Cancellation, Consumer)}, for elements that hold no resources. */
+  public <T> CloseableIterator<T> stream(Rdd<T> rdd, Cancellation cancellation) {
+    return stream(rdd, cancellation, element -> {});
+  }
+
+  /**
+   * Runs the map stages that {@code rdd} needs, and returns its elements in partition order. They
+   * are computed in parallel, a bounded number ahead of the reader; a stream that is not being read
+   * holds no thread. Any thread may close it.
+   *
+   * @param discard gets each element that was computed but will never be delivered
+   */
+  public <T> CloseableIterator<T> stream(
+      Rdd<T> rdd, Cancellation cancellation, Consumer<? super T> discard) {
+    checkOwned(rdd);
+    return backend.stream(rdd, cancellation, discard);
+  }
+
+  /** Frees the output of {@code shuffle}, finished or not. A later job would compute it again. */
+  public void dropShuffle(ShuffleDependency<?, ?> shuffle) {
+    backend.dropShuffle(shuffle);
+  }
+
+  /** Tells {@code listener}, which must be quick and must not throw, of all later events. */
+  public void addListener(Consumer<SchedulerEvent> listener) {
+    listeners.add(listener);
+  }
+
+  public void removeListener(Consumer<SchedulerEvent> listener) {
+    listeners.remove(listener);
+  }
+
+  /** Stops all jobs and threads, and frees all shuffles. */
+  @Override
+  public void close() {
+    backend.close();
+  }
+
+  int newRddId() {
+    return rddIds.getAndIncrement();
+  }
+
+  int newShuffleId() {
+    return shuffleIds.getAndIncrement();
+  }
+
+  private void checkOwned(Rdd<?> rdd) {
+    if (!equals(rdd.context())) {
+      throw new QuernException(ErrorCode.INVALID_ARGUMENT, rdd + " belongs to another session");
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package quern.rdd;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The partitions of several parents, one parent after another. */
+public final class UnionRdd<T> extends Rdd<T> {
+  private static final long serialVersionUID = 1L;
+
+  private final TreeMap<Integer, Rdd<T>> parentsByStart = new TreeMap<>();
+  private final List<Partition> partitions;
+
+  public UnionRdd(RddContext context, List<Rdd<T>> parents) {
+    super(context, ranges(parents));
+    int count = 0;
+    for (Rdd<T> parent : parents) {
+      // A parent without partitions is replaced by the next, which has the same start.
+      parentsByStart.put(count, parent);
+      count += parent.getNumPartitions();
+    }
+    this.partitions = Partition.range(count);
+  }
+
+  @Override
+  public List<Partition> partitions() {
+    return partitions;
+  }
+
+  @Override
+  protected CloseableIterator<T> compute(Partition partition, TaskContext task) {
+    Map.Entry<Integer, Rdd<T>> owner = requireNonNull(parentsByStart.floorEntry(partition.index()));
+    Rdd<T> parent = owner.getValue();
+    return parent.iterator(parent.partitions().get(partition.index() - owner.getKey()), task);
+  }
+
+  private static <T> List<Dependency<?>> ranges(List<Rdd<T>> parents) {
+    List<Dependency<?>> ranges = new ArrayList<>();
+    int start = 0;
+    for (Rdd<T> parent : parents) {
+      ranges.add(new RangeDependency<>(parent, 0, start, parent.getNumPartitions()));
+      start = Math.addExact(start, parent.getNumPartitions());
+    }
+    return ranges;
+  }
+}

@@ -1,0 +1,301 @@
+package quern.rdd.scheduler;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.rdd.CloseableIterator;
+import quern.rdd.Rdd;
+import quern.rdd.SchedulerEvent;
+
+/**
+ * The last stage of a job, computed a bounded way ahead of its reader.
+ *
+ * <p>A task that has filled the buffer does not block: it is parked with its iterator open, gives
+ * its thread back, and is queued again once the reader has made room. A failed task is retried only
+ * if none of its elements has been delivered.
+ */
+final class ResultStream<T> implements CloseableIterator<T> {
+  /** Elements that the partition being read may buffer, and that each thread adds for the rest. */
+  static final int BUFFER = 64;
+
+  private final Job job;
+  private final Rdd<T> rdd;
+  private final Consumer<? super T> discard;
+  private final Consumer<ResultStream<T>> onClose;
+
+  // Guarded by the job's lock.
+  private final Deque<Producer> unread = new ArrayDeque<>();
+  private final List<Producer> unfinished = new ArrayList<>();
+  private int stageId = -1;
+  private int nextPartition;
+  private int buffered;
+  private int running;
+  private boolean inputLost;
+  private boolean exhausted;
+  private boolean closed;
+
+  /** The task of one partition, and the elements that it has computed but not delivered. */
+  private final class Producer {
+    final int partition;
+
+    @SuppressWarnings("JdkObsolete") // An ArrayDeque cannot hold a null element.
+    final Queue<T> buffer = new LinkedList<>();
+
+    @Nullable Attempt<T> attempt;
+    boolean scheduled;
+    boolean finished;
+    boolean delivered;
+
+    Producer(int partition) {
+      this.partition = partition;
+    }
+  }
+
+  ResultStream(
+      Job job, Rdd<T> rdd, Consumer<? super T> discard, Consumer<ResultStream<T>> onClose) {
+    this.job = job;
+    this.rdd = rdd;
+    this.discard = discard;
+    this.onClose = onClose;
+  }
+
+  /** Runs the earlier stages, and sets the first tasks going. */
+  void start() {
+    completeInput();
+    int id = job.startStage(rdd, IntStream.range(0, rdd.getNumPartitions()).boxed().toList());
+    job.update(
+        () -> {
+          stageId = id;
+          schedule();
+        });
+  }
+
+  @Override
+  public boolean hasNext() {
+    while (true) {
+      job.await(this::canAnswer);
+      if (job.locked(() -> exhausted)) {
+        close();
+        return false;
+      }
+      if (job.stop.isCancelled()) {
+        close();
+        job.stop.check();
+      }
+      if (job.locked(this::hasElement)) {
+        return true;
+      }
+      if (job.locked(() -> inputLost)) {
+        completeInput();
+        job.update(
+            () -> {
+              inputLost = false;
+              schedule();
+            });
+      }
+    }
+  }
+
+  @Override
+  public T next() {
+    while (hasNext()) {
+      job.lock.lock();
+      try {
+        // A retry or a close may have taken the element back.
+        if (hasElement()) {
+          return take();
+        }
+      } finally {
+        job.lock.unlock();
+      }
+    }
+    throw new NoSuchElementException();
+  }
+
+  @Override
+  public void close() {
+    if (!job.locked(() -> exhausted)) {
+      job.stop.cancel(new QuernException(ErrorCode.CANCELLED, "The result was closed"));
+    }
+    job.await(() -> running == 0);
+    // Under the lock, so that a second closer also returns only when all is freed.
+    job.update(
+        () -> {
+          if (!closed) {
+            closed = true;
+            release();
+          }
+        });
+  }
+
+  private void release() {
+    for (Producer producer : unread) {
+      if (producer.attempt != null) {
+        producer.attempt.end(null, () -> false);
+      }
+      discardBuffer(producer);
+    }
+    if (stageId >= 0) {
+      job.events.accept(new SchedulerEvent.StageEnded(job.id, stageId));
+    }
+    job.close();
+    onClose.accept(this);
+  }
+
+  /** Runs map stages on the reader's thread, counted as running so that a close waits for them. */
+  private void completeInput() {
+    job.update(() -> running++);
+    try {
+      try {
+        job.completeShuffles(Job.parentShuffles(rdd));
+      } finally {
+        job.update(() -> running--);
+      }
+    } catch (RuntimeException | Error e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Moves on past finished partitions, and says whether the reader need wait no longer. */
+  private boolean canAnswer() {
+    if (job.stop.isCancelled()) {
+      return true;
+    }
+    while (!unread.isEmpty() && unread.element().finished && !hasElement()) {
+      unread.remove();
+      schedule();
+    }
+    exhausted = unread.isEmpty() && nextPartition == rdd.getNumPartitions();
+    return exhausted || inputLost || hasElement();
+  }
+
+  private boolean hasElement() {
+    return !unread.isEmpty() && !unread.element().buffer.isEmpty();
+  }
+
+  private T take() {
+    Producer head = unread.element();
+    head.delivered = true;
+    buffered--;
+    T element = head.buffer.remove();
+    // Resuming tasks for every element would cost a thread switch each.
+    if (head.buffer.size() % (BUFFER / 4) == 0) {
+      schedule();
+    }
+    return element;
+  }
+
+  private boolean hasRoom(Producer producer) {
+    return producer.equals(unread.peek()) ? producer.buffer.size() < BUFFER : hasRoomAhead();
+  }
+
+  private boolean hasRoomAhead() {
+    return buffered < BUFFER * job.workers.count();
+  }
+
+  /** Opens further partitions, one a thread, and queues every parked task that has room. */
+  private void schedule() {
+    if (inputLost) {
+      return;
+    }
+    while (nextPartition < rdd.getNumPartitions()
+        && unfinished.size() < job.workers.count()
+        && hasRoomAhead()) {
+      Producer producer = new Producer(nextPartition++);
+      unread.add(producer);
+      unfinished.add(producer);
+    }
+    for (Producer producer : unfinished) {
+      if (!producer.scheduled && hasRoom(producer) && !job.stop.isCancelled()) {
+        producer.scheduled = true;
+        job.workers.submit(() -> step(producer));
+      }
+    }
+  }
+
+  private void step(Producer producer) {
+    if (!job.locked(this::claim)) {
+      return;
+    }
+    try {
+      produce(producer);
+    } catch (RuntimeException | Error e) {
+      job.stop.cancel(new QuernException(ErrorCode.INTERNAL_ERROR, "Scheduling failed: " + e, e));
+    } finally {
+      job.update(
+          () -> {
+            running--;
+            producer.scheduled = false;
+            schedule();
+          });
+    }
+  }
+
+  private boolean claim() {
+    boolean live = !job.stop.isCancelled();
+    running += live ? 1 : 0;
+    return live;
+  }
+
+  /** Computes elements until the buffer is full or the attempt ends. */
+  private void produce(Producer producer) {
+    if (producer.attempt == null) {
+      producer.attempt = job.newAttempt(stageId, rdd, producer.partition);
+    }
+    Attempt<T> attempt = producer.attempt;
+    Throwable thrown = null;
+    try {
+      CloseableIterator<T> elements = attempt.elements();
+      // The count bounds a turn on the thread, however fast the reader is.
+      for (int count = 1; elements.hasNext(); count++) {
+        attempt.task().checkCancelled();
+        if (!offer(producer, elements.next()) || count == BUFFER) {
+          return;
+        }
+      }
+    } catch (Throwable e) {
+      thrown = e;
+    }
+    producer.attempt = null;
+    Attempt.Outcome outcome = attempt.end(thrown, () -> job.locked(() -> takeBack(producer)));
+    job.update(
+        () -> {
+          inputLost |= outcome == Attempt.Outcome.RECOMPUTE_INPUT;
+          if (outcome == Attempt.Outcome.SUCCEEDED) {
+            producer.finished = true;
+            unfinished.remove(producer);
+          }
+        });
+  }
+
+  /** Buffers {@code element}, and says whether there is room for another. */
+  private boolean offer(Producer producer, T element) {
+    job.update(
+        () -> {
+          producer.buffer.add(element);
+          buffered++;
+        });
+    return job.locked(() -> hasRoom(producer));
+  }
+
+  private boolean takeBack(Producer producer) {
+    discardBuffer(producer);
+    return !producer.delivered;
+  }
+
+  private void discardBuffer(Producer producer) {
+    buffered -= producer.buffer.size();
+    producer.buffer.forEach(discard);
+    producer.buffer.clear();
+  }
+}

@@ -1,0 +1,111 @@
+package quern.rdd.scheduler;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.rdd.PartitionFunction;
+import quern.rdd.Rdd;
+import quern.rdd.SchedulerEvent;
+
+/** Runs one function over some partitions of an RDD whose input shuffles are complete. */
+final class Stage<T, U> {
+  private final Job job;
+  private final Rdd<T> rdd;
+  private final PartitionFunction<T, U> function;
+  private final BiConsumer<Integer, U> commit;
+  private final Consumer<U> abort;
+
+  // Guarded by the job's lock.
+  private final Deque<Integer> waiting = new ArrayDeque<>();
+  private int running;
+
+  /**
+   * Prepares a stage.
+   *
+   * @param commit gets the result of each successful attempt, under the job's lock
+   * @param abort gets a result whose attempt then failed to close
+   */
+  Stage(
+      Job job,
+      Rdd<T> rdd,
+      PartitionFunction<T, U> function,
+      BiConsumer<Integer, U> commit,
+      Consumer<U> abort) {
+    this.job = job;
+    this.rdd = rdd;
+    this.function = function;
+    this.commit = commit;
+    this.abort = abort;
+  }
+
+  /**
+   * Returns or throws only when no task is running. If a map output was lost, some partitions are
+   * left uncommitted, for the caller to run again.
+   */
+  void run(List<Integer> partitions) {
+    int stageId = job.startStage(rdd, partitions);
+    waiting.addAll(partitions);
+    for (int i = 0; i < Math.min(partitions.size(), job.workers.count()); i++) {
+      job.workers.submit(() -> step(stageId));
+    }
+    job.await(this::isOver);
+    job.events.accept(new SchedulerEvent.StageEnded(job.id, stageId));
+    job.stop.check();
+  }
+
+  private boolean isOver() {
+    return running == 0 && (waiting.isEmpty() || job.stop.isCancelled());
+  }
+
+  /** Runs one task, then goes to the back of the queue so that other jobs get their turn. */
+  private void step(int stageId) {
+    Optional<Integer> claimed = job.locked(this::claim);
+    if (claimed.isEmpty()) {
+      return;
+    }
+    try {
+      runTask(stageId, claimed.get());
+    } catch (RuntimeException | Error e) {
+      job.stop.cancel(new QuernException(ErrorCode.INTERNAL_ERROR, "Scheduling failed: " + e, e));
+    } finally {
+      job.update(() -> running--);
+    }
+    job.workers.submit(() -> step(stageId));
+  }
+
+  private Optional<Integer> claim() {
+    if (waiting.isEmpty() || job.stop.isCancelled()) {
+      return Optional.empty();
+    }
+    running++;
+    return Optional.of(waiting.remove());
+  }
+
+  private void runTask(int stageId, int partition) {
+    Attempt<T> attempt = job.newAttempt(stageId, rdd, partition);
+    // A list, since null is a valid result.
+    List<U> result = new ArrayList<>(1);
+    Throwable thrown = null;
+    try {
+      result.add(function.apply(attempt.task(), attempt.elements()));
+    } catch (Throwable e) {
+      thrown = e;
+    }
+    Attempt.Outcome outcome = attempt.end(thrown, () -> true);
+    if (outcome != Attempt.Outcome.SUCCEEDED) {
+      result.forEach(abort);
+    }
+    switch (outcome) {
+      case SUCCEEDED -> job.update(() -> commit.accept(partition, result.get(0)));
+      case RETRY -> job.update(() -> waiting.push(partition));
+      case RECOMPUTE_INPUT -> job.update(waiting::clear);
+      case FAILED -> {}
+    }
+  }
+}
