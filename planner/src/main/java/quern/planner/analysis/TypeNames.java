@@ -1,0 +1,46 @@
+package quern.planner.analysis;
+
+import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.type.Field;
+import quern.execution.type.IntervalType;
+import quern.execution.type.MapType;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.sql.tree.IntervalField;
+import quern.sql.tree.TypeName;
+
+/** The types that statements name. */
+public final class TypeNames {
+  private TypeNames() {}
+
+  public static DataType resolve(TypeName name) {
+    if (name instanceof TypeName.Simple simple) {
+      return Primitive.valueOf(simple.name());
+    }
+    if (name instanceof TypeName.Decimal decimal) {
+      return new DecimalType(decimal.precision(), decimal.scale());
+    }
+    if (name instanceof TypeName.Interval interval) {
+      return interval(interval.from(), interval.to());
+    }
+    if (name instanceof TypeName.ArrayOf array) {
+      return new ArrayType(resolve(array.element()));
+    }
+    if (name instanceof TypeName.MapOf map) {
+      return new MapType(resolve(map.key()), resolve(map.value()));
+    }
+    if (name instanceof TypeName.StructOf struct) {
+      return new StructType(
+          struct.fields().stream().map(f -> new Field(f.name(), resolve(f.type()))).toList());
+    }
+    // CHAR(n) and VARCHAR(n) hold plain strings.
+    return Primitive.STRING;
+  }
+
+  public static IntervalType interval(IntervalField from, IntervalField to) {
+    return new IntervalType(
+        IntervalType.Unit.valueOf(from.name()), IntervalType.Unit.valueOf(to.name()));
+  }
+}

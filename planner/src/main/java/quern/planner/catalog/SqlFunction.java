@@ -1,0 +1,16 @@
+package quern.planner.catalog;
+
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import quern.execution.type.DataType;
+
+/**
+ * A scalar function whose body is a SQL expression, which takes the place of each call.
+ *
+ * @param returnType null to take the body's
+ */
+public record SqlFunction(List<Parameter> parameters, @Nullable DataType returnType, SqlNode body) {
+  /** A parameter, which a call may leave out if it has a default. */
+  public record Parameter(String name, DataType type, @Nullable SqlNode defaultValue) {}
+}

@@ -1,0 +1,8 @@
+/**
+ * What names in a query can mean: schemas, tables, views, variables and SQL functions. Read {@link
+ * quern.planner.catalog.Catalog} first.
+ */
+@NullMarked
+package quern.planner.catalog;
+
+import org.jspecify.annotations.NullMarked;
