@@ -2,6 +2,8 @@ package quern.execution;
 
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
+import quern.execution.vector.Batch;
+import quern.rdd.CloseableIterator;
 
 /**
  * The base of every iterator of batches. It emits no empty batch and checks for cancellation once a

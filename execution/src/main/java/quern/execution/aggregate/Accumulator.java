@@ -1,9 +1,11 @@
 package quern.execution.aggregate;
 
+import quern.execution.vector.Vector;
+
 /**
- * The running state of one aggregate for many groups, which are numbered densely from 0. It
- * borrows the vectors that it is given, and the caller owns those that it returns. A group that saw
- * no row has the result for empty input. Reading a state or result leaves it unchanged.
+ * The running state of one aggregate for many groups, which are numbered densely from 0. It borrows
+ * the vectors that it is given, and the caller owns those that it returns. A group that saw no row
+ * has the result for empty input. Reading a state or result leaves it unchanged.
  */
 public interface Accumulator extends AutoCloseable {
   /** Makes room for groups below {@code groups}. Called before they are added to or read. */

@@ -22,6 +22,8 @@ public final class Buffer implements AutoCloseable {
   private static final long BYTE_ARRAY = UNSAFE.arrayBaseOffset(byte[].class);
   private static final long REFERENCES = fieldOffset(Buffer.class, "references");
   private static final long DIRECT_ADDRESS = fieldOffset(java.nio.Buffer.class, "address");
+  private static final long DIRECT_CAPACITY = fieldOffset(java.nio.Buffer.class, "capacity");
+  private static final ByteBuffer EMPTY_DIRECT = ByteBuffer.allocateDirect(0);
 
   /** Below this many bytes a loop of words beats the call to {@code copyMemory}. */
   private static final int SHORT_COPY = 96;
@@ -67,6 +69,14 @@ public final class Buffer implements AutoCloseable {
     Objects.checkFromIndexSize(offset, length, capacity);
     assert inBounds(offset, length);
     return address + offset;
+  }
+
+  /** A range as a direct buffer to read a file into, valid while this buffer is. */
+  public ByteBuffer asByteBuffer(long offset, int length) {
+    ByteBuffer view = EMPTY_DIRECT.duplicate();
+    UNSAFE.putLong(view, DIRECT_ADDRESS, addressOf(offset, length));
+    UNSAFE.putInt(view, DIRECT_CAPACITY, length);
+    return view.clear();
   }
 
   public byte getByte(long index) {
@@ -164,16 +174,6 @@ public final class Buffer implements AutoCloseable {
 
   public void clearBit(long index) {
     setByte(index >>> 3, (byte) (getByte(index >>> 3) & ~(1 << (index & 7))));
-  }
-
-  public int getAndSetInt(long index, int value) {
-    assert inBounds(index * 4, 4);
-    return UNSAFE.getAndSetInt(null, address + index * 4, value);
-  }
-
-  public boolean compareAndSetLong(long index, long expected, long value) {
-    assert inBounds(index * 8, 8);
-    return UNSAFE.compareAndSwapLong(null, address + index * 8, expected, value);
   }
 
   public void fill(long offset, long length, byte value) {

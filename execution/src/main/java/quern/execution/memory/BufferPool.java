@@ -11,6 +11,8 @@ import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.rdd.memory.MemoryBudget;
+import quern.rdd.memory.Reservation;
 
 /**
  * A session's off-heap memory. Blocks in use count against the budget. Freed blocks are kept while

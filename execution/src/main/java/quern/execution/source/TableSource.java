@@ -6,6 +6,8 @@ import java.util.OptionalDouble;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
 import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.rdd.CloseableIterator;
 
 /** A table as one query sees it. Two sources that are equal have the same rows. */
 public interface TableSource extends Serializable {
@@ -26,8 +28,8 @@ public interface TableSource extends Serializable {
   }
 
   /**
-   * Cuts the rows that may pass the request into pieces for {@code threads} threads, in the
-   * table's order. There may be none.
+   * Cuts the rows that may pass the request into pieces for {@code threads} threads, in the table's
+   * order. There may be none.
    */
   List<Split> splits(ScanRequest request, int threads);
 

@@ -14,7 +14,8 @@ public final class Gather {
 
   /** The first {@code count} of {@code rows}, which may repeat and be in any order. */
   public static Vector rows(Vector source, int[] rows, int count, Allocator allocator) {
-    Buffer validity = source.mayHaveNulls() ? Bitmaps.gather(source.validity(), rows, 0, count, allocator) : null;
+    Buffer validity =
+        source.mayHaveNulls() ? Bitmaps.gather(source.validity(), rows, 0, count, allocator) : null;
     return gather(source, rows, count, validity, allocator);
   }
 
@@ -39,7 +40,12 @@ public final class Gather {
     for (int i = 0; i < count; i++) {
       clamped[i] = Math.max(rows[i], 0);
     }
-    return gather(source, clamped, count, Bitmaps.gather(source.validity(), rows, 0, count, allocator), allocator);
+    return gather(
+        source,
+        clamped,
+        count,
+        Bitmaps.gather(source.validity(), rows, 0, count, allocator),
+        allocator);
   }
 
   /** The {@code count} rows from {@code from}. */
@@ -71,7 +77,8 @@ public final class Gather {
     return rows;
   }
 
-  private static Vector gather(Vector source, int[] rows, int count, @Nullable Buffer validity, Allocator allocator) {
+  private static Vector gather(
+      Vector source, int[] rows, int count, @Nullable Buffer validity, Allocator allocator) {
     int width = source.layout().width();
     if (width > 0) {
       Buffer data = allocator.allocate((long) count * width);
@@ -89,8 +96,11 @@ public final class Gather {
     return Vector.dictionary(count, validity, indices, source.values().retain());
   }
 
-  /** Copies the values at {@code rows[from..from + count)} to {@code target} from row {@code at}. */
-  static void copy(int width, Buffer source, int[] rows, int from, int count, Buffer target, int at) {
+  /**
+   * Copies the values at {@code rows[from..from + count)} to {@code target} from row {@code at}.
+   */
+  public static void copy(
+      int width, Buffer source, int[] rows, int from, int count, Buffer target, int at) {
     switch (width) {
       case 8 -> copyLongs(source, rows, from, count, target, at);
       case 4 -> copyInts(source, rows, from, count, target, at);
@@ -108,19 +118,22 @@ public final class Gather {
     }
   }
 
-  private static void copyInts(Buffer source, int[] rows, int from, int count, Buffer target, long at) {
+  private static void copyInts(
+      Buffer source, int[] rows, int from, int count, Buffer target, long at) {
     for (int i = 0; i < count; i++) {
       target.setInt(at + i, source.getInt(rows[from + i]));
     }
   }
 
-  private static void copyLongs(Buffer source, int[] rows, int from, int count, Buffer target, long at) {
+  private static void copyLongs(
+      Buffer source, int[] rows, int from, int count, Buffer target, long at) {
     for (int i = 0; i < count; i++) {
       target.setLong(at + i, source.getLong(rows[from + i]));
     }
   }
 
-  private static void copyWide(Buffer source, int[] rows, int from, int count, Buffer target, long at) {
+  private static void copyWide(
+      Buffer source, int[] rows, int from, int count, Buffer target, long at) {
     for (int i = 0; i < count; i++) {
       long row = rows[from + i];
       target.setLong(2 * (at + i), source.getLong(2 * row));

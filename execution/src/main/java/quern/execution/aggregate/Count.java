@@ -1,0 +1,57 @@
+package quern.execution.aggregate;
+
+import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
+import quern.execution.type.Primitive;
+import quern.execution.vector.Bitmaps;
+import quern.execution.vector.Vector;
+
+/** Counts the rows in which no argument is NULL. */
+final class Count extends WordStates {
+  Count(Allocator allocator) {
+    super(1, allocator);
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int rows) {
+    Buffer valid = null;
+    for (Vector argument : arguments) {
+      try (Buffer before = valid) {
+        valid = Bitmaps.and(before, argument.validity(), rows, allocator);
+      }
+    }
+    if (valid == null) {
+      countAll(groups, rows);
+      return;
+    }
+    for (int row = 0; row < rows; row++) {
+      states.setLong(groups[row], states.getLong(groups[row]) + (valid.getBit(row) ? 1 : 0));
+    }
+    valid.close();
+  }
+
+  @Override
+  public void merge(int[] groups, Vector[] state, int rows) {
+    Buffer counts = state[0].data();
+    for (int row = 0; row < rows; row++) {
+      states.setLong(groups[row], states.getLong(groups[row]) + counts.getLong(row));
+    }
+  }
+
+  @Override
+  public Vector[] state(int firstGroup, int count) {
+    return new Vector[] {result(firstGroup, count)};
+  }
+
+  @Override
+  public Vector result(int firstGroup, int count) {
+    return word(0, Primitive.BIGINT, firstGroup, count);
+  }
+
+  private void countAll(int[] groups, int rows) {
+    Buffer counts = states;
+    for (int row = 0; row < rows; row++) {
+      counts.setLong(groups[row], counts.getLong(groups[row]) + 1);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package quern.execution.aggregate;
+
+import java.util.List;
+import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.type.Layout;
+import quern.execution.type.Primitive;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
+
+/**
+ * The sum and count of integers, decimals or intervals, in 128 bits, so that only a total that is
+ * too large overflows and no order of adding does.
+ *
+ * <p>A group's sum is {@code carries * 2^64 + low} with a signed {@code low}: while it fits one
+ * word, as nearly all do, adding touches nothing else.
+ */
+final class ExactSum extends WordStates {
+  static final List<DataType> STATE_TYPES =
+      List.of(new DecimalType(DecimalType.MAX_PRECISION, 0), Primitive.BIGINT);
+
+  private static final int LOW = 0;
+  private static final int COUNT = 1;
+  private static final int CARRIES = 2;
+  private static final int WORDS = 3;
+
+  private final ExactTotals totals;
+
+  ExactSum(ExactTotals totals, Allocator allocator) {
+    super(WORDS, allocator);
+    this.totals = totals;
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int rows) {
+    Vector values = arguments[0];
+    if (values.mayHaveNulls()) {
+      addAny(groups, values, rows);
+    } else if (values.layout() == Layout.INT64) {
+      addLongs(groups, values.data(), rows);
+    } else if (values.layout() == Layout.INT128) {
+      addWides(groups, values.data(), rows);
+    } else {
+      addAny(groups, values, rows);
+    }
+  }
+
+  @Override
+  public void merge(int[] groups, Vector[] state, int rows) {
+    Buffer sums = state[0].data();
+    Buffer counts = state[1].data();
+    for (int row = 0; row < rows; row++) {
+      addWide(groups[row], sums.getLong(2L * row), sums.getLong(2L * row + 1), counts.getLong(row));
+    }
+  }
+
+  @Override
+  public Vector[] state(int firstGroup, int count) {
+    Buffer sums = allocator.allocate(16L * count);
+    for (int i = 0; i < count; i++) {
+      long at = ((long) firstGroup + i) * WORDS;
+      sums.setLong(2L * i, states.getLong(at + LOW));
+      sums.setLong(2L * i + 1, high(at));
+    }
+    return new Vector[] {
+      Vector.fixed(STATE_TYPES.get(0), count, null, sums),
+      word(COUNT, Primitive.BIGINT, firstGroup, count)
+    };
+  }
+
+  @Override
+  public Vector result(int firstGroup, int count) {
+    VectorBuilder out = new VectorBuilder(totals.type(), count, allocator);
+    for (int i = 0; i < count; i++) {
+      long at = ((long) firstGroup + i) * WORDS;
+      totals.append(states.getLong(at + LOW), high(at), states.getLong(at + COUNT), out);
+    }
+    return out.build();
+  }
+
+  private void addLongs(int[] groups, Buffer values, int rows) {
+    for (int row = 0; row < rows; row++) {
+      addLong(groups[row], values.getLong(row), 1);
+    }
+  }
+
+  private void addWides(int[] groups, Buffer values, int rows) {
+    for (int row = 0; row < rows; row++) {
+      addWide(groups[row], values.getLong(2L * row), values.getLong(2L * row + 1), 1);
+    }
+  }
+
+  private void addAny(int[] groups, Vector values, int rows) {
+    boolean wide = values.layout() == Layout.INT128;
+    for (int row = 0; row < rows; row++) {
+      if (values.isNull(row)) {
+        continue;
+      }
+      if (wide) {
+        addWide(groups[row], values.getLow(row), values.getHigh(row), 1);
+      } else {
+        addLong(groups[row], values.getLong(row), 1);
+      }
+    }
+  }
+
+  private void addWide(int group, long low, long high, long count) {
+    addLong(group, low, count);
+    if (high != low >> 63) {
+      carry((long) group * WORDS, high - (low >> 63));
+    }
+  }
+
+  private void addLong(int group, long value, long count) {
+    long at = (long) group * WORDS;
+    long before = states.getLong(at + LOW);
+    long after = before + value;
+    states.setLong(at + LOW, after);
+    states.setLong(at + COUNT, states.getLong(at + COUNT) + count);
+    if (((before ^ after) & (value ^ after)) < 0) {
+      carry(at, value < 0 ? -1 : 1);
+    }
+  }
+
+  private void carry(long at, long carries) {
+    try {
+      states.setLong(at + CARRIES, Math.addExact(states.getLong(at + CARRIES), carries));
+    } catch (ArithmeticException e) {
+      throw totals.overflow();
+    }
+  }
+
+  private long high(long at) {
+    return states.getLong(at + CARRIES) + (states.getLong(at + LOW) >> 63);
+  }
+}

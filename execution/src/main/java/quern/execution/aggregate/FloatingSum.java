@@ -1,0 +1,63 @@
+package quern.execution.aggregate;
+
+import java.util.List;
+import quern.execution.memory.Allocator;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
+
+/** The sum or average of floating-point numbers. */
+final class FloatingSum extends WordStates {
+  static final List<DataType> STATE_TYPES = List.of(Primitive.DOUBLE, Primitive.BIGINT);
+
+  private final boolean average;
+
+  FloatingSum(boolean average, Allocator allocator) {
+    super(2, allocator);
+    this.average = average;
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int rows) {
+    Vector values = arguments[0];
+    for (int row = 0; row < rows; row++) {
+      if (!values.isNull(row)) {
+        addTo(groups[row], values.getDouble(row), 1);
+      }
+    }
+  }
+
+  @Override
+  public void merge(int[] groups, Vector[] state, int rows) {
+    for (int row = 0; row < rows; row++) {
+      addTo(groups[row], state[0].getDouble(row), state[1].getLong(row));
+    }
+  }
+
+  @Override
+  public Vector[] state(int firstGroup, int count) {
+    return new Vector[] {
+      word(0, Primitive.DOUBLE, firstGroup, count), word(1, Primitive.BIGINT, firstGroup, count)
+    };
+  }
+
+  @Override
+  public Vector result(int firstGroup, int count) {
+    VectorBuilder out = new VectorBuilder(Primitive.DOUBLE, count, allocator);
+    for (int group = firstGroup; group < firstGroup + count; group++) {
+      long values = states.getLong(2L * group + 1);
+      if (values == 0) {
+        out.appendNull();
+      } else {
+        out.appendDouble(states.getDouble(2L * group) / (average ? values : 1));
+      }
+    }
+    return out.build();
+  }
+
+  private void addTo(long group, double sum, long count) {
+    states.setDouble(2 * group, states.getDouble(2 * group) + sum);
+    states.setLong(2 * group + 1, states.getLong(2 * group + 1) + count);
+  }
+}

@@ -1,0 +1,110 @@
+package quern.execution.hash;
+
+import java.util.Arrays;
+import quern.execution.memory.Buffer;
+import quern.execution.type.Layout;
+import quern.execution.vector.Bytes;
+import quern.execution.vector.Ordering;
+import quern.execution.vector.Vector;
+
+/**
+ * Hashes key columns a batch at a time. Rows that {@link Ordering} finds equal hash alike. Shuffles
+ * use the low half of a hash and tables the high half, so that one partition's keys still spread.
+ */
+public final class RowHashes {
+  private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+  private static final long NULL_WORD = 0x5BD1E9955BD1E995L;
+
+  private RowHashes() {}
+
+  /** Writes the hashes of {@code count} rows from {@code from} to the start of {@code hashes}. */
+  public static void compute(Vector[] keys, int from, int count, long[] hashes) {
+    Arrays.fill(hashes, 0, count, 0);
+    for (Vector key : keys) {
+      if (key.mayHaveNulls()) {
+        addAny(key, from, count, hashes);
+      } else if (key.layout() == Layout.INT64) {
+        addLongs(key.data(), from, count, hashes);
+      } else if (key.layout() == Layout.INT32) {
+        addInts(key.data(), from, count, hashes);
+      } else if (key.layout() == Layout.BYTES) {
+        addStrings(key, from, count, hashes);
+      } else {
+        addAny(key, from, count, hashes);
+      }
+    }
+  }
+
+  /** The hash that {@link #compute} gives a row of one key. */
+  public static long of(Vector key, int row) {
+    return mix(0, word(key, row));
+  }
+
+  /** Folds one more word into a hash. */
+  public static long mix(long hash, long word) {
+    long mixed = (hash + word) * MULTIPLIER;
+    mixed = (mixed ^ (mixed >>> 32)) * MULTIPLIER;
+    return mixed ^ (mixed >>> 32);
+  }
+
+  /** The bits of a double, with one pattern for NaN and one for zero. */
+  public static long canonicalBits(double value) {
+    return Double.doubleToLongBits(value + 0.0);
+  }
+
+  private static void addLongs(Buffer data, long from, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = mix(hashes[i], data.getLong(from + i));
+    }
+  }
+
+  private static void addInts(Buffer data, long from, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = mix(hashes[i], data.getInt(from + i));
+    }
+  }
+
+  private static void addStrings(Vector key, int from, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = mix(hashes[i], bytesWord(key, from + i));
+    }
+  }
+
+  private static void addAny(Vector key, int from, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = mix(hashes[i], word(key, from + i));
+    }
+  }
+
+  private static long word(Vector key, int row) {
+    if (key.isNull(row)) {
+      return NULL_WORD;
+    }
+    return switch (key.layout()) {
+      case INT8, INT16, INT32, INT64 -> key.getLong(row);
+      case INT128 -> mix(0, key.getHigh(row)) + key.getLow(row);
+      case FLOAT32, FLOAT64 -> canonicalBits(key.getDouble(row));
+      case BYTES -> bytesWord(key, row);
+      case LIST, STRUCT -> nestedWord(key, row);
+    };
+  }
+
+  private static long bytesWord(Vector key, int row) {
+    int start = key.start(row);
+    return Bytes.hash(key.data(), start, key.end(row) - start);
+  }
+
+  private static long nestedWord(Vector key, int row) {
+    long hash = 1;
+    if (key.layout() == Layout.LIST) {
+      for (int element = key.start(row); element < key.end(row); element++) {
+        hash = mix(hash, word(key.child(0), element));
+      }
+    } else {
+      for (int field = 0; field < key.childCount(); field++) {
+        hash = mix(hash, word(key.child(field), key.position(row)));
+      }
+    }
+    return hash;
+  }
+}
