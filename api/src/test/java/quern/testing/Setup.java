@@ -1,0 +1,48 @@
+package quern.testing;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * The settings under which a test repeats a query, each of which takes other paths in the engine.
+ */
+public enum Setup {
+  DEFAULT("threads=4"),
+  SERIAL("threads=1"),
+  TINY("threads=3&batch.rows=3"),
+  SHUFFLE("threads=4&broadcast.limit=0"),
+  PLAIN("threads=2&rules.off=optional");
+
+  private final String settings;
+
+  Setup(String settings) {
+    this.settings = settings;
+  }
+
+  /** The setup with a name in any case. */
+  public static Setup named(String name) {
+    return valueOf(name.toUpperCase(Locale.ROOT));
+  }
+
+  /** The setups that {@code -Dsetups=a,b} names, or all. */
+  public static List<Setup> chosen() {
+    String names = System.getProperty("setups");
+    return names == null
+        ? List.of(values())
+        : Stream.of(names.split(",")).map(Setup::named).toList();
+  }
+
+  /** Opens a private session. With assertions on, closing it fails if it still holds memory. */
+  public Connection connect() throws SQLException {
+    return DriverManager.getConnection("jdbc:quern:?" + settings);
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,118 @@
+package quern.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import quern.tpch.Answer;
+import quern.tpch.DataFolder;
+import quern.tpch.Query;
+
+/** One engine's passes over a list of queries, in a JVM of its own. */
+record Heat(
+    Engine engine,
+    String data,
+    List<Query> queries,
+    int runs,
+    int threads,
+    int timeout,
+    List<String> settings,
+    String shell)
+    implements Serializable {
+
+  /**
+   * The seconds from the JVM's start to tables registered, and each query's outcome by its name.
+   */
+  record Result(double startSeconds, Map<String, Outcome> outcomes) implements Serializable {
+    Outcome of(Query query) {
+      return requireNonNull(outcomes.get(query.name()));
+    }
+  }
+
+  Heat once() {
+    return new Heat(engine, data, queries, 1, threads, timeout, settings, shell);
+  }
+
+  Result runInNewJvm(List<String> jvmArguments) throws IOException, InterruptedException {
+    Path exchange = Files.createTempFile("heat", ".ser");
+    try {
+      ObjectFiles.write(exchange, this);
+      List<String> command = new ArrayList<>();
+      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+      command.addAll(jvmArguments);
+      command.addAll(List.of(Heat.class.getName(), exchange.toString()));
+      int status = new ProcessBuilder(command).inheritIO().start().waitFor();
+      if (status != 0) {
+        throw new IOException("The JVM of " + Race.label(engine) + " ended with status " + status);
+      }
+      return ObjectFiles.read(exchange, Result.class);
+    } finally {
+      Files.delete(exchange);
+    }
+  }
+
+  /** Runs the heat in the file that the argument names, and leaves the result in its place. */
+  public static void main(String[] args) throws Exception {
+    Path exchange = Path.of(args[0]);
+    ObjectFiles.write(exchange, ObjectFiles.read(exchange, Heat.class).run());
+  }
+
+  private Result run() throws Exception {
+    EngineSession session = engine.open(this, new DataFolder(Path.of(data)));
+    double startSeconds = ManagementFactory.getRuntimeMXBean().getUptime() / 1e3;
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    Map<String, Outcome> outcomes = new HashMap<>();
+    try {
+      for (int pass = 0; pass < runs; pass++) {
+        for (Query query : queries) {
+          Outcome earlier = outcomes.get(query.name());
+          if (earlier == null || earlier.answer() != null) {
+            outcomes.merge(
+                query.name(),
+                time(session, query, timer),
+                (first, next) -> first.then(next, query));
+          }
+        }
+      }
+    } finally {
+      timer.shutdownNow();
+      session.close();
+    }
+    return new Result(startSeconds, outcomes);
+  }
+
+  private Outcome time(EngineSession session, Query query, ScheduledExecutorService timer) {
+    Future<?> alarm =
+        timer.schedule(
+            () -> {
+              session.cancel();
+              return true;
+            },
+            timeout,
+            TimeUnit.SECONDS);
+    long start = System.nanoTime();
+    try {
+      Answer answer = session.query(query.sql());
+      return Outcome.answered(answer, (System.nanoTime() - start) / 1e9);
+    } catch (Exception e) {
+      return (System.nanoTime() - start) / 1e9 >= timeout
+          ? Outcome.timedOut(timeout)
+          : Outcome.failed(
+              String.valueOf(e instanceof InvocationTargetException ? e.getCause() : e));
+    } finally {
+      alarm.cancel(false);
+    }
+  }
+}

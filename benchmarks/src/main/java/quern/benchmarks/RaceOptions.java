@@ -1,0 +1,120 @@
+package quern.benchmarks;
+
+import java.io.File;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+import quern.tpch.DataFolder;
+import quern.tpch.Query;
+
+/** The race's command line. */
+final class RaceOptions {
+  @Option(
+      names = "--suite",
+      split = ",",
+      paramLabel = "SUITE",
+      defaultValue = "tpch",
+      description =
+          "tpch, tpch-spark (Spark's spellings), self-join, window (the self-joins rewritten by hand) or tpcds.")
+  List<Suite> suites = List.of();
+
+  @Option(
+      names = "--engines",
+      split = ",",
+      paramLabel = "ENGINE",
+      defaultValue = "quern,duckdb,spark",
+      description = "quern (JDBC), shell (a process a query), duckdb or spark.")
+  List<Engine> engines = List.of();
+
+  @Option(
+      names = "--queries",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these queries, such as q1,q9 or 06.")
+  List<String> queries = new ArrayList<>();
+
+  @Option(names = "--scale", description = "The scale factor of the data.")
+  BigDecimal scale = BigDecimal.ONE;
+
+  @Option(names = "--data", description = "The folder that holds generated data.")
+  Path data = Path.of("data");
+
+  @Option(names = "--runs", description = "Passes over the queries.")
+  int runs = 5;
+
+  @Option(names = "--threads", description = "Threads for each engine.")
+  int threads = 2;
+
+  @Option(names = "--timeout", description = "Seconds after which a query is given up.")
+  int timeout = 120;
+
+  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting for Quern.")
+  List<String> settings = new ArrayList<>();
+
+  @Option(
+      names = "--jvm",
+      paramLabel = "FLAG",
+      description = "A flag for Quern's JVM, such as a profiler's agent.")
+  List<String> jvmFlags = new ArrayList<>();
+
+  @Option(
+      names = "--scaling",
+      description = "Times the self-joins on Quern with ten times the rows in each group.")
+  boolean scaling;
+
+  @Option(names = "--generate", description = "Only generates the data.")
+  boolean generateOnly;
+
+  @Option(names = "--shell", description = "The command that starts Quern's shell.")
+  String shell = "./quern";
+
+  @Option(names = "--spark-classpath", description = "A file that lists Spark's jars.")
+  void sparkClassPath(Path list) {
+    sparkJars = new SparkJars(list);
+  }
+
+  SparkJars sparkJars = new SparkJars(Path.of("benchmarks/spark/target/classpath.txt"));
+
+  List<Query> chosen(List<Query> all) {
+    List<Query> chosen =
+        all.stream()
+            .filter(
+                query ->
+                    queries.isEmpty()
+                        || queries.contains(query.name().split("-")[0])
+                        || queries.contains(query.name()))
+            .toList();
+    if (chosen.isEmpty()) {
+      throw new IllegalArgumentException("--queries names none of " + all);
+    }
+    return chosen;
+  }
+
+  Heat heat(Engine engine, DataFolder folder, List<Query> chosen) {
+    return new Heat(
+        engine,
+        folder.path().toAbsolutePath().toString(),
+        chosen,
+        runs,
+        threads,
+        timeout,
+        settings,
+        shell);
+  }
+
+  /** The arguments of the JVM that runs {@code engine}, up to its main class. */
+  List<String> jvm(Engine engine) {
+    String classPath = System.getProperty("java.class.path");
+    List<String> arguments = new ArrayList<>();
+    if (engine == Engine.SPARK) {
+      arguments.addAll(SparkSession.JVM_FLAGS);
+      classPath = sparkJars.classPath() + File.pathSeparator + classPath;
+    } else if (engine == Engine.QUERN) {
+      arguments.addAll(jvmFlags);
+    }
+    arguments.addAll(List.of("-cp", classPath));
+    return arguments;
+  }
+}

@@ -1,0 +1,47 @@
+package quern.benchmarks;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import quern.tpch.Answer;
+import quern.tpch.DataFolder;
+import quern.tpch.Queries;
+import quern.tpch.Query;
+import quern.tpch.TpchData;
+
+/** A set of queries and the data that they read. */
+enum Suite {
+  TPCH,
+  TPCH_SPARK,
+  SELF_JOIN,
+  WINDOW,
+  TPCDS;
+
+  List<Query> queries(SparkJars spark) {
+    return switch (this) {
+      case TPCH -> Queries.tpch();
+      case TPCH_SPARK -> spark.queries("tpch");
+      case SELF_JOIN -> Queries.selfJoins();
+      case WINDOW -> Queries.windowForms();
+      case TPCDS -> spark.queries("tpcds").stream().map(TpcdsData::withGeneratorsNames).toList();
+    };
+  }
+
+  /** Generates what is missing of this suite's data, in a folder of {@code root}. */
+  DataFolder generate(BigDecimal scale, Path root) throws IOException, SQLException {
+    String size = scale.stripTrailingZeros().toPlainString();
+    return this == TPCDS
+        ? TpcdsData.generate(scale.doubleValue(), root.resolve("tpcds-" + size))
+        : TpchData.generate(scale.doubleValue(), root.resolve("tpch-" + size));
+  }
+
+  /** The answer that comes with {@code query}, where one does. */
+  Optional<Answer> knownAnswer(Query query, BigDecimal scale) {
+    return (this == SELF_JOIN || this == WINDOW) && scale.compareTo(BigDecimal.ONE) == 0
+        ? Optional.of(Queries.selfJoinAnswer(query))
+        : Optional.empty();
+  }
+}

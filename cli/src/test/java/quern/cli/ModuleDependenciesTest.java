@@ -1,0 +1,102 @@
+package quern.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each module uses only the modules and libraries below it. */
+class ModuleDependenciesTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("quern");
+
+  private static final Layer JAVA = new Layer(List.of("java..", "javax..", "org.jspecify.."));
+  private static final Layer ERRORS = new Layer(List.of("quern.error.."), JAVA);
+  private static final Layer CALCITE =
+      new Layer(List.of("org.apache.calcite..", "com.google.common..", "org.checkerframework.."));
+  private static final Layer RDD_CORE =
+      new Layer(List.of("quern.rdd.."), ERRORS, library("com.esotericsoftware.."));
+  private static final Layer EXECUTION =
+      new Layer(
+          List.of("quern.execution.."),
+          RDD_CORE,
+          library(
+              "org.apache.arrow..", "org.codehaus..", "com.fasterxml.jackson.core..", "sun.misc"));
+  private static final Layer FORMATS =
+      new Layer(
+          List.of("quern.formats.."),
+          EXECUTION,
+          library(
+              "org.apache.parquet.format..",
+              "shaded.parquet..",
+              "org.xerial.snappy..",
+              "com.github.luben.."));
+  private static final Layer SQL_PARSER =
+      new Layer(List.of("quern.sql.."), ERRORS, CALCITE, library("org.antlr.."));
+  private static final Layer PLANNER = new Layer(List.of("quern.planner.."), SQL_PARSER, FORMATS);
+  private static final Layer API = new Layer(List.of("quern", "quern.jdbc.."), PLANNER);
+  private static final Layer CLI = new Layer(List.of("quern.cli.."), API, library("picocli.."));
+
+  static List<Layer> modules() {
+    return List.of(ERRORS, RDD_CORE, EXECUTION, FORMATS, SQL_PARSER, PLANNER, API, CLI);
+  }
+
+  @ParameterizedTest
+  @MethodSource("modules")
+  void usesOnlyWhatLiesBelowIt(Layer module) {
+    classes()
+        .that()
+        .resideInAnyPackage(module.packages().toArray(String[]::new))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(module.reachable().toArray(String[]::new))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void everyClassBelongsToAModule() {
+    classes().should().resideInAnyPackage(CLI.reachable().toArray(String[]::new)).check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheMemoryPackageTouchesUnsafe() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("quern.execution.memory")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("sun.misc")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void staticFieldsAreFinal() {
+    fields().that().areStatic().should().beFinal().check(PRODUCT);
+  }
+
+  private static Layer library(String... packages) {
+    return new Layer(List.of(packages));
+  }
+
+  /** Some packages, and the layers that they may use. */
+  record Layer(List<String> packages, Layer... uses) {
+    Stream<String> reachable() {
+      return Stream.concat(packages.stream(), Stream.of(uses).flatMap(Layer::reachable));
+    }
+
+    @Override
+    public String toString() {
+      return packages.get(0);
+    }
+  }
+}
