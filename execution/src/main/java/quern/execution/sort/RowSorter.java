@@ -1,0 +1,145 @@
+package quern.execution.sort;
+
+import java.util.ArrayList;
+import java.util.List;
+import quern.execution.ExecContext;
+import quern.execution.memory.Buffer;
+import quern.execution.type.Layout;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Vector;
+
+/**
+ * Finds the stable order of a batch's rows.
+ *
+ * <p>The keys of a row form one normalised bit string, in which a number takes only the bits that
+ * its column's range needs. Each row has one {@code long}: the next bits of that string above its
+ * row number. These are radix sorted, and only rows that tie go on to a further {@link Round}. Most
+ * sorts on a few numbers and dates end after one.
+ */
+public final class RowSorter {
+  /** An entry leaves out the sign bit, so that entries compare as signed numbers. */
+  static final int ENTRY_BITS = 63;
+
+  private final ExecContext context;
+  private final int rowBits;
+  private final List<Round> rounds = new ArrayList<>();
+  private final List<Vector> encodedKeys = new ArrayList<>();
+  private final Buffer entries;
+  private final RadixSort radixSort;
+
+  private RowSorter(int rows, ExecContext context) {
+    this.context = context;
+    this.rowBits = 32 - Integer.numberOfLeadingZeros(rows);
+    this.entries = context.allocator().allocate(8L * rows);
+    this.radixSort = new RadixSort(entries, rows, rowBits, context.allocator());
+  }
+
+  /** The row numbers of {@code batch} in the order of {@code keys}. */
+  public static int[] sort(Batch batch, List<SortKey> keys, ExecContext context) {
+    RowSorter sorter = new RowSorter(batch.rows(), context);
+    try {
+      keys.forEach(key -> sorter.addRounds(batch.column(key.column()), key));
+      return sorter.order(batch.rows());
+    } finally {
+      sorter.encodedKeys.forEach(Vector::close);
+      sorter.radixSort.close();
+      sorter.entries.close();
+    }
+  }
+
+  private void addRounds(Vector vector, SortKey key) {
+    if (vector.layout().isFixedWidth()) {
+      for (BitField field : BitField.of(vector, key)) {
+        for (int bits = field.bits(); bits > 0; ) {
+          bits = openPackedRound().take(field, bits);
+        }
+      }
+    } else if (vector.layout() == Layout.BYTES) {
+      rounds.add(new BytesRound(vector, key, rowBits));
+    } else {
+      Vector encoded = KeyEncoder.toBinary(vector, context.allocator());
+      encodedKeys.add(encoded);
+      addRounds(encoded, key);
+    }
+  }
+
+  private PackedRound openPackedRound() {
+    if (!rounds.isEmpty()
+        && rounds.get(rounds.size() - 1) instanceof PackedRound last
+        && !last.isFull()) {
+      return last;
+    }
+    PackedRound round = new PackedRound(rowBits);
+    rounds.add(round);
+    return round;
+  }
+
+  private int[] order(int rows) {
+    for (int row = 0; row < rows; row++) {
+      entries.setLong(row, row);
+    }
+    refine(0, rows, 0, 0);
+    int[] order = new int[rows];
+    long rowMask = (1L << rowBits) - 1;
+    for (int i = 0; i < rows; i++) {
+      order[i] = (int) (entries.getLong(i) & rowMask);
+    }
+    return order;
+  }
+
+  /**
+   * Sorts rows that tie on all earlier rounds. A run of over half of them is handled by the loop
+   * and the others by recursion, whose depth is therefore logarithmic, however long the keys.
+   */
+  private void refine(int first, int last, int firstRound, int firstDepth) {
+    int from = first;
+    int to = last;
+    int index = firstRound;
+    int depth = firstDepth;
+    while (to - from > 1 && index < rounds.size()) {
+      context.checkCancelled();
+      Round round = rounds.get(index);
+      round.load(entries, from, to, depth);
+      radixSort.sort(from, to);
+      if (index + 1 == rounds.size() && round instanceof PackedRound) {
+        return;
+      }
+      int majority = refineSmallRuns(from, to, index, depth);
+      if (majority < 0) {
+        return;
+      }
+      to = majority + runLength(majority, to);
+      from = majority;
+      boolean again = round.repeats(entries.getLong(from));
+      index += again ? 0 : 1;
+      depth = again ? depth + 1 : 0;
+    }
+  }
+
+  /** Refines each run of ties but one that holds most of the rows, whose start it gives, or -1. */
+  private int refineSmallRuns(int from, int to, int index, int depth) {
+    Round round = rounds.get(index);
+    int majority = -1;
+    int start = from;
+    while (start < to) {
+      int end = start + runLength(start, to);
+      if (end - start > (to - from) / 2) {
+        majority = start;
+      } else if (end - start > 1) {
+        boolean again = round.repeats(entries.getLong(start));
+        refine(start, end, again ? index : index + 1, again ? depth + 1 : 0);
+      }
+      start = end;
+    }
+    return majority;
+  }
+
+  private int runLength(int start, int to) {
+    long key = entries.getLong(start) >>> rowBits;
+    int end = start + 1;
+    while (end < to && entries.getLong(end) >>> rowBits == key) {
+      end++;
+    }
+    return end - start;
+  }
+}

@@ -1,0 +1,41 @@
+package quern.execution.window;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.error.Position;
+import quern.execution.aggregate.AggregateCall;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.type.DataType;
+
+/**
+ * One window function of a query.
+ *
+ * @param function the canonical name of an aggregate, or one of {@code row_number}, {@code rank},
+ *     {@code dense_rank}, {@code percent_rank}, {@code cume_dist}, {@code ntile(n)}, {@code
+ *     lag(value [, offset [, default]])}, {@code lead} and {@code nth_value(value, n)}
+ * @param arguments each a {@link ColumnRef} or a {@link Literal}
+ * @param filter a boolean column that picks the rows of a frame
+ * @param frame ignored by the ranking functions, {@code lag} and {@code lead}
+ * @param position where its errors point
+ */
+public record WindowCall(
+    String function,
+    List<Expr> arguments,
+    DataType type,
+    boolean distinct,
+    @Nullable ColumnRef filter,
+    boolean ignoreNulls,
+    WindowFrame frame,
+    @Nullable Position position)
+    implements Serializable {
+  public WindowCall {
+    arguments = List.copyOf(arguments);
+  }
+
+  /** The same function as an ordinary aggregate, without DISTINCT. */
+  public AggregateCall asAggregate() {
+    return new AggregateCall(function, arguments, type, filter, ignoreNulls, position);
+  }
+}

@@ -1,0 +1,17 @@
+package quern.execution.window;
+
+import java.io.Serializable;
+import java.util.List;
+import quern.execution.sort.SortKey;
+
+/**
+ * The calls that share one {@code PARTITION BY} (columns of the input) and one {@code ORDER BY}.
+ */
+public record WindowSpec(List<Integer> partition, List<SortKey> order, List<WindowCall> calls)
+    implements Serializable {
+  public WindowSpec {
+    partition = List.copyOf(partition);
+    order = List.copyOf(order);
+    calls = List.copyOf(calls);
+  }
+}
