@@ -1,0 +1,37 @@
+package quern.execution.eval;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.memory.Allocator;
+import quern.execution.type.DataType;
+import quern.execution.vector.Vector;
+
+/** COALESCE: each operand sees the rows for which all before it were NULL. */
+record CoalesceEvaluator(List<Evaluator> operands, DataType type, Allocator allocator)
+    implements Evaluator {
+  @Override
+  public Vector evaluate(Vector[] columns, int @Nullable [] rows, int count) {
+    try (Vector first = operands.get(0).evaluate(columns, rows, count)) {
+      if (!first.mayHaveNulls()) {
+        return first.retain();
+      }
+      PendingRows pending = new PendingRows(rows, count);
+      int[] nulls = new int[count];
+      try (Scatter out = new Scatter(type, count, allocator)) {
+        put(first, pending, nulls, out);
+        for (int i = 1; i < operands.size() && pending.count() > 0; i++) {
+          try (Vector next = operands.get(i).evaluate(columns, pending.rows(), pending.count())) {
+            put(next, pending, nulls, out);
+          }
+        }
+        return pending.count() == 0 ? out.buildWithoutNulls() : out.build();
+      }
+    }
+  }
+
+  private static void put(Vector values, PendingRows pending, int[] nulls, Scatter out) {
+    out.put(values, pending.slots());
+    pending.keep(
+        nulls, new NullTest(true).test(new Vector[] {values}, null, values.length(), nulls));
+  }
+}

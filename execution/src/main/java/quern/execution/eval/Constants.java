@@ -1,0 +1,62 @@
+package quern.execution.eval;
+
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.QuerySettings;
+import quern.execution.expr.Call;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionRegistry;
+import quern.execution.memory.Arena;
+import quern.execution.memory.BufferPool;
+import quern.execution.vector.Vector;
+import quern.execution.vector.Vectors;
+import quern.rdd.TaskContext;
+import quern.rdd.memory.MemoryBudget;
+
+/** Evaluates expressions that read no column, with the kernels that queries use. */
+public final class Constants {
+  private static final long MOST_BYTES = 256L << 20;
+
+  private Constants() {}
+
+  /** The value of {@code expr}. Throws the error that a query would raise. */
+  public static Literal evaluate(Expr expr, QuerySettings settings) {
+    if (expr instanceof Literal literal) {
+      return literal;
+    }
+    MemoryBudget budget = new MemoryBudget(MOST_BYTES);
+    try (BufferPool pool = new BufferPool(budget);
+        Arena arena = pool.newArena();
+        TaskContext task = TaskContext.standalone(budget)) {
+      ExecContext context = new ExecContext(settings, arena.newAllocator(), task);
+      return evaluate(Exprs.mapChildren(expr, child -> fold(child, context)), context);
+    }
+  }
+
+  /** Replaces constant parts by their values. One that fails stays, to fail if a row reaches it. */
+  static Expr fold(Expr expr, ExecContext context) {
+    Expr folded = Exprs.mapChildren(expr, child -> fold(child, context));
+    if (!(folded instanceof Call call)) {
+      return folded;
+    }
+    FunctionDefinition function = FunctionRegistry.get(call.function());
+    boolean constant = function.isDeterministic();
+    for (Expr argument : call.arguments()) {
+      constant &= argument instanceof Literal;
+    }
+    try {
+      return constant ? evaluate(call, context) : call;
+    } catch (QuernException e) {
+      return call;
+    }
+  }
+
+  private static Literal evaluate(Expr expr, ExecContext context) {
+    try (Compiler compiler = Compiler.forOneRow(context);
+        Vector value = compiler.evaluator(expr).evaluate(new Vector[0], null, 1)) {
+      return new Literal(Vectors.get(value, 0), expr.type());
+    }
+  }
+}

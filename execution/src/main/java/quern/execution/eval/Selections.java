@@ -1,0 +1,60 @@
+package quern.execution.eval;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import quern.execution.memory.Buffer;
+import quern.execution.vector.Gather;
+import quern.execution.vector.Vector;
+
+/** Operations on lists of rows, in which null stands for the rows from 0. */
+final class Selections {
+  private Selections() {}
+
+  static int[] copy(int @Nullable [] rows, int count) {
+    return rows == null ? Gather.sequence(0, count) : Arrays.copyOf(rows, count);
+  }
+
+  static int keepAll(int @Nullable [] rows, int count, int[] out) {
+    for (int i = 0; i < count; i++) {
+      out[i] = rows == null ? i : rows[i];
+    }
+    return count;
+  }
+
+  /** Removes in place the rows at which {@code vector} is NULL. */
+  static int dropNulls(Vector vector, int[] rows, int count) {
+    Buffer validity = vector.validity();
+    return validity == null ? count : withBit(validity, 1, rows, count, rows);
+  }
+
+  /** The rows whose bit in {@code bitmap} equals {@code bit}. */
+  static int withBit(Buffer bitmap, int bit, int @Nullable [] rows, int count, int[] out) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows == null ? i : rows[i];
+      out[kept] = row;
+      kept += ~((bitmap.getByte(row >>> 3) >> (row & 7)) ^ bit) & 1;
+    }
+    return kept;
+  }
+
+  /** The rows that are not in {@code removed}, which is a subsequence of them with a spare slot. */
+  static int subtract(
+      int @Nullable [] rows, int count, int[] removed, int removedCount, int[] out) {
+    removed[removedCount] = -1;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows == null ? i : rows[i];
+      int next = removed[i - kept];
+      out[kept] = row;
+      kept += differs(row, next);
+    }
+    return kept;
+  }
+
+  /** 1 or 0, without a branch for the processor to guess. */
+  static int differs(long a, long b) {
+    long difference = a ^ b;
+    return (int) ((difference | -difference) >>> 63);
+  }
+}

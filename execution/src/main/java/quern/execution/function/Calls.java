@@ -1,0 +1,47 @@
+package quern.execution.function;
+
+import java.util.ArrayList;
+import java.util.List;
+import quern.execution.expr.Call;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Lambda;
+import quern.execution.type.DataType;
+
+/** Builds typed expressions from names, with the casts that resolution asks for. */
+public final class Calls {
+  private Calls() {}
+
+  public static Expr call(String function, Expr... arguments) {
+    return call(function, List.of(arguments));
+  }
+
+  public static Expr call(String function, List<Expr> arguments) {
+    Resolution resolution =
+        FunctionRegistry.resolve(function, arguments.stream().map(Argument::of).toList());
+    List<Expr> cast = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      cast.add(cast(arguments.get(i), resolution.argumentTypes().get(i)));
+    }
+    Expr rewrite = resolution.rewrite();
+    return rewrite != null
+        ? rewrite.replaceColumns(column -> cast.get(column.index()))
+        : new Call(resolution.name(), cast, resolution.type(), null);
+  }
+
+  /** {@code expr} as {@code type}; for a lambda, its body. */
+  public static Expr cast(Expr expr, DataType type) {
+    if (expr.type().equals(type)) {
+      return expr;
+    }
+    if (expr instanceof Lambda lambda) {
+      return new Lambda(lambda.parameters(), cast(lambda.body(), type));
+    }
+    Coercion.requireCast(expr.type(), type);
+    return Call.of("cast", type, expr);
+  }
+
+  /** NULL where {@code expr} would fail. Only for an {@link Expansion}, whose inputs cannot. */
+  public static Expr orNull(Expr expr) {
+    return Call.of("try", expr.type(), expr);
+  }
+}

@@ -1,0 +1,289 @@
+package quern.execution.function;
+
+import static quern.execution.type.Primitive.BIGINT;
+import static quern.execution.type.Primitive.BOOLEAN;
+import static quern.execution.type.Primitive.DATE;
+import static quern.execution.type.Primitive.DOUBLE;
+import static quern.execution.type.Primitive.FLOAT;
+import static quern.execution.type.Primitive.INT;
+import static quern.execution.type.Primitive.INTERVAL;
+import static quern.execution.type.Primitive.SMALLINT;
+import static quern.execution.type.Primitive.STRING;
+import static quern.execution.type.Primitive.TIMESTAMP;
+import static quern.execution.type.Primitive.TIMESTAMP_NTZ;
+import static quern.execution.type.Primitive.TINYINT;
+import static quern.execution.type.Primitive.VOID;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.type.Field;
+import quern.execution.type.IntervalType;
+import quern.execution.type.Layout;
+import quern.execution.type.MapType;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+
+/** Which types convert to which: Spark's rules in ANSI mode. */
+public final class Coercion {
+  private static final List<DataType> NUMBERS_BY_WIDTH =
+      List.of(TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE);
+  private static final List<DataType> DATETIMES_BY_WIDTH = List.of(DATE, TIMESTAMP_NTZ, TIMESTAMP);
+  private static final int[] INTEGER_DIGITS = {3, 5, 10, 20};
+
+  private Coercion() {}
+
+  /** The type of a CASE, UNION or array of these, or null if there is none. */
+  public static @Nullable DataType commonType(List<DataType> types) {
+    DataType common = VOID;
+    for (DataType type : types) {
+      common = commonType(common, type);
+      if (common == null) {
+        return null;
+      }
+    }
+    return common;
+  }
+
+  public static @Nullable DataType commonType(DataType a, DataType b) {
+    if (a.equals(b) || b == VOID) {
+      return a;
+    }
+    if (a == VOID) {
+      return b;
+    }
+    if (a == STRING || b == STRING) {
+      return withString(a == STRING ? b : a);
+    }
+    if (a.isNumeric() && b.isNumeric()) {
+      return commonNumber(a, b);
+    }
+    if (isDatetime(a) && isDatetime(b)) {
+      return wider(DATETIMES_BY_WIDTH, a, b);
+    }
+    if (a instanceof IntervalType x && b instanceof IntervalType y) {
+      return x.isYearMonth() != y.isYearMonth()
+          ? null
+          : new IntervalType(
+              Collections.min(List.of(x.start(), y.start())),
+              Collections.max(List.of(x.end(), y.end())));
+    }
+    return commonNested(a, b);
+  }
+
+  /**
+   * The type in which {@code =}, {@code <} and IN compare these, or null if there is none. Beside a
+   * decimal, an integer constant has only its own digits. Names of fields do not matter.
+   */
+  public static @Nullable DataType comparisonType(List<Argument> arguments) {
+    boolean decimal =
+        arguments.stream().anyMatch(argument -> argument.type() instanceof DecimalType);
+    DataType common = VOID;
+    for (Argument argument : arguments) {
+      DataType type =
+          decimal && argument.type().isIntegral() ? asDecimal(argument) : argument.type();
+      common = commonType(common, withNamesOf(common, type));
+      if (common == null) {
+        return null;
+      }
+    }
+    return common;
+  }
+
+  /** Whether a function that takes {@code to} accepts {@code from}. */
+  public static boolean canCastImplicitly(DataType from, DataType to) {
+    return canAssign(from, to) || (from == STRING && !isNested(to) && to != VOID);
+  }
+
+  /** Whether INSERT may store {@code from} in a column of {@code to}. */
+  public static boolean canAssign(DataType from, DataType to) {
+    if (from.equals(to) || from == VOID) {
+      return true;
+    }
+    if (isNested(from) || isNested(to)) {
+      return childrenMatch(from, to, Coercion::canAssign);
+    }
+    return to == STRING
+        || (from.isNumeric() && to.isNumeric())
+        || (isDatetime(from) && isDatetime(to))
+        || (from instanceof IntervalType
+            && to instanceof IntervalType
+            && commonType(from, to) != null);
+  }
+
+  /** Whether CAST accepts this pair. */
+  public static boolean canCast(DataType from, DataType to) {
+    if (to == STRING || canCastImplicitly(from, to)) {
+      return true;
+    }
+    if (isNested(from) || isNested(to)) {
+      return childrenMatch(from, to, Coercion::canCast);
+    }
+    return convertsWithNumber(from, to) || convertsWithNumber(to, from);
+  }
+
+  /** Throws unless CAST accepts this pair. */
+  public static void requireCast(DataType from, DataType to) {
+    if (!canCast(from, to)) {
+      throw new QuernException(ErrorCode.DATATYPE_MISMATCH, "Cannot cast " + from + " to " + to);
+    }
+  }
+
+  /** Whether the cast never fails, and keeps distinct values distinct and in order. */
+  public static boolean isLossless(DataType from, DataType to) {
+    if (from.equals(to) || from == VOID) {
+      return true;
+    }
+    if (from.isIntegral() && to.isIntegral()) {
+      return wider(NUMBERS_BY_WIDTH, from, to).equals(to);
+    }
+    if (to instanceof DecimalType target && (from.isIntegral() || from instanceof DecimalType)) {
+      DecimalType source = from == BIGINT ? new DecimalType(19, 0) : asDecimal(from);
+      return source.scale() <= target.scale() && integerDigits(source) <= integerDigits(target);
+    }
+    return to == DOUBLE && (from == FLOAT || (from.isIntegral() && from != BIGINT));
+  }
+
+  /** Whether values can be compared, sorted and grouped: all but maps and calendar intervals. */
+  public static boolean isOrderable(DataType type) {
+    return !(type instanceof MapType)
+        && type != INTERVAL
+        && type.childTypes().stream().allMatch(Coercion::isOrderable);
+  }
+
+  public static boolean isDatetime(DataType type) {
+    return DATETIMES_BY_WIDTH.contains(type);
+  }
+
+  public static boolean isNested(DataType type) {
+    return type.layout() == Layout.LIST || type.layout() == Layout.STRUCT;
+  }
+
+  /** The type in which a function of any number takes {@code type}, or null if it does not. */
+  public static @Nullable DataType asNumeric(DataType type) {
+    if (type.isNumeric()) {
+      return type;
+    }
+    return type == STRING || type == VOID ? DOUBLE : null;
+  }
+
+  /** The decimal type that stands for an integer or decimal type. */
+  public static DecimalType asDecimal(DataType type) {
+    return type instanceof DecimalType decimal
+        ? decimal
+        : new DecimalType(INTEGER_DIGITS[NUMBERS_BY_WIDTH.indexOf(type)], 0);
+  }
+
+  /** Like {@link #asDecimal(DataType)}, but an integer constant has only its own digits. */
+  public static DecimalType asDecimal(Argument argument) {
+    Literal constant = argument.constant();
+    if (constant != null && constant.value() instanceof Long value && argument.type() != TINYINT) {
+      return new DecimalType(BigDecimal.valueOf(value).precision(), 0);
+    }
+    return asDecimal(argument.type());
+  }
+
+  /** The digits before the point. */
+  public static int integerDigits(DecimalType type) {
+    return type.precision() - type.scale();
+  }
+
+  private static @Nullable DataType withString(DataType other) {
+    if (other.isNumeric()) {
+      return other.isIntegral() ? BIGINT : DOUBLE;
+    }
+    return other instanceof Primitive && other != INTERVAL ? other : null;
+  }
+
+  private static DataType commonNumber(DataType a, DataType b) {
+    if (a.isFloating() || b.isFloating()) {
+      return DOUBLE;
+    }
+    if (a.isIntegral() && b.isIntegral()) {
+      return wider(NUMBERS_BY_WIDTH, a, b);
+    }
+    int digits = Math.max(integerDigits(asDecimal(a)), integerDigits(asDecimal(b)));
+    // Past 38 digits the fraction gives way, so that no value overflows.
+    int scale =
+        Math.min(
+            Math.max(asDecimal(a).scale(), asDecimal(b).scale()),
+            DecimalType.MAX_PRECISION - digits);
+    return new DecimalType(digits + scale, scale);
+  }
+
+  private static @Nullable DataType commonNested(DataType a, DataType b) {
+    if (a instanceof ArrayType x && b instanceof ArrayType y) {
+      DataType element = commonType(x.element(), y.element());
+      return element == null ? null : new ArrayType(element);
+    }
+    if (a instanceof MapType x && b instanceof MapType y) {
+      DataType key = commonType(x.key(), y.key());
+      DataType value = commonType(x.value(), y.value());
+      return key == null || value == null ? null : new MapType(key, value);
+    }
+    return a instanceof StructType x && b instanceof StructType y && x.size() == y.size()
+        ? commonStruct(x, y)
+        : null;
+  }
+
+  private static @Nullable DataType commonStruct(StructType a, StructType b) {
+    List<Field> fields = new ArrayList<>();
+    for (int i = 0; i < a.size(); i++) {
+      DataType type = commonType(a.field(i).type(), b.field(i).type());
+      if (type == null
+          || (!a.field(i).name().equalsIgnoreCase(b.field(i).name())
+              && !a.field(i).type().equals(b.field(i).type()))) {
+        return null;
+      }
+      fields.add(new Field(a.field(i).name(), type));
+    }
+    return new StructType(fields);
+  }
+
+  private static DataType withNamesOf(DataType model, DataType type) {
+    if (model instanceof ArrayType x && type instanceof ArrayType y) {
+      return new ArrayType(withNamesOf(x.element(), y.element()));
+    }
+    if (model instanceof StructType x && type instanceof StructType y && x.size() == y.size()) {
+      return new StructType(
+          IntStream.range(0, x.size())
+              .mapToObj(
+                  i ->
+                      new Field(
+                          x.field(i).name(), withNamesOf(x.field(i).type(), y.field(i).type())))
+              .toList());
+    }
+    return type;
+  }
+
+  private static boolean convertsWithNumber(DataType number, DataType other) {
+    if (other instanceof IntervalType) {
+      return number.isNumeric() && !number.isFloating();
+    }
+    return number.isNumeric() && (other == BOOLEAN || other == TIMESTAMP);
+  }
+
+  private static boolean childrenMatch(
+      DataType from, DataType to, BiPredicate<DataType, DataType> test) {
+    List<DataType> sources = from.childTypes();
+    List<DataType> targets = to.childTypes();
+    return from.getClass() == to.getClass()
+        && sources.size() == targets.size()
+        && IntStream.range(0, sources.size())
+            .allMatch(i -> test.test(sources.get(i), targets.get(i)));
+  }
+
+  private static DataType wider(List<DataType> order, DataType a, DataType b) {
+    return order.indexOf(a) >= order.indexOf(b) ? a : b;
+  }
+}
