@@ -1,4 +1,4 @@
-package quern.planner.analysis;
+package quern.planner.catalog;
 
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
