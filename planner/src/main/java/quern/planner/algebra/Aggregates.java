@@ -1,0 +1,124 @@
+package quern.planner.algebra;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Optionality;
+import org.jspecify.annotations.Nullable;
+import quern.error.Position;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.function.FunctionRegistry;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+
+/** Builds and reads the calls of an {@link Aggregate}. */
+public final class Aggregates {
+  /** The filter of a call that has none. */
+  public static final int NO_FILTER = -1;
+
+  private Aggregates() {}
+
+  /**
+   * A call by its canonical name, on columns of the types that it takes. Add DISTINCT, FILTER or a
+   * name with {@code withDistinct}, {@code withFilter} and {@code withName}.
+   */
+  public static AggregateCall call(
+      String function,
+      DataType type,
+      List<Integer> arguments,
+      boolean ignoreNulls,
+      @Nullable Position position) {
+    RelDataType result = Types.of(type);
+    return AggregateCall.create(
+        FunctionCall.toCalcite(position),
+        new AggregateOperator(function, result),
+        false,
+        false,
+        ignoreNulls,
+        List.of(),
+        arguments,
+        NO_FILTER,
+        null,
+        RelCollations.EMPTY,
+        result,
+        function);
+  }
+
+  public static AggregateCall call(String function, DataType type, Integer... arguments) {
+    return call(function, type, List.of(arguments), false, null);
+  }
+
+  public static AggregateCall countRows() {
+    return call("count", Primitive.BIGINT);
+  }
+
+  public static String function(AggregateCall call) {
+    return call.getAggregation().getName();
+  }
+
+  public static @Nullable Position position(AggregateCall call) {
+    return FunctionCall.toQuern(call.getParserPosition());
+  }
+
+  /** Whether the order of the input's rows can show in the call's value. */
+  public static boolean isOrderSensitive(AggregateCall call) {
+    return FunctionRegistry.get(function(call)).isOrderSensitive();
+  }
+
+  /** The input's columns that the call reads, its filter too. */
+  public static ImmutableBitSet columns(AggregateCall call) {
+    return ImmutableBitSet.of(call.getArgList()).setIf(call.filterArg, call.hasFilter());
+  }
+
+  /** The call over an input that has column {@code i} at {@code mapping(i)}. */
+  public static AggregateCall remap(AggregateCall call, IntUnaryOperator mapping) {
+    return call.withArgList(call.getArgList().stream().map(mapping::applyAsInt).toList())
+        .withFilter(call.hasFilter() ? mapping.applyAsInt(call.filterArg) : NO_FILTER);
+  }
+
+  /** The call for the executor, which takes a constant column of {@code input} as its literal. */
+  public static quern.execution.aggregate.AggregateCall toExecution(
+      AggregateCall call, RelNode input) {
+    List<Expr> arguments = new ArrayList<>();
+    for (int column : call.getArgList()) {
+      Literal constant = Facts.constant(input, column);
+      arguments.add(
+          constant != null ? constant : new ColumnRef(column, Types.dataType(input, column)));
+    }
+    ColumnRef filter = call.hasFilter() ? new ColumnRef(call.filterArg, Primitive.BOOLEAN) : null;
+    return new quern.execution.aggregate.AggregateCall(
+        function(call),
+        arguments,
+        Types.dataType(call.type),
+        filter,
+        call.ignoreNulls(),
+        position(call));
+  }
+
+  private static final class AggregateOperator extends SqlAggFunction {
+    AggregateOperator(String function, RelDataType result) {
+      super(
+          function,
+          null,
+          SqlKind.OTHER_FUNCTION,
+          binding -> result,
+          null,
+          null,
+          SqlFunctionCategory.USER_DEFINED_FUNCTION,
+          false,
+          false,
+          Optionality.FORBIDDEN);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package quern.planner.algebra;
+
+import org.apache.calcite.rel.type.RelDataTypeImpl;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+
+/** One of Quern's types, as Calcite sees it. */
+final class ColumnType extends RelDataTypeImpl {
+  private final DataType type;
+
+  ColumnType(DataType type) {
+    this.type = type;
+    computeDigest();
+  }
+
+  DataType dataType() {
+    return type;
+  }
+
+  @Override
+  protected void generateTypeString(StringBuilder text, boolean withDetail) {
+    text.append(type);
+  }
+
+  @Override
+  public SqlTypeName getSqlTypeName() {
+    return type == Primitive.BOOLEAN ? SqlTypeName.BOOLEAN : SqlTypeName.OTHER;
+  }
+
+  // Quern never asks. Calcite's Aggregate does, and refuses a FILTER column that says yes.
+  @Override
+  public boolean isNullable() {
+    return type != Primitive.BOOLEAN;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ColumnType column && type.equals(column.type);
+  }
+
+  @Override
+  public int hashCode() {
+    return type.hashCode();
+  }
+}

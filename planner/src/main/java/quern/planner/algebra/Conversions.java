@@ -1,0 +1,92 @@
+package quern.planner.algebra;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.Position;
+import quern.error.QuernException;
+import quern.execution.expr.Call;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Lambda;
+import quern.execution.expr.LambdaVariable;
+
+/** Carries expressions between the planner's trees and the executor's. */
+final class Conversions {
+  private Conversions() {}
+
+  static Expr toExpr(RexNode node) {
+    if (node instanceof RexInputRef column) {
+      return new ColumnRef(column.getIndex(), Types.dataType(column));
+    }
+    if (node instanceof Atom atom) {
+      return atom.expr();
+    }
+    if (!(node instanceof FunctionCall)) {
+      throw new QuernException(
+          ErrorCode.INTERNAL_ERROR, "The expression " + node + " cannot be evaluated");
+    }
+    List<Expr> operands = new ArrayList<>();
+    for (RexNode operand : Rex.operands(node)) {
+      operands.add(toExpr(operand));
+    }
+    return assemble(node, operands);
+  }
+
+  static RexNode toRex(
+      Expr expr, @Nullable Position position, Function<ColumnRef, RexNode> columns) {
+    if (expr instanceof ColumnRef column) {
+      return columns.apply(column);
+    }
+    if (expr instanceof Lambda lambda) {
+      return Rex.lambda(lambda.parameters(), toRex(lambda.body(), position, columns));
+    }
+    if (expr instanceof Call call) {
+      List<RexNode> operands = new ArrayList<>();
+      for (Expr argument : call.arguments()) {
+        operands.add(toRex(argument, position, columns));
+      }
+      return Rex.call(
+          call.function(),
+          call.type(),
+          call.position() == null ? position : call.position(),
+          operands);
+    }
+    return new Atom(expr);
+  }
+
+  /** What {@code builder} makes of stand-ins for the operands, with the operands put back. */
+  static RexNode apply(
+      List<? extends RexNode> operands,
+      @Nullable Position position,
+      Function<List<Expr>, Expr> builder) {
+    return toRex(
+        builder.apply(standIns(operands)), position, column -> operands.get(column.index()));
+  }
+
+  /** Constants as they are, and a column in place of each other operand. */
+  private static List<Expr> standIns(List<? extends RexNode> operands) {
+    List<Expr> standIns = new ArrayList<>();
+    for (RexNode operand : operands) {
+      standIns.add(
+          operand instanceof Atom atom
+              ? atom.expr()
+              : new ColumnRef(standIns.size(), Types.dataType(operand)));
+    }
+    return standIns;
+  }
+
+  private static Expr assemble(RexNode call, List<Expr> operands) {
+    if (!Rex.isLambda(call)) {
+      return new Call(Rex.function(call), operands, Types.dataType(call), Rex.position(call));
+    }
+    int body = operands.size() - 1;
+    return new Lambda(
+        operands.subList(0, body).stream().map(LambdaVariable.class::cast).toList(),
+        operands.get(body));
+  }
+}

@@ -1,0 +1,46 @@
+package quern.planner.algebra;
+
+import java.util.List;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+
+/** Gives several projections of each row, all of the same types: one for each grouping set, say. */
+public final class Expand extends SingleRel {
+  private final List<List<RexNode>> projections;
+
+  public Expand(RelNode input, List<List<RexNode>> projections, List<String> names) {
+    super(input.getCluster(), input.getCluster().traitSet(), input);
+    this.projections = projections.stream().map(List::copyOf).toList();
+    this.rowType = Types.row(names, projections.get(0).stream().map(RexNode::getType).toList());
+  }
+
+  public List<List<RexNode>> projections() {
+    return projections;
+  }
+
+  /** What each projection gives for one column. */
+  public List<RexNode> alternatives(int column) {
+    return projections.stream().map(projection -> projection.get(column)).toList();
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new Expand(sole(inputs), projections, Rels.names(this));
+  }
+
+  @Override
+  public RelNode accept(RexShuttle shuttle) {
+    List<List<RexNode>> rewritten =
+        projections.stream().map(projection -> shuttle.<RexNode>apply(projection)).toList();
+    return rewritten.equals(projections) ? this : new Expand(input, rewritten, Rels.names(this));
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("projections", projections);
+  }
+}

@@ -1,0 +1,254 @@
+package quern.planner.algebra;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import quern.execution.sort.SortKey;
+
+/** Builds relational nodes, just as they are asked for. */
+public final class Rels {
+  /** The fetch of a sort that keeps all rows. */
+  public static final long NO_LIMIT = -1;
+
+  private Rels() {}
+
+  /** What the nodes of one statement share. It is for one thread. */
+  public static RelOptCluster newCluster() {
+    RelOptCluster cluster =
+        RelOptCluster.create(
+            new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY));
+    cluster.setMetadataQuerySupplier(NoMetadata::query);
+    return cluster;
+  }
+
+  public static int width(RelNode rel) {
+    return rel.getRowType().getFieldCount();
+  }
+
+  public static List<String> names(RelNode rel) {
+    return rel.getRowType().getFieldNames();
+  }
+
+  /** The node with {@code rewrite} applied to each input; itself if none changes. */
+  public static RelNode mapInputs(RelNode rel, UnaryOperator<RelNode> rewrite) {
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode input : rel.getInputs()) {
+      inputs.add(rewrite.apply(input));
+    }
+    return withInputs(rel, inputs);
+  }
+
+  /** The node over other inputs with the same types. */
+  public static RelNode withInputs(RelNode rel, List<RelNode> inputs) {
+    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+  }
+
+  /** Applies {@code rewrite} to each node after its inputs, once however many parents it has. */
+  public static RelNode transformUp(RelNode root, UnaryOperator<RelNode> rewrite) {
+    return transformUp(root, rewrite, new IdentityHashMap<>());
+  }
+
+  public static Project project(
+      RelNode input, List<? extends RexNode> expressions, List<String> names) {
+    RelDataType row = Types.row(names, expressions.stream().map(RexNode::getType).toList());
+    return new LogicalProject(
+        input.getCluster(),
+        input.getCluster().traitSet(),
+        List.of(),
+        input,
+        expressions,
+        row,
+        Set.of());
+  }
+
+  /** A project whose columns are named after the columns and functions that give them. */
+  public static Project project(RelNode input, List<? extends RexNode> expressions) {
+    return project(input, expressions, expressions.stream().map(e -> nameOf(e, input)).toList());
+  }
+
+  /** The columns of {@code input}, then {@code added}. */
+  public static RelNode append(RelNode input, List<? extends RexNode> added) {
+    List<RexNode> expressions = Rex.identity(input);
+    expressions.addAll(added);
+    return added.isEmpty() ? input : project(input, expressions);
+  }
+
+  /** These columns of {@code input}: itself, if that is all of them in order. */
+  public static RelNode select(RelNode input, List<Integer> columns) {
+    return columns.equals(range(0, width(input)))
+        ? input
+        : project(input, columns.stream().map(c -> Rex.column(input, c)).toList());
+  }
+
+  /** The numbers from {@code from} up to, but without, {@code to}. */
+  public static List<Integer> range(int from, int to) {
+    return IntStream.range(from, to).boxed().toList();
+  }
+
+  /** The rows of {@code input} that pass: itself, if the condition is TRUE. */
+  public static RelNode filter(RelNode input, RexNode condition) {
+    return condition.equals(Rex.TRUE)
+        ? input
+        : new LogicalFilter(
+            input.getCluster(), input.getCluster().traitSet(), input, condition, ImmutableSet.of());
+  }
+
+  public static RelNode filter(RelNode input, Collection<? extends RexNode> conjuncts) {
+    return filter(input, Rex.and(conjuncts));
+  }
+
+  public static Join join(RelNode left, RelNode right, JoinRelType type, RexNode condition) {
+    return LogicalJoin.create(left, right, List.of(), condition, Set.of(), type);
+  }
+
+  /** A join with the hints of {@code original}. */
+  public static Join rejoin(
+      Join original, RelNode left, RelNode right, JoinRelType type, RexNode condition) {
+    return original.copy(original.getTraitSet(), condition, left, right, type, false);
+  }
+
+  /** Gives the keys, in the input's order, and then the calls. */
+  public static Aggregate aggregate(
+      RelNode input, ImmutableBitSet keys, List<AggregateCall> calls) {
+    return LogicalAggregate.create(input, List.of(), keys, null, calls);
+  }
+
+  public static RelNode distinct(RelNode input) {
+    // Without keys an aggregate would make a row out of none.
+    return width(input) == 0
+        ? limit(input, 1)
+        : aggregate(input, ImmutableBitSet.range(width(input)), List.of());
+  }
+
+  /** The keys over an input that has column {@code i} at {@code mapping(i)}. */
+  public static List<SortKey> remap(List<SortKey> keys, IntUnaryOperator mapping) {
+    return keys.stream().map(key -> key.remap(mapping)).toList();
+  }
+
+  /** Sorts, skips {@code offset} rows, and keeps {@code fetch} rows or {@link #NO_LIMIT}. */
+  public static RelNode sort(RelNode input, List<SortKey> keys, long offset, long fetch) {
+    if (keys.isEmpty() && offset == 0 && fetch == NO_LIMIT) {
+      return input;
+    }
+    // A second key on a column decides nothing, and Calcite refuses it.
+    Set<Integer> seen = new HashSet<>();
+    List<RelFieldCollation> deciding =
+        keys.stream().filter(key -> seen.add(key.column())).map(Rels::toCalcite).toList();
+    return LogicalSort.create(
+        input,
+        RelCollations.of(deciding),
+        offset == 0 ? null : Rex.bigint(offset),
+        fetch == NO_LIMIT ? null : Rex.bigint(fetch));
+  }
+
+  public static RelNode limit(RelNode input, long fetch) {
+    return sort(input, List.of(), 0, fetch);
+  }
+
+  public static List<SortKey> keys(Sort sort) {
+    return sort.getCollation().getFieldCollations().stream()
+        .map(
+            key ->
+                new SortKey(
+                    key.getFieldIndex(),
+                    key.direction.isDescending(),
+                    key.nullDirection == RelFieldCollation.NullDirection.FIRST))
+        .toList();
+  }
+
+  public static long offset(Sort sort) {
+    return sort.offset == null ? 0 : count(sort.offset);
+  }
+
+  public static long fetch(Sort sort) {
+    return sort.fetch == null ? NO_LIMIT : count(sort.fetch);
+  }
+
+  /** Whether the sort drops any rows. */
+  public static boolean limits(Sort sort) {
+    return sort.offset != null || sort.fetch != null;
+  }
+
+  /** The rows of all the inputs, which have the same types. */
+  public static RelNode unionAll(List<RelNode> inputs) {
+    return inputs.size() == 1 ? inputs.get(0) : LogicalUnion.create(inputs, true);
+  }
+
+  /** No rows, with the columns of {@code like}. */
+  public static RelNode empty(RelNode like) {
+    return new LiteralRows(like.getCluster(), Types.schema(like).fields(), List.of());
+  }
+
+  public static boolean isEmpty(RelNode rel) {
+    return rel.stripped() instanceof LiteralRows literal && literal.rows().isEmpty();
+  }
+
+  /** One row without columns: the input of a SELECT without FROM. */
+  public static RelNode oneRow(RelOptCluster cluster) {
+    return new LiteralRows(cluster, List.of(), List.of(List.of()));
+  }
+
+  private static RelFieldCollation toCalcite(SortKey key) {
+    return new RelFieldCollation(
+        key.column(),
+        key.descending()
+            ? RelFieldCollation.Direction.DESCENDING
+            : RelFieldCollation.Direction.ASCENDING,
+        key.nullsFirst()
+            ? RelFieldCollation.NullDirection.FIRST
+            : RelFieldCollation.NullDirection.LAST);
+  }
+
+  private static long count(RexNode constant) {
+    return (Long) Objects.requireNonNull(Objects.requireNonNull(Rex.literal(constant)).value());
+  }
+
+  private static String nameOf(RexNode expression, RelNode input) {
+    if (expression instanceof RexInputRef column) {
+      return input.getRowType().getFieldList().get(column.getIndex()).getName();
+    }
+    String function = Rex.function(expression);
+    return !function.isEmpty() && Character.isLetter(function.charAt(0)) ? function : "expr";
+  }
+
+  private static RelNode transformUp(
+      RelNode rel, UnaryOperator<RelNode> rewrite, IdentityHashMap<RelNode, RelNode> done) {
+    RelNode result = done.get(rel);
+    if (result == null) {
+      result = rewrite.apply(mapInputs(rel, input -> transformUp(input, rewrite, done)));
+      done.put(rel, result);
+    }
+    return result;
+  }
+}

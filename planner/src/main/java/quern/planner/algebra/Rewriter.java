@@ -1,0 +1,67 @@
+package quern.planner.algebra;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+
+/** Runs the rewrites of one statement, but for those switched off, and collects their notes. */
+public final class Rewriter {
+  private final Set<String> off;
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  public Rewriter(Set<String> off) {
+    this.off = Set.copyOf(off);
+  }
+
+  public boolean isOn(String name) {
+    return !off.contains(name);
+  }
+
+  /** Adds a line for EXPLAIN. */
+  public void note(String line) {
+    notes.add(line);
+  }
+
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  /** Applies a rewrite of the whole plan, and checks that it kept the plan's types. */
+  public RelNode pass(String name, RelNode plan, UnaryOperator<RelNode> rewrite) {
+    if (!isOn(name)) {
+      return plan;
+    }
+    RelNode rewritten = rewrite.apply(plan);
+    if (!Types.columns(rewritten).equals(Types.columns(plan))) {
+      throw new QuernException(
+          ErrorCode.INTERNAL_ERROR,
+          "The rule "
+              + name
+              + " changed the columns "
+              + Types.columns(plan)
+              + " to "
+              + Types.columns(rewritten));
+    }
+    return rewritten;
+  }
+
+  /** Applies the rules anywhere in the plan until none fires. Calcite checks their types. */
+  public RelNode apply(RelNode plan, List<? extends Rule> rules) {
+    List<RelOptRule> active =
+        rules.stream().filter(rule -> isOn(rule.name())).<RelOptRule>map(rule -> rule).toList();
+    if (active.isEmpty()) {
+      return plan;
+    }
+    HepProgram program = HepProgram.builder().addRuleCollection(active).build();
+    HepPlanner planner = new HepPlanner(program);
+    planner.setRoot(plan);
+    return planner.findBestExp();
+  }
+}

@@ -1,0 +1,366 @@
+package quern.planner.algebra;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.error.Position;
+import quern.error.QuernException;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.LambdaVariable;
+import quern.execution.expr.Literal;
+import quern.execution.function.Argument;
+import quern.execution.function.Calls;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionRegistry;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+
+/** Builds and takes apart expressions. */
+public final class Rex {
+  public static final RexNode TRUE = constant(Literal.TRUE);
+  public static final RexNode FALSE = constant(Literal.FALSE);
+
+  private Rex() {}
+
+  public static RexInputRef column(int index, DataType type) {
+    return new RexInputRef(index, Types.of(type));
+  }
+
+  public static RexInputRef column(RelNode input, int index) {
+    return RexInputRef.of(index, input.getRowType());
+  }
+
+  /** A column of a join's right input, as the join's condition names it. */
+  public static RexInputRef rightColumn(RelNode left, RelNode right, int index) {
+    return column(Rels.width(left) + index, Types.dataType(right, index));
+  }
+
+  /** Each column of {@code input}, in a list that the caller may change. */
+  public static List<RexNode> identity(RelNode input) {
+    List<RexNode> columns = new ArrayList<>();
+    for (int i = 0; i < Rels.width(input); i++) {
+      columns.add(column(input, i));
+    }
+    return columns;
+  }
+
+  public static RexNode constant(Literal literal) {
+    return new Atom(literal);
+  }
+
+  public static RexNode nullOf(DataType type) {
+    return constant(Literal.nullOf(type));
+  }
+
+  public static RexNode bigint(long value) {
+    return constant(Literal.ofLong(value));
+  }
+
+  public static RexNode variable(LambdaVariable variable) {
+    return new Atom(variable);
+  }
+
+  public static RexNode lambda(List<LambdaVariable> variables, RexNode body) {
+    List<RexNode> operands = new ArrayList<>(variables.stream().map(Rex::variable).toList());
+    operands.add(body);
+    return call(FunctionCall.LAMBDA, Types.dataType(body), null, operands);
+  }
+
+  /** A call as it stands: the name is canonical, and the operands have the types that it takes. */
+  public static RexNode call(
+      String function,
+      DataType type,
+      @Nullable Position position,
+      List<? extends RexNode> operands) {
+    return new FunctionCall(
+        FunctionCall.toCalcite(position), Types.of(type), new FunctionOperator(function), operands);
+  }
+
+  public static RexNode call(String function, DataType type, RexNode... operands) {
+    return call(function, type, null, List.of(operands));
+  }
+
+  /** A call by any of a function's names, checked, with the casts that its operands need. */
+  public static RexNode resolve(
+      String function, @Nullable Position position, List<? extends RexNode> operands) {
+    try {
+      return Conversions.apply(operands, position, arguments -> Calls.call(function, arguments));
+    } catch (QuernException e) {
+      throw e.at(position);
+    }
+  }
+
+  public static RexNode resolve(String function, RexNode... operands) {
+    return resolve(function, null, List.of(operands));
+  }
+
+  /** The operand as {@code type}, by a cast that the caller knows to be allowed. */
+  public static RexNode cast(RexNode operand, DataType type) {
+    if (Types.dataType(operand).equals(type)) {
+      return operand;
+    }
+    return isNullConstant(operand) ? nullOf(type) : call("cast", type, operand);
+  }
+
+  /** A comparison of two operands of one type. */
+  public static RexNode compare(String comparison, RexNode left, RexNode right) {
+    return call(comparison, Primitive.BOOLEAN, left, right);
+  }
+
+  public static RexNode eq(RexNode left, RexNode right) {
+    return compare("=", left, right);
+  }
+
+  public static RexNode nullSafeEq(RexNode left, RexNode right) {
+    return compare("<=>", left, right);
+  }
+
+  public static RexNode isNull(RexNode operand) {
+    return call("isnull", Primitive.BOOLEAN, operand);
+  }
+
+  public static RexNode isNotNull(RexNode operand) {
+    return call("isnotnull", Primitive.BOOLEAN, operand);
+  }
+
+  public static RexNode not(RexNode operand) {
+    return call("not", Primitive.BOOLEAN, operand);
+  }
+
+  public static RexNode ifElse(RexNode condition, RexNode then, RexNode otherwise) {
+    return call("case", Types.dataType(then), condition, then, otherwise);
+  }
+
+  public static RexNode coalesce(RexNode value, RexNode fallback) {
+    return call("coalesce", Types.dataType(value), value, fallback);
+  }
+
+  /** The conjunction without its TRUE operands; TRUE if there are no others. */
+  public static RexNode and(Collection<? extends RexNode> operands) {
+    return connect("and", TRUE, operands);
+  }
+
+  public static RexNode and(RexNode... operands) {
+    return and(List.of(operands));
+  }
+
+  /** The disjunction without its FALSE operands; FALSE if there are no others. */
+  public static RexNode or(Collection<? extends RexNode> operands) {
+    return connect("or", FALSE, operands);
+  }
+
+  public static RexNode or(RexNode... operands) {
+    return or(List.of(operands));
+  }
+
+  /** The operands of an AND, none for TRUE, or else the condition itself. */
+  public static List<RexNode> conjuncts(RexNode condition) {
+    if (condition.isA(SqlKind.AND)) {
+      return operands(condition);
+    }
+    return condition.equals(TRUE) ? List.of() : List.of(condition);
+  }
+
+  public static List<RexNode> disjuncts(RexNode condition) {
+    return condition.isA(SqlKind.OR) ? operands(condition) : List.of(condition);
+  }
+
+  /** The canonical name of the function that {@code node} calls, or "" if it is no such call. */
+  public static String function(RexNode node) {
+    return node instanceof FunctionCall call ? call.op.getName() : "";
+  }
+
+  public static boolean isCall(RexNode node, String function) {
+    return function(node).equals(function);
+  }
+
+  /** Whether {@code node} calls one of {@code = <> < <= > >= <=>}. */
+  public static boolean isComparison(RexNode node) {
+    return FunctionOperator.mirrored(function(node)) != null;
+  }
+
+  /** The same comparison with its operands swapped. */
+  public static RexNode mirror(RexNode comparison) {
+    String mirrored = Objects.requireNonNull(FunctionOperator.mirrored(function(comparison)));
+    return compare(mirrored, operand(comparison, 1), operand(comparison, 0));
+  }
+
+  public static List<RexNode> operands(RexNode node) {
+    return node instanceof RexCall call ? call.operands : List.of();
+  }
+
+  public static RexNode operand(RexNode call, int index) {
+    return operands(call).get(index);
+  }
+
+  /** The node with {@code rewrite} applied to each operand; itself if none changes. */
+  @SuppressWarnings("ReferenceEquality") // equality would take a mirrored operand for unchanged
+  public static RexNode mapOperands(RexNode node, UnaryOperator<RexNode> rewrite) {
+    List<RexNode> rewritten = new ArrayList<>();
+    boolean changed = false;
+    for (RexNode operand : operands(node)) {
+      RexNode replacement = rewrite.apply(operand);
+      changed |= replacement != operand;
+      rewritten.add(replacement);
+    }
+    return changed ? ((RexCall) node).clone(node.getType(), rewritten) : node;
+  }
+
+  public static @Nullable Position position(RexNode node) {
+    return node instanceof RexCall call ? FunctionCall.toQuern(call.pos) : null;
+  }
+
+  /** The constant that {@code node} is, or null if it is none. */
+  public static @Nullable Literal literal(RexNode node) {
+    return node instanceof Atom atom && atom.expr() instanceof Literal literal ? literal : null;
+  }
+
+  public static boolean isConstant(RexNode node) {
+    return literal(node) != null;
+  }
+
+  public static boolean isNullConstant(RexNode node) {
+    Literal literal = literal(node);
+    return literal != null && literal.isNull();
+  }
+
+  public static boolean isLambda(RexNode node) {
+    return isCall(node, FunctionCall.LAMBDA);
+  }
+
+  /** Whether {@code test} holds for the node or any part of it, subqueries' plans aside. */
+  public static boolean contains(RexNode node, Predicate<RexNode> test) {
+    if (test.test(node)) {
+      return true;
+    }
+    for (RexNode operand : operands(node)) {
+      if (contains(operand, test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether each evaluation on a row gives the same value. Subqueries' plans are not read. */
+  public static boolean isDeterministic(RexNode node) {
+    return !contains(node, part -> isFunction(part) && !definition(part).isDeterministic());
+  }
+
+  /** Whether some row could make the expression raise an error. */
+  public static boolean canFail(RexNode node) {
+    return contains(node, part -> part instanceof RexSubQuery || failsByItself(part));
+  }
+
+  /** Whether the call itself, its operands aside, could raise an error. */
+  public static boolean failsByItself(RexNode node) {
+    if (!isFunction(node)) {
+      return false;
+    }
+    List<Argument> arguments =
+        operands(node).stream()
+            .map(operand -> new Argument(Types.dataType(operand), literal(operand)))
+            .toList();
+    return definition(node).canFail(arguments, Types.dataType(node));
+  }
+
+  /** Whether the call itself gives NULL whenever an operand is NULL. */
+  public static boolean propagatesNull(RexNode node) {
+    return isFunction(node) && definition(node).propagatesNulls();
+  }
+
+  /** The input's columns that {@code node} reads. */
+  public static ImmutableBitSet columns(RexNode node) {
+    return columns(List.of(node));
+  }
+
+  public static ImmutableBitSet columns(Collection<? extends RexNode> nodes) {
+    ImmutableBitSet.Builder columns = ImmutableBitSet.builder();
+    nodes.forEach(node -> addColumns(node, columns));
+    return columns.build();
+  }
+
+  /** The expression with each column replaced by what {@code replacement} gives for it. */
+  public static RexNode replaceColumns(RexNode node, Function<RexInputRef, RexNode> replacement) {
+    return node instanceof RexInputRef column
+        ? replacement.apply(column)
+        : mapOperands(node, operand -> replaceColumns(operand, replacement));
+  }
+
+  /** The expression over the input of a project with these expressions. */
+  public static RexNode substitute(RexNode node, List<? extends RexNode> columns) {
+    return replaceColumns(node, column -> columns.get(column.getIndex()));
+  }
+
+  /** The expression over an input that has column {@code i} at {@code mapping(i)}. */
+  public static RexNode remap(RexNode node, IntUnaryOperator mapping) {
+    return replaceColumns(
+        node,
+        column -> {
+          int index = mapping.applyAsInt(column.getIndex());
+          return index == column.getIndex() ? column : new RexInputRef(index, column.getType());
+        });
+  }
+
+  public static RexNode shift(RexNode node, int offset) {
+    return remap(node, index -> index + offset);
+  }
+
+  /** The expression for the executor. It must hold no subquery and no correlation. */
+  public static Expr toExpr(RexNode node) {
+    return Conversions.toExpr(node);
+  }
+
+  public static RexNode of(Expr expr) {
+    return of(expr, null, column -> column(column.index(), column.type()));
+  }
+
+  /**
+   * The expression with each column replaced by what {@code columns} gives for it, and {@code
+   * position} on each call that has none.
+   */
+  public static RexNode of(
+      Expr expr, @Nullable Position position, Function<ColumnRef, RexNode> columns) {
+    return Conversions.toRex(expr, position, columns);
+  }
+
+  private static boolean isFunction(RexNode node) {
+    return node instanceof FunctionCall && !isLambda(node);
+  }
+
+  private static FunctionDefinition definition(RexNode call) {
+    return FunctionRegistry.get(function(call));
+  }
+
+  private static RexNode connect(
+      String connective, RexNode neutral, Collection<? extends RexNode> operands) {
+    List<RexNode> kept = new ArrayList<>(operands);
+    kept.removeIf(neutral::equals);
+    if (kept.size() > 1) {
+      return call(connective, Primitive.BOOLEAN, null, kept);
+    }
+    return kept.isEmpty() ? neutral : kept.get(0);
+  }
+
+  private static void addColumns(RexNode node, ImmutableBitSet.Builder columns) {
+    if (node instanceof RexInputRef column) {
+      columns.set(column.getIndex());
+    }
+    for (RexNode operand : operands(node)) {
+      addColumns(operand, columns);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package quern.planner.algebra;
+
+import java.util.List;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
+import quern.execution.source.ColumnStatistics;
+import quern.execution.source.TableSource;
+
+/** Reads some columns of a table. Lowering pushes a filter straight above it into the source. */
+public final class Scan extends AbstractRelNode {
+  private final TableSource source;
+  private final List<Integer> columns;
+
+  /** Reads every column. */
+  public Scan(RelOptCluster cluster, TableSource source) {
+    this(cluster, source, Rels.range(0, source.schema().size()));
+  }
+
+  public Scan(RelOptCluster cluster, TableSource source, List<Integer> columns) {
+    super(cluster, cluster.traitSet());
+    this.source = source;
+    this.columns = List.copyOf(columns);
+  }
+
+  public TableSource source() {
+    return source;
+  }
+
+  /** The position in the table of each column that this gives. */
+  public List<Integer> columns() {
+    return columns;
+  }
+
+  public ColumnStatistics statistics(int column) {
+    return source.statistics().columns().get(columns.get(column));
+  }
+
+  @Override
+  protected RelDataType deriveRowType() {
+    return Types.row(columns.stream().map(source.schema()::field).toList());
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return writer.item("table", new Named(source)).item("columns", columns);
+  }
+
+  /** Compares as the source and prints as its name. */
+  private record Named(TableSource source) {
+    @Override
+    public String toString() {
+      return source.name();
+    }
+  }
+}

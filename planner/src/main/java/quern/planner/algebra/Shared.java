@@ -1,0 +1,39 @@
+package quern.planner.algebra;
+
+import java.util.List;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+
+/**
+ * A subplan that is computed once for all its parents. Nodes with one id give the same rows and
+ * columns, so no rewrite moves anything through one of them alone.
+ */
+public final class Shared extends SingleRel {
+  private final int sharedId;
+
+  /** Shares {@code input} under an id that no other subplan has. */
+  public Shared(RelNode input) {
+    this(input, input.getId());
+  }
+
+  private Shared(RelNode input, int sharedId) {
+    super(input.getCluster(), input.getCluster().traitSet(), input);
+    this.sharedId = sharedId;
+  }
+
+  public int sharedId() {
+    return sharedId;
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new Shared(sole(inputs), sharedId);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("id", sharedId);
+  }
+}

@@ -1,0 +1,101 @@
+package quern.planner.algebra;
+
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.error.Position;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.type.Field;
+import quern.execution.window.WindowCall;
+import quern.execution.window.WindowSpec;
+
+/** Appends a column for each of the window functions that share a partitioning and an order. */
+public final class Window extends SingleRel {
+  private final WindowSpec spec;
+
+  public Window(RelNode input, WindowSpec spec) {
+    super(input.getCluster(), input.getCluster().traitSet(), input);
+    this.spec = spec;
+  }
+
+  public WindowSpec spec() {
+    return spec;
+  }
+
+  /** The input's columns that the window reads. */
+  public ImmutableBitSet columns() {
+    ImmutableBitSet.Builder columns = ImmutableBitSet.builder().addAll(spec.partition());
+    spec.order().forEach(key -> columns.set(key.column()));
+    for (WindowCall call : spec.calls()) {
+      call.arguments().forEach(argument -> argument.columns().stream().forEach(columns::set));
+      if (call.filter() != null) {
+        columns.set(call.filter().index());
+      }
+    }
+    return columns.build();
+  }
+
+  /** The same partitioning and order, with other calls. */
+  public Window withCalls(List<WindowCall> calls) {
+    return new Window(input, new WindowSpec(spec.partition(), spec.order(), calls));
+  }
+
+  /** This node over an input that has column {@code i} at {@code mapping(i)}. */
+  public Window withInput(RelNode newInput, IntUnaryOperator mapping) {
+    return new Window(
+        newInput,
+        new WindowSpec(
+            spec.partition().stream().map(mapping::applyAsInt).toList(),
+            Rels.remap(spec.order(), mapping),
+            spec.calls().stream().map(call -> remap(call, mapping)).toList()));
+  }
+
+  @Override
+  protected RelDataType deriveRowType() {
+    return Types.appended(
+        input, spec.calls().stream().map(call -> new Field(call.function(), call.type())).toList());
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new Window(sole(inputs), spec);
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    // Windows that differ only in their places in the text are the same.
+    List<WindowCall> calls =
+        spec.calls().stream().map(call -> copy(call, IntUnaryOperator.identity(), null)).toList();
+    return super.explainTerms(writer)
+        .item("partition", spec.partition())
+        .item("order", spec.order())
+        .item("calls", calls);
+  }
+
+  private static WindowCall remap(WindowCall call, IntUnaryOperator mapping) {
+    return copy(call, mapping, call.position());
+  }
+
+  private static WindowCall copy(
+      WindowCall call, IntUnaryOperator mapping, @Nullable Position position) {
+    ColumnRef filter = call.filter() == null ? null : (ColumnRef) call.filter().remap(mapping);
+    List<Expr> arguments =
+        call.arguments().stream().map(argument -> argument.remap(mapping)).toList();
+    return new WindowCall(
+        call.function(),
+        arguments,
+        call.type(),
+        call.distinct(),
+        filter,
+        call.ignoreNulls(),
+        call.frame(),
+        position);
+  }
+}

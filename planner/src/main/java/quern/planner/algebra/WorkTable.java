@@ -1,0 +1,27 @@
+package quern.planner.algebra;
+
+import java.util.List;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelWriter;
+import quern.execution.type.Field;
+
+/** The rows of the last round of the enclosing {@link RecursiveUnion} with this table id. */
+public final class WorkTable extends AbstractRelNode {
+  private final int tableId;
+
+  public WorkTable(RelOptCluster cluster, int tableId, List<Field> fields) {
+    super(cluster, cluster.traitSet());
+    this.tableId = tableId;
+    this.rowType = Types.row(fields);
+  }
+
+  public int tableId() {
+    return tableId;
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return writer.item("table", tableId);
+  }
+}

@@ -1,0 +1,97 @@
+package quern.planner.cost;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import quern.execution.expr.Literal;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.planner.algebra.Nulls;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+
+/** A guess at a relation: its rows, never fewer than one, and each column's values. */
+record Estimate(double rows, List<ColumnEstimate> columns) {
+  /** Keeps products of many tables finite. */
+  static final double MAX_ROWS = 1e30;
+
+  Estimate {
+    rows = Math.min(Math.max(rows, 1), MAX_ROWS);
+  }
+
+  /** The same columns once only so many rows are left, chosen blindly. */
+  Estimate withRows(double remaining) {
+    double kept = Math.max(remaining, 1);
+    return new Estimate(kept, columns.stream().map(column -> column.thinned(rows, kept)).toList());
+  }
+
+  /** These rows with more columns. */
+  Estimate plus(List<ColumnEstimate> added) {
+    List<ColumnEstimate> all = new ArrayList<>(columns);
+    all.addAll(added);
+    return new Estimate(rows, all);
+  }
+
+  /** The values of an expression over these rows. */
+  ColumnEstimate valueOf(RexNode expression) {
+    if (expression instanceof RexInputRef column) {
+      return columns.get(column.getIndex());
+    }
+    ColumnEstimate.Source computed = new ColumnEstimate.Source(-1, rows);
+    Literal constant = Rex.literal(expression);
+    if (constant != null) {
+      return ColumnEstimate.of(constant, computed);
+    }
+    DataType type = Types.dataType(expression);
+    ImmutableBitSet inputs = Rex.columns(expression);
+    if (inputs.cardinality() == 1) {
+      return functionOf(columns.get(inputs.nth(0)), expression, type);
+    }
+    return ColumnEstimate.unknown(type, inputs.isEmpty() ? rows : combinations(inputs), computed);
+  }
+
+  /** How many different combinations of values these columns have. */
+  double combinations(ImmutableBitSet keys) {
+    Map<ColumnEstimate.Source, Double> bySource = new HashMap<>();
+    for (int key : keys) {
+      ColumnEstimate column = columns.get(key);
+      bySource.merge(
+          column.source(),
+          column.distinct(),
+          (a, b) -> Math.min(a * b, Math.max(column.source().rows(), a)));
+    }
+    double product = bySource.values().stream().reduce(1.0, (a, b) -> a * b);
+    return Math.min(product, rows);
+  }
+
+  private ColumnEstimate functionOf(ColumnEstimate input, RexNode call, DataType type) {
+    List<RexNode> operands = Rex.operands(call);
+    String function = Rex.function(call);
+    if (function.equals("cast")
+        && type.isNumeric()
+        && Types.dataType(operands.get(0)).isNumeric()) {
+      return valueOf(operands.get(0));
+    }
+    if (function.equals("year")
+        && input.hasRange()
+        && Types.dataType(operands.get(0)) == Primitive.DATE) {
+      return ColumnEstimate.unknown(type, (input.max() - input.min()) / 365 + 1, input.source());
+    }
+    if (function.equals("case") && Nulls.results(call).stream().allMatch(Rex::isConstant)) {
+      return ColumnEstimate.unknown(type, Nulls.results(call).size(), input.source());
+    }
+    ColumnEstimate bound = ColumnEstimate.unknown(type, input.domain(), input.source());
+    return new ColumnEstimate(
+        Math.min(input.distinct(), bound.domain()),
+        bound.domain(),
+        Double.NaN,
+        Double.NaN,
+        input.nullShare(),
+        bound.bytes(),
+        input.source());
+  }
+}

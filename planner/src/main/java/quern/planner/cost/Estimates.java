@@ -1,0 +1,201 @@
+package quern.planner.cost;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import quern.execution.ExecContext;
+import quern.planner.algebra.Expand;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.Generate;
+import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.LiteralRows;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.RecursiveUnion;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Scan;
+import quern.planner.algebra.Types;
+
+/**
+ * Guesses at the nodes of one statement's plans, each worked out when first asked for. What is
+ * certain, such as unique keys and columns without NULL, is in {@link Facts}.
+ */
+public final class Estimates {
+  private static final double UNKNOWN_ROWS = 1000;
+  private static final double GENERATED_ROWS = 5;
+  private static final double RECURSION_ROUNDS = 10;
+
+  private final IdentityHashMap<RelNode, Estimate> known = new IdentityHashMap<>();
+  private final ScanFilters scanFilters;
+
+  /** Sources take their samples in {@code context}. */
+  public Estimates(ExecContext context) {
+    this.scanFilters = new ScanFilters(context);
+  }
+
+  /** The rows of a node: at least 1. */
+  public double rows(RelNode rel) {
+    return of(rel).rows();
+  }
+
+  public ColumnEstimate column(RelNode rel, int column) {
+    return of(rel).columns().get(column);
+  }
+
+  /** The values of an expression over a node's rows. */
+  public ColumnEstimate valueOf(RelNode input, RexNode expression) {
+    return of(input).valueOf(expression);
+  }
+
+  /** How many groups a node's rows make by these columns. */
+  public double groups(RelNode rel, ImmutableBitSet keys) {
+    return of(rel).combinations(keys);
+  }
+
+  public double rowBytes(RelNode rel) {
+    return of(rel).columns().stream().mapToDouble(ColumnEstimate::bytes).sum();
+  }
+
+  /** The size of all of a node's rows. */
+  public double bytes(RelNode rel) {
+    return rows(rel) * rowBytes(rel);
+  }
+
+  /** The share of the other input's rows that find a partner in the left (0) or right (1) input. */
+  public double matchedShare(Join join, int input) {
+    Estimate filtering = of(join.getInput(input));
+    Estimate filtered = of(join.getInput(1 - input));
+    List<JoinSize.KeyPair> keys =
+        JoinKeys.of(join).keys().stream()
+            .map(
+                key ->
+                    new JoinSize.KeyPair(
+                        filtered.valueOf(key.side(1 - input)), filtering.valueOf(key.side(input))))
+            .toList();
+    return JoinSize.matchedShare(keys, filtering.rows());
+  }
+
+  Estimate of(RelNode node) {
+    RelNode rel = node.stripped();
+    Estimate estimate = known.get(rel);
+    if (estimate == null) {
+      estimate = rel.getInputs().isEmpty() ? leaf(rel) : derive(rel, of(rel.getInput(0)));
+      known.put(rel, estimate);
+    }
+    return estimate;
+  }
+
+  private static Estimate leaf(RelNode rel) {
+    if (rel instanceof Scan scan) {
+      ColumnEstimate.Source table =
+          new ColumnEstimate.Source(scan.getId(), Math.max(scan.source().statistics().rows(), 1));
+      return new Estimate(
+          table.rows(),
+          IntStream.range(0, Rels.width(scan))
+              .mapToObj(i -> ColumnEstimate.of(scan.statistics(i), Types.dataType(scan, i), table))
+              .toList());
+    }
+    double rows = rel instanceof LiteralRows literal ? literal.rows().size() : UNKNOWN_ROWS;
+    return withNewColumns(rel, new Estimate(rows, List.of()));
+  }
+
+  private Estimate derive(RelNode rel, Estimate input) {
+    if (rel instanceof Project project) {
+      return new Estimate(
+          input.rows(), project.getProjects().stream().map(input::valueOf).toList());
+    }
+    if (rel instanceof Filter filter) {
+      List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
+      return filter.getInput().stripped() instanceof Scan scan
+          ? scanFilters.apply(scan, input, conjuncts)
+          : Selectivity.filter(input, conjuncts);
+    }
+    if (rel instanceof Join join) {
+      return new JoinEstimator(input, of(join.getRight()), join.getCondition())
+          .estimate(join.getJoinType());
+    }
+    if (rel instanceof MarkJoin join && join.output() == MarkJoin.Output.UNMARKED_ROWS) {
+      return new JoinEstimator(
+              input, of(join.getRight()), Rex.and(join.condition(), join.membership()))
+          .estimate(JoinRelType.ANTI);
+    }
+    if (rel instanceof Aggregate aggregate) {
+      return aggregate(aggregate, input);
+    }
+    if (rel instanceof Sort sort) {
+      double rows = input.rows() - Rels.offset(sort);
+      return input.withRows(sort.fetch == null ? rows : Math.min(rows, (double) Rels.fetch(sort)));
+    }
+    if (rel instanceof Union) {
+      return union(rel, rel.getInputs().stream().map(this::of).toList());
+    }
+    if (rel instanceof Expand expand) {
+      return union(
+          rel,
+          expand.projections().stream()
+              .map(row -> new Estimate(input.rows(), row.stream().map(input::valueOf).toList()))
+              .toList());
+    }
+    double growth =
+        rel instanceof Generate
+            ? GENERATED_ROWS
+            : rel instanceof RecursiveUnion ? RECURSION_ROUNDS : 1;
+    return withNewColumns(rel, new Estimate(input.rows() * growth, input.columns()));
+  }
+
+  private static Estimate aggregate(Aggregate aggregate, Estimate input) {
+    double groups = input.combinations(aggregate.getGroupSet());
+    List<ColumnEstimate> keys =
+        aggregate.getGroupSet().asList().stream().map(input.columns()::get).toList();
+    return withNewColumns(aggregate, new Estimate(groups, keys));
+  }
+
+  private static Estimate union(RelNode rel, List<Estimate> branches) {
+    double rows = branches.stream().mapToDouble(Estimate::rows).sum();
+    List<ColumnEstimate> columns = new ArrayList<>();
+    for (int i = 0; i < Rels.width(rel); i++) {
+      ColumnEstimate merged = branches.get(0).columns().get(i);
+      double mergedRows = branches.get(0).rows();
+      for (Estimate branch : branches.subList(1, branches.size())) {
+        merged =
+            merge(merged, branch.columns().get(i), branch.rows() / (mergedRows + branch.rows()));
+        mergedRows += branch.rows();
+      }
+      columns.add(merged.withSource(new ColumnEstimate.Source(rel.getId(), rows)));
+    }
+    return new Estimate(rows, columns);
+  }
+
+  /** Branches mostly draw on the same values, unless they are constants that tell them apart. */
+  private static ColumnEstimate merge(ColumnEstimate a, ColumnEstimate b, double shareOfB) {
+    double extra = b.domain() == 1 ? 1 : 0;
+    return new ColumnEstimate(
+        Math.max(a.distinct(), b.distinct()) + extra,
+        Math.max(a.domain(), b.domain()) + extra,
+        Math.min(a.min(), b.min()),
+        Math.max(a.max(), b.max()),
+        a.nullShare() * (1 - shareOfB) + b.nullShare() * shareOfB,
+        Math.max(a.bytes(), b.bytes()),
+        a.source());
+  }
+
+  /** Completes an estimate of a node's first columns. */
+  private static Estimate withNewColumns(RelNode rel, Estimate first) {
+    ColumnEstimate.Source source = new ColumnEstimate.Source(rel.getId(), first.rows());
+    return first.plus(
+        IntStream.range(first.columns().size(), Rels.width(rel))
+            .mapToObj(i -> ColumnEstimate.unknown(Types.dataType(rel, i), first.rows(), source))
+            .toList());
+  }
+}

@@ -1,0 +1,150 @@
+package quern.planner.cost;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import quern.execution.expr.Literal;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+
+/** Guesses how many rows pass a condition, from the ranges and distinct counts of its columns. */
+final class Selectivity {
+  private static final double UNKNOWN_RANGE = 1.0 / 3;
+  private static final double UNKNOWN_TEST = 0.2;
+
+  private Selectivity() {}
+
+  /** The rows that pass, with the columns that the conjuncts narrow. */
+  static Estimate filter(Estimate input, List<RexNode> conjuncts) {
+    List<ColumnEstimate> columns = new ArrayList<>(input.columns());
+    // Each conjunct sees what those before it left, so that two bounds make one range.
+    Estimate narrowing = new Estimate(input.rows(), columns);
+    Map<Integer, Double> ownShares = new HashMap<>();
+    double share = 1;
+    for (RexNode conjunct : conjuncts) {
+      double passing = of(conjunct, narrowing);
+      share *= passing;
+      if (isSimple(conjunct)) {
+        int column = Rex.columns(conjunct).nth(0);
+        columns.set(column, narrow(columns.get(column), conjunct, passing));
+        ownShares.merge(column, passing, (a, b) -> a * b);
+      }
+    }
+    double rows = Math.max(input.rows() * share, 1);
+    for (int i = 0; i < columns.size(); i++) {
+      columns.set(i, columns.get(i).thinned(input.rows() * ownShares.getOrDefault(i, 1.0), rows));
+    }
+    return new Estimate(rows, columns);
+  }
+
+  /** Whether a conjunct compares a column with constants. */
+  static boolean isSimple(RexNode conjunct) {
+    List<RexNode> operands = Rex.operands(conjunct);
+    return (Rex.isComparison(conjunct)
+            || Rex.isCall(conjunct, "in")
+            || conjunct.isA(SqlKind.IS_NOT_NULL))
+        && operands.get(0) instanceof RexInputRef
+        && operands.stream().skip(1).allMatch(Rex::isConstant);
+  }
+
+  /** The share of rows for which the condition is TRUE. */
+  static double of(RexNode condition, Estimate input) {
+    List<RexNode> operands = Rex.operands(condition);
+    double share =
+        switch (Rex.function(condition)) {
+          case "and" -> ofAll(operands, input);
+          case "or" -> ofAny(operands, input);
+          case "not" -> 1 - of(operands.get(0), input);
+          case "isnull" -> Math.max(input.valueOf(operands.get(0)).nullShare(), 1 / input.rows());
+          case "isnotnull" -> 1 - input.valueOf(operands.get(0)).nullShare();
+          case "=", "<=>" -> equality(operands.get(0), operands.get(1), input);
+          case "<>" -> Math.max(1 - equality(operands.get(0), operands.get(1), input), 0.5);
+          case "in" -> amongValues(input.valueOf(operands.get(0)), operands.size() - 1);
+          case "<", "<=", ">", ">=" -> range(condition, input);
+          case "" -> condition.equals(Rex.TRUE) ? 1 : Rex.isConstant(condition) ? 0 : 0.5;
+          default -> UNKNOWN_TEST;
+        };
+    return Math.min(Math.max(share, 0), 1);
+  }
+
+  private static double ofAll(List<RexNode> conjuncts, Estimate input) {
+    Estimate narrowing = new Estimate(input.rows(), new ArrayList<>(input.columns()));
+    double share = 1;
+    for (RexNode conjunct : conjuncts) {
+      double passing = of(conjunct, narrowing);
+      share *= passing;
+      if (isSimple(conjunct)) {
+        int column = Rex.columns(conjunct).nth(0);
+        narrowing.columns().set(column, narrow(narrowing.columns().get(column), conjunct, passing));
+      }
+    }
+    return share;
+  }
+
+  private static double ofAny(List<RexNode> disjuncts, Estimate input) {
+    double failing = 1;
+    for (RexNode disjunct : disjuncts) {
+      failing *= 1 - of(disjunct, input);
+    }
+    return 1 - failing;
+  }
+
+  private static double equality(RexNode left, RexNode right, Estimate input) {
+    ColumnEstimate values = input.valueOf(left);
+    return Rex.isConstant(right)
+        ? amongValues(values, 1)
+        : 1 / JoinSize.values(values, input.valueOf(right));
+  }
+
+  private static double amongValues(ColumnEstimate column, int values) {
+    return (1 - column.nullShare()) * Math.min(values / column.domain(), 1);
+  }
+
+  private static double range(RexNode comparison, Estimate input) {
+    ColumnEstimate column = input.valueOf(Rex.operand(comparison, 0));
+    double bound = bound(comparison);
+    if (!column.hasRange() || Double.isNaN(bound)) {
+      return UNKNOWN_RANGE;
+    }
+    double step = ColumnEstimate.step(Types.dataType(Rex.operand(comparison, 0)));
+    double span = column.max() - column.min() + step;
+    double kept = (isUpperBound(comparison) ? bound - column.min() : column.max() - bound) + step;
+    double share = span > 0 ? kept / span : kept >= 0 ? 1 : 0;
+    // Statistics are only about right, so no range is taken for empty.
+    return (1 - column.nullShare()) * Math.min(Math.max(share, 0.5 / column.domain()), 1);
+  }
+
+  /** The last value that passes a comparison with a constant, or NaN. */
+  private static double bound(RexNode comparison) {
+    Literal constant = Rex.literal(Rex.operand(comparison, 1));
+    if (constant == null) {
+      return Double.NaN;
+    }
+    double value = ColumnEstimate.toNumber(constant.value());
+    return switch (Rex.function(comparison)) {
+      case "<" -> value - ColumnEstimate.step(constant.type());
+      case ">" -> value + ColumnEstimate.step(constant.type());
+      default -> value;
+    };
+  }
+
+  private static boolean isUpperBound(RexNode comparison) {
+    return Rex.function(comparison).startsWith("<");
+  }
+
+  private static ColumnEstimate narrow(ColumnEstimate column, RexNode conjunct, double passing) {
+    double values = column.domain() * passing / Math.max(1 - column.nullShare(), Double.MIN_NORMAL);
+    return switch (Rex.function(conjunct)) {
+      case "=", "<=>" -> column.narrowed(1, bound(conjunct), bound(conjunct));
+      case "<", "<=" ->
+          column.narrowed(values, column.min(), Math.min(column.max(), bound(conjunct)));
+      case ">", ">=" ->
+          column.narrowed(values, Math.max(column.min(), bound(conjunct)), column.max());
+      default -> column.narrowed(values, column.min(), column.max());
+    };
+  }
+}

@@ -1,0 +1,68 @@
+package quern.planner.rules;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.error.Suggestions;
+
+/** The names that the setting {@code rules.off} takes. */
+public final class RuleNames {
+  private static final List<String> GENERAL =
+      List.of(
+          "simplify",
+          "outer-to-inner",
+          "outer-to-anti",
+          "push-filters",
+          "transitive-predicates",
+          "filters-from-or",
+          "merge-projects",
+          "merge-unions",
+          "empty-relations",
+          "push-limits",
+          "drop-sorts",
+          "drop-joins",
+          "drop-aggregates",
+          "not-in-to-anti",
+          "prune-columns",
+          "join-order",
+          "runtime-filters",
+          "adaptive",
+          "partial-aggregation");
+  private static final List<String> SELF_JOIN = List.of();
+
+  private RuleNames() {}
+
+  /** Every rule that can be switched off. */
+  public static List<String> all() {
+    return Stream.concat(GENERAL.stream(), SELF_JOIN.stream()).toList();
+  }
+
+  /** The rules that a list of names and groups, with commas between them, stands for. */
+  public static Set<String> parse(String setting) {
+    Set<String> rules = new HashSet<>();
+    for (String part : setting.split(",", -1)) {
+      rules.addAll(expand(part.strip().toLowerCase(Locale.ROOT)));
+    }
+    return rules;
+  }
+
+  private static List<String> expand(String name) {
+    Map<String, List<String>> groups =
+        Map.of("self-join", SELF_JOIN, "optional", all(), "", List.of());
+    if (groups.containsKey(name)) {
+      return groups.get(name);
+    }
+    if (all().contains(name)) {
+      return List.of(name);
+    }
+    List<String> known = Stream.concat(all().stream(), Stream.of("self-join", "optional")).toList();
+    throw new QuernException(
+            ErrorCode.INVALID_SETTING, "There is no rule `" + name + "` to switch off")
+        .withHint(Suggestions.didYouMean(name, known));
+  }
+}
