@@ -1,0 +1,441 @@
+// Spark's dialect of SQL. Where two alternatives match the same text, the earlier one wins.
+grammar Sql;
+
+// Scanner gives a WORD one of these types if it spells it. TIME_UNIT is DAY, DAYS and the like.
+tokens {
+  AGGREGATE, ALL, ANALYZE, AND, ANTI, ANY, ARRAY, AS, ASC, BETWEEN, BOTH, BUCKET, BY, CACHE,
+  CASCADE, CASE, CAST, CLEAR, CLUSTER, CODEGEN, COLLATE, COLUMNS, COMMENT, CONTAINS, COST, CREATE,
+  CROSS, CUBE, CURRENT, DATA, DATABASE, DATABASES, DATE, DECLARE, DEFAULT, DESC, DESCRIBE,
+  DETERMINISTIC, DISTINCT, DISTRIBUTE, DIV, DROP, ELSE, END, ESCAPE, EXCEPT, EXCLUDE, EXISTS,
+  EXPLAIN, EXTEND, EXTENDED, FALSE, FETCH, FILTER, FIRST, FOLLOWING, FOR, FORMATTED, FROM, FULL,
+  FUNCTION, FUNCTIONS, GLOBAL, GROUP, GROUPING, GROUPS, HAVING, IDENTIFIER, IF, IGNORE, ILIKE, IN,
+  INCLUDE, INNER, INSERT, INTERSECT, INTERVAL, INTO, IS, JOIN, LANGUAGE, LAST, LATERAL, LAZY,
+  LEADING, LEFT, LIKE, LIMIT, LOCAL, LOCATION, MAP, MINUS, NAME, NAMESPACE, NAMESPACES, NATURAL,
+  NEXT, NO, NOT, NULL, NULLS, OF, OFFSET, ON, ONLY, OPTIONS, OR, ORDER, OTHERS, OUT, OUTER, OVER,
+  OVERWRITE, PARTITION, PARTITIONED, PERCENT, PIVOT, PLACING, POSITION, PRECEDING, PRECISION,
+  PURGE, QUALIFY, QUERY, RANGE, READS, RECURSIVE, REFRESH, REGEXP, REPEATABLE, REPLACE, RESET,
+  RESPECT, RESTRICT, RETURN, RETURNS, RIGHT, RLIKE, ROLLUP, ROW, ROWS, SCHEMA, SCHEMAS, SELECT,
+  SEMI, SET, SETS, SHOW, SOME, SORT, SQL, STORED, STRUCT, SYSTEM, TABLE, TABLES, TABLESAMPLE,
+  TBLPROPERTIES, TEMP, TEMPORARY, THEN, TIES, TIME, TIMESTAMP, TIMESTAMP_LTZ, TIMESTAMP_NTZ,
+  TIME_UNIT, TO, TRAILING, TRIM, TRUE, TRUNCATE, TRY_CAST, UNBOUNDED, UNCACHE, UNION, UNKNOWN,
+  UNPIVOT, USE, USER, USING, VALUES, VAR, VARIABLE, VIEW, VIEWS, WHEN, WHERE, WINDOW, WITH,
+  WITHIN, ZONE
+}
+
+// Statements
+
+singleStatement : statement ';'* EOF ;
+
+singleName : dottedName EOF ;
+
+statement
+  : query                                                                     # queryStatement
+  | EXPLAIN detail=(ANALYZE | EXTENDED | FORMATTED | COST | CODEGEN)? statement # explain
+  | CREATE (OR REPLACE)? temporary? VIEW ifNotExists? qualifiedName
+      ('(' viewColumn (',' viewColumn)* ')')? (comment | TBLPROPERTIES properties)*
+      AS query                                                                # createView
+  | CREATE (OR REPLACE)? temporary? kind=(TABLE | VIEW) ifNotExists? qualifiedName
+      ('(' columnDefinition (',' columnDefinition)* ')')? tableClause*
+      (AS? query)?                                                            # createTable
+  | CREATE (SCHEMA | DATABASE | NAMESPACE) ifNotExists? qualifiedName comment? # createSchema
+  | CREATE (OR REPLACE)? temporary? FUNCTION ifNotExists? qualifiedName
+      '(' (columnDefinition (',' columnDefinition)*)? ')' (RETURNS type)? routineTrait*
+      RETURN (expression | query)                                             # createFunction
+  | DECLARE (OR REPLACE)? (VARIABLE | VAR)? qualifiedName type?
+      ((DEFAULT | '=') expression)?                                           # declareVariable
+  | with? INSERT (INTO | OVERWRITE) TABLE? qualifiedName partition?
+      (BY NAME | nameList)? query                                             # insert
+  | TRUNCATE TABLE qualifiedName                                              # truncate
+  | DROP temporary?
+      kind=(TABLE | VIEW | SCHEMA | DATABASE | NAMESPACE | FUNCTION | VARIABLE | VAR)
+      ifExists? qualifiedName (CASCADE | RESTRICT | PURGE)?                   # drop
+  | USE (SCHEMA | DATABASE | NAMESPACE)? qualifiedName                        # use
+  | SHOW COLUMNS (FROM | IN) qualifiedName
+      ((FROM | IN) schema=name)?                                              # showColumns
+  | SHOW scope=(USER | SYSTEM | ALL)?
+      kind=(TABLES | VIEWS | SCHEMAS | DATABASES | NAMESPACES | FUNCTIONS)
+      ((FROM | IN) qualifiedName)? (LIKE? string)?                            # show
+  | (DESC | DESCRIBE) FUNCTION EXTENDED? qualifiedName                        # describeFunction
+  | (DESC | DESCRIBE) TABLE? (EXTENDED | FORMATTED)? (qualifiedName | STRING) # describeTable
+  | (DESC | DESCRIBE) QUERY? query                                            # describeQuery
+  | SET TIME ZONE (LOCAL | string | interval)                                 # setTimeZone
+  | SET (VARIABLE | VAR) assignment (',' assignment)*                         # setVariables
+  | SET (VARIABLE | VAR) nameList '=' '(' query ')'                           # setVariablesFromQuery
+  | SET (dottedName ('=' settingValue)?)?                                    # set
+  | RESET dottedName?                                                        # reset
+  | CACHE LAZY? TABLE qualifiedName (OPTIONS properties)? (AS? query)?           # cache
+  | UNCACHE TABLE ifExists? qualifiedName                                     # uncache
+  | CLEAR CACHE                                                               # clearCache
+  | REFRESH TABLE? qualifiedName                                              # refresh
+  ;
+
+temporary : GLOBAL? (TEMPORARY | TEMP) ;
+
+ifNotExists : IF NOT EXISTS ;
+
+ifExists : IF EXISTS ;
+
+comment : COMMENT string ;
+
+viewColumn : anyName comment? ;
+
+columnDefinition : anyName type (NOT NULL | DEFAULT value | comment)* ;
+
+tableClause
+  : USING format=name
+  | STORED AS format=name
+  | OPTIONS properties
+  | LOCATION location=string
+  | PARTITIONED BY '(' partitionColumn (',' partitionColumn)* ')'
+  | TBLPROPERTIES properties
+  | comment
+  ;
+
+partitionColumn : columnDefinition | anyName ;
+
+partition : PARTITION '(' partitionValue (',' partitionValue)* ')' ;
+
+partitionValue : anyName ('=' value)? ;
+
+properties : '(' property (',' property)* ')' ;
+
+property : (key=STRING | dottedName) '='? (quoted=string | word=(NUMBER | TRUE | FALSE)) ;
+
+routineTrait : comment | LANGUAGE SQL | NOT? DETERMINISTIC | CONTAINS SQL | READS SQL DATA ;
+
+assignment : qualifiedName '=' expression ;
+
+dottedName : anyName ('.' anyName)* ;
+
+settingValue : ~';'* ;
+
+// Queries
+
+query : with? queryTerm ordering pipe* ;
+
+with : WITH RECURSIVE? namedQuery (',' namedQuery)* ;
+
+namedQuery : name nameList? AS? '(' query ')' ;
+
+queryTerm
+  : queryPrimary                                                       # simpleTerm
+  | queryTerm operator=INTERSECT quantifier? queryTerm                 # setOperation
+  | queryTerm operator=(UNION | EXCEPT | MINUS) quantifier? queryTerm  # setOperation
+  ;
+
+queryPrimary
+  : select from? clauses       # selectQuery
+  | from (select clauses)?     # fromQuery
+  | TABLE qualifiedName        # tableQuery
+  | values tableAlias?         # valuesQuery
+  | '(' query ')'              # nestedQuery
+  ;
+
+quantifier : DISTINCT | ALL ;
+
+select : SELECT quantifier? selectItem (',' selectItem)* ;
+
+selectItem : star | namedExpression ;
+
+namedExpression : expression (AS (anyName | nameList) | bareAlias)? ;
+
+star
+  : (name ('.' anyName)* '.')? '*'
+    (EXCEPT '(' qualifiedName (',' qualifiedName)* ')')?
+    (REPLACE '(' namedExpression (',' namedExpression)* ')')?
+  ;
+
+clauses
+  : (WHERE where=expression)? groupBy? (HAVING having=expression)?
+    windows? (QUALIFY qualify=expression windows?)?
+  ;
+
+groupBy
+  : GROUP BY groupingElement (',' groupingElement)* (WITH modifier=(ROLLUP | CUBE) | groupingSets)?
+  ;
+
+groupingElement
+  : kind=(ROLLUP | CUBE) '(' groupingElement (',' groupingElement)* ')'
+  | groupingSets
+  | '(' ')'
+  | expression
+  ;
+
+groupingSets : GROUPING SETS '(' groupingElement (',' groupingElement)* ')' ;
+
+windows : WINDOW name AS window (',' name AS window)* ;
+
+ordering
+  : orderBy? ((CLUSTER | DISTRIBUTE) BY expressions)? (SORT BY sortItem (',' sortItem)*)? windows?
+    (limit offset? | offset limit?)?
+  ;
+
+orderBy : ORDER BY sortItem (',' sortItem)* ;
+
+sortItem : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+
+limit
+  : LIMIT (ALL | expression)
+  | FETCH (FIRST | NEXT) expression (ROW | ROWS) ONLY
+  ;
+
+offset : OFFSET expression (ROW | ROWS)? ;
+
+values : VALUES expressions ;
+
+pipe
+  : '|>' select groupBy? windows?                                               # pipeSelect
+  | '|>' EXTEND namedExpression (',' namedExpression)*                          # pipeExtend
+  | '|>' SET assignment (',' assignment)*                                       # pipeSet
+  | '|>' DROP qualifiedName (',' qualifiedName)*                                # pipeDrop
+  | '|>' AS name                                                                # pipeAlias
+  | '|>' WHERE expression                                                       # pipeWhere
+  | '|>' AGGREGATE (aggregates+=namedExpression (',' aggregates+=namedExpression)*)?
+      (GROUP BY keys+=namedExpression (',' keys+=namedExpression)*)?            # pipeAggregate
+  | '|>' tableSuffix                                                            # pipeSuffix
+  | '|>' sample                                                                 # pipeSample
+  | '|>' operator=(UNION | EXCEPT | MINUS | INTERSECT) quantifier? queryPrimary # pipeSetOperation
+  | '|>' ordering                                                               # pipeOrdering
+  ;
+
+// Tables
+
+from : FROM relation (',' relation)* lateralView* ;
+
+relation : table tableSuffix* ;
+
+tableSuffix : join | pivot | unpivot ;
+
+join : NATURAL? joinType? JOIN table (ON expression | USING nameList)? ;
+
+joinType : INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI) ;
+
+table : LATERAL? tablePrimary sample? (tableAlias sample?)? ;
+
+tablePrimary
+  : values                                             # valuesTable
+  | functionName '(' (argument (',' argument)*)? ')'   # functionTable
+  | qualifiedName                                      # namedTable
+  | STRING                                             # fileTable
+  | '(' query ')'                                      # queryTable
+  | '(' relation ')'                                   # nestedTable
+  ;
+
+tableAlias : (AS name | bareAlias) nameList? ;
+
+sample
+  : TABLESAMPLE '(' (percent=NUMBER PERCENT | expression ROWS | BUCKET part=NUMBER OUT OF whole=NUMBER) ')'
+    (REPEATABLE '(' seed=NUMBER ')')?
+  ;
+
+lateralView
+  : LATERAL VIEW OUTER? functionName '(' (argument (',' argument)*)? ')'
+    bareAlias? (AS columns+=anyName (',' columns+=anyName)* | bareColumns+=bareAlias (',' bareColumns+=bareAlias)*)?
+  ;
+
+pivot
+  : PIVOT '(' aggregates+=namedExpression (',' aggregates+=namedExpression)* FOR columnGroup
+    IN '(' pivotValues+=namedExpression (',' pivotValues+=namedExpression)* ')' ')' tableAlias?
+  ;
+
+unpivot
+  : UNPIVOT ((INCLUDE | EXCLUDE) NULLS)? '(' columnGroup FOR name
+    IN '(' unpivotGroup (',' unpivotGroup)* ')' ')' tableAlias?
+  ;
+
+unpivotGroup : columnGroup (AS? (anyName | STRING))? ;
+
+columnGroup : qualifiedName | '(' qualifiedName (',' qualifiedName)* ')' ;
+
+// Expressions
+
+expressions : expression (',' expression)* ;
+
+expression
+  : value test*                         # tested
+  | (NOT | '!') expression              # not
+  | expression operator=AND expression  # logical
+  | expression operator=OR expression   # logical
+  ;
+
+test
+  : negation? BETWEEN value AND value                                      # between
+  | negation? IN '(' query ')'                                             # inQuery
+  | negation? IN '(' expressions ')'                                       # inList
+  | negation? (LIKE | ILIKE) (ANY | SOME | ALL) '(' expressions ')'        # likeMany
+  | negation? operator=(LIKE | ILIKE | RLIKE | REGEXP) value (ESCAPE string)? # like
+  | IS negation? what=(NULL | UNKNOWN | TRUE | FALSE)                      # is
+  | IS negation? DISTINCT FROM value                                       # isDistinct
+  ;
+
+negation : NOT | '!' ;
+
+// Two closing angle brackets stay two tokens, because they also end nested types.
+value
+  : primary                                                                        # simpleValue
+  | operator=('-' | '+' | '~') value                                               # unary
+  | value operator=('*' | '/' | '%' | DIV) value                                   # binary
+  | value operator=('+' | '-' | '||') value                                        # binary
+  | value (operator='<<' | operator='>' shifts+='>' shifts+='>'?) value            # binary
+  | value operator='&' value                                                       # binary
+  | value operator='^' value                                                       # binary
+  | value operator='|' value                                                       # binary
+  | value operator=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=') value # binary
+  ;
+
+primary
+  : NUMBER                                                                    # number
+  | string                                                                    # text
+  | constant=(NULL | TRUE | FALSE | BINARY_STRING)                            # constant
+  | kind=(DATE | TIME | TIMESTAMP | TIMESTAMP_LTZ | TIMESTAMP_NTZ) string     # typedLiteral
+  | interval                                                                  # intervalLiteral
+  | ('?' | ':' anyName)                                                       # parameter
+  | CASE operand=expression? (WHEN whens+=expression THEN thens+=expression)+
+      (ELSE otherwise=expression)? END                                        # case
+  | (CAST | TRY_CAST) '(' expression AS type ')'                              # cast
+  | EXISTS '(' query ')'                                                      # exists
+  | POSITION '(' value IN value ')'                                           # position
+  | TRIM '(' side=(BOTH | LEADING | TRAILING) characters=value? FROM value ')' # trim
+  | functionName '(' (quantifier? argument (',' argument)* keywordArguments? nulls?)? ')'
+      (WITHIN GROUP '(' orderBy ')')? (FILTER '(' WHERE filter=expression ')')? nulls?
+      (OVER window)?                                                          # call
+  | (ANY | SOME | ALL) '(' query ')'                                          # quantified
+  | IDENTIFIER '(' expression ')'                                             # computedColumn
+  | name                                                                      # column
+  | '(' field (',' field)* ')'                                                # brackets
+  | '(' query ')'                                                             # subquery
+  | primary '[' value ']'                                                     # subscript
+  | primary '.' anyName                                                       # dereference
+  | primary '::' type                                                         # postfixCast
+  | primary COLLATE anyName                                                   # collate
+  ;
+
+field : star | expression (AS anyName | bareAlias)? ;
+
+argument
+  : (name | '(' name (',' name)* ')') '->' expression  # lambda
+  | name '=>' expression                               # namedArgument
+  | field                                              # plainArgument
+  ;
+
+keywordArguments : (PLACING value)? FROM value (FOR value)? ;
+
+nulls : (IGNORE | RESPECT) NULLS ;
+
+window
+  : name
+  | '(' bareAlias? ((PARTITION | DISTRIBUTE | CLUSTER) BY expressions)?
+    ((ORDER | SORT) BY sortItem (',' sortItem)*)? frame? ')'
+  ;
+
+frame
+  : unit=(ROWS | RANGE | GROUPS) (BETWEEN bound AND bound | bound)
+    (EXCLUDE (CURRENT ROW | GROUP | TIES | NO OTHERS))?
+  ;
+
+bound : CURRENT ROW | (UNBOUNDED | value) (PRECEDING | FOLLOWING) ;
+
+interval
+  : INTERVAL intervalPart TO to=TIME_UNIT precision?
+  | INTERVAL intervalPart+
+  | INTERVAL STRING
+  ;
+
+intervalPart : sign=('+' | '-')? amount=(NUMBER | STRING | DOUBLE_QUOTED) TIME_UNIT precision? ;
+
+precision : '(' NUMBER (',' NUMBER)? ')' ;
+
+string : (STRING | RAW_STRING | DOUBLE_QUOTED)+ ;
+
+// Types
+
+type
+  : ARRAY '<' type '>'                                         # arrayType
+  | MAP '<' type ',' type '>'                                  # mapType
+  | STRUCT ('<' (structField (',' structField)*)? '>' | '<>')  # structType
+  | INTERVAL TIME_UNIT (TO TIME_UNIT)?                         # intervalType
+  | word=(WORD | DATE | TIME | TIMESTAMP | TIMESTAMP_LTZ | TIMESTAMP_NTZ | INTERVAL)
+      PRECISION? precision?                                    # namedType
+  ;
+
+structField : anyName ':'? type (NOT NULL)? comment? ;
+
+// Names
+
+qualifiedName : IDENTIFIER '(' expression ')' | name ('.' anyName)* ;
+
+functionName
+  : IDENTIFIER '(' expression ')'
+  | (name '.')* (WORD | BACKQUOTED | freeWord | clauseWord)
+  ;
+
+nameList : '(' anyName (',' anyName)* ')' ;
+
+// Where nothing but a name can stand, every word is one.
+anyName : name | reservedWord ;
+
+name : WORD | BACKQUOTED | DOUBLE_QUOTED | freeWord | clauseWord | formWord ;
+
+bareAlias : WORD | BACKQUOTED | DOUBLE_QUOTED | freeWord ;
+
+reservedWord
+  : AND | AS | BETWEEN | CASE | DISTINCT | ELSE | FALSE | FROM | HAVING | IN | IS | NOT | NULL
+  | OR | SELECT | THEN | TRUE | UNION | WHEN | WHERE
+  ;
+
+// These go on from an expression or a table, so as an alias they need AS.
+clauseWord
+  : ANTI | CLUSTER | COLLATE | CROSS | DISTRIBUTE | DIV | EXCEPT | FETCH | FOR | FULL | GROUP
+  | ILIKE | INNER | INSERT | INTERSECT | JOIN | LEFT | LIKE | LIMIT | MINUS | NATURAL | OFFSET
+  | ON | ORDER | PIVOT | QUALIFY | REGEXP | RIGHT | RLIKE | SEMI | SORT | TABLESAMPLE | UNPIVOT
+  | USING | WINDOW
+  ;
+
+// These have a syntax of their own with brackets, so they name no function.
+formWord
+  : CAST | IDENTIFIER | LATERAL | TRY_CAST | VALUES
+  ;
+
+freeWord
+  : AGGREGATE | ALL | ANALYZE | ANY | ARRAY | ASC | BOTH | BUCKET | BY | CACHE | CASCADE | CLEAR
+  | CODEGEN | COLUMNS | COMMENT | CONTAINS | COST | CREATE | CUBE | CURRENT | DATA | DATABASE
+  | DATABASES | DATE | DECLARE | DEFAULT | DESC | DESCRIBE | DETERMINISTIC | DROP | END | ESCAPE
+  | EXCLUDE | EXISTS | EXPLAIN | EXTEND | EXTENDED | FILTER | FIRST | FOLLOWING | FORMATTED
+  | FUNCTION | FUNCTIONS | GLOBAL | GROUPING | GROUPS | IF | IGNORE | INCLUDE | INTERVAL | INTO
+  | LANGUAGE | LAST | LAZY | LEADING | LOCAL | LOCATION | MAP | NAME | NAMESPACE | NAMESPACES
+  | NEXT | NO | NULLS | OF | ONLY | OPTIONS | OTHERS | OUT | OUTER | OVER | OVERWRITE | PARTITION
+  | PARTITIONED | PERCENT | PLACING | POSITION | PRECEDING | PRECISION | PURGE | QUERY | RANGE
+  | READS | RECURSIVE | REFRESH | REPEATABLE | REPLACE | RESET | RESPECT | RESTRICT | RETURN
+  | RETURNS | ROLLUP | ROW | ROWS | SCHEMA | SCHEMAS | SET | SETS | SHOW | SOME | SQL | STORED
+  | STRUCT | SYSTEM | TABLE | TABLES | TBLPROPERTIES | TEMP | TEMPORARY | TIES | TIME | TIMESTAMP
+  | TIMESTAMP_LTZ | TIMESTAMP_NTZ | TIME_UNIT | TO | TRAILING | TRIM | TRUNCATE | UNBOUNDED
+  | UNCACHE | UNKNOWN | USE | USER | VAR | VARIABLE | VIEW | VIEWS | WITH | WITHIN | ZONE
+  ;
+
+// Tokens
+
+NUMBER
+  : DIGITS [LlSsYy]
+  | (DIGITS ('.' DIGITS?)? | '.' DIGITS) ([Ee] [+-]? DIGITS)? ([DdFf] | [Bb] [Dd])?
+  ;
+
+STRING : '\'' (~['\\] | '\\' . | '\'\'')* '\'' ;
+DOUBLE_QUOTED : '"' (~["\\] | '\\' . | '""')* '"' ;
+RAW_STRING : [Rr] ('\'' ~'\''* '\'' | '"' ~'"'* '"') ;
+BINARY_STRING : [Xx] '\'' ~'\''* '\'' ;
+BACKQUOTED : '`' (~'`' | '``')* '`' ;
+SEMICOLON : ';' ;
+SPACE : [ \t\r\n\f\u000B\u00A0\u1680\u2000-\u200A\u2028\u2029\u202F\u205F\u3000\uFEFF]+ -> skip ;
+LINE_COMMENT : '--' ~[\r\n]* -> skip ;
+
+// Scanner reads on to the end, since comments nest. Hints are comments that begin with a plus.
+BLOCK_COMMENT : '/*' -> channel(HIDDEN) ;
+
+// Every character beyond ASCII but a space counts as a letter.
+WORD
+  : [A-Za-z0-9_\u00A1-\u167F\u1681-\u1FFF\u200B-\u2017\u2030-\u205E\u2060-\u2FFF\u3001-\uFEFE\uFF00-\u{10FFFF}]+
+  ;
+
+UNEXPECTED : . ;
+
+fragment DIGITS : [0-9]+ ;

@@ -1,0 +1,383 @@
+package quern.sql;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.sql.Statement.IfExists;
+import quern.sql.Statement.Kind;
+import quern.sql.grammar.SqlBaseVisitor;
+import quern.sql.grammar.SqlParser;
+import quern.sql.grammar.SqlParser.AssignmentContext;
+import quern.sql.grammar.SqlParser.CacheContext;
+import quern.sql.grammar.SqlParser.ClearCacheContext;
+import quern.sql.grammar.SqlParser.ColumnDefinitionContext;
+import quern.sql.grammar.SqlParser.CreateFunctionContext;
+import quern.sql.grammar.SqlParser.CreateSchemaContext;
+import quern.sql.grammar.SqlParser.CreateTableContext;
+import quern.sql.grammar.SqlParser.CreateViewContext;
+import quern.sql.grammar.SqlParser.DeclareVariableContext;
+import quern.sql.grammar.SqlParser.DescribeFunctionContext;
+import quern.sql.grammar.SqlParser.DescribeQueryContext;
+import quern.sql.grammar.SqlParser.DescribeTableContext;
+import quern.sql.grammar.SqlParser.DropContext;
+import quern.sql.grammar.SqlParser.ExplainContext;
+import quern.sql.grammar.SqlParser.IfNotExistsContext;
+import quern.sql.grammar.SqlParser.InsertContext;
+import quern.sql.grammar.SqlParser.PartitionValueContext;
+import quern.sql.grammar.SqlParser.QueryContext;
+import quern.sql.grammar.SqlParser.QueryStatementContext;
+import quern.sql.grammar.SqlParser.RefreshContext;
+import quern.sql.grammar.SqlParser.ResetContext;
+import quern.sql.grammar.SqlParser.SetContext;
+import quern.sql.grammar.SqlParser.SetTimeZoneContext;
+import quern.sql.grammar.SqlParser.SetVariablesContext;
+import quern.sql.grammar.SqlParser.SetVariablesFromQueryContext;
+import quern.sql.grammar.SqlParser.SettingValueContext;
+import quern.sql.grammar.SqlParser.ShowColumnsContext;
+import quern.sql.grammar.SqlParser.ShowContext;
+import quern.sql.grammar.SqlParser.TemporaryContext;
+import quern.sql.grammar.SqlParser.TruncateContext;
+import quern.sql.grammar.SqlParser.UncacheContext;
+import quern.sql.grammar.SqlParser.UseContext;
+import quern.sql.tree.FileTable;
+import quern.sql.tree.IntervalLiteral;
+import quern.sql.tree.Operator;
+
+/** Turns the parse tree of a statement into a {@link Statement}. */
+final class StatementBuilder extends SqlBaseVisitor<Statement> {
+  private final Builders builders;
+  private final Source source;
+
+  StatementBuilder(Builders builders) {
+    this.builders = builders;
+    this.source = builders.source();
+  }
+
+  @Override
+  public Statement visitQueryStatement(QueryStatementContext context) {
+    return new Statement.Query(query(context.query()));
+  }
+
+  @Override
+  public Statement visitExplain(ExplainContext context) {
+    if (!(context.statement() instanceof QueryStatementContext statement)) {
+      throw Errors.unsupported(Source.pos(context.statement()), "EXPLAIN of anything but a query");
+    }
+    return new Statement.Explain(query(statement.query()), context.ANALYZE() != null);
+  }
+
+  @Override
+  public Statement visitCreateView(CreateViewContext context) {
+    return new Statement.CreateView(
+        builders.name(context.qualifiedName()),
+        isTemporary(context.temporary()),
+        ifExists(context.REPLACE(), context.ifNotExists()),
+        context.viewColumn().stream().map(source::name).toList(),
+        query(context.query()));
+  }
+
+  @Override
+  public Statement visitCreateTable(CreateTableContext context) {
+    SqlParserPos pos = Source.pos(context);
+    SqlIdentifier name = builders.name(context.qualifiedName());
+    boolean temporary = isTemporary(context.temporary());
+    IfExists ifExists = ifExists(context.REPLACE(), context.ifNotExists());
+    TableClauses clauses = new TableClauses(source, context.tableClause());
+    List<Statement.Column> columns = new ArrayList<>(columns(context.columnDefinition()));
+    columns.addAll(columns(clauses.partitionDefinitions()));
+    String path = clauses.path();
+    if (path != null && context.query() != null) {
+      throw Errors.unsupported(pos, "Writing a table to a path");
+    }
+    if (path != null) {
+      return new Statement.CreateFileTable(
+          name, temporary, ifExists, columns, clauses.format(), path, clauses.options());
+    }
+    if (context.VIEW() != null && (columns.isEmpty() || context.query() != null)) {
+      throw Errors.syntax(pos, "A view needs a query or a path")
+          .withHint("End it with AS SELECT ..., or USING parquet OPTIONS (path '...').");
+    }
+    if (columns.isEmpty() == (context.query() == null)) {
+      throw Errors.syntax(pos, "A table needs either columns or AS and a query");
+    }
+    SqlNode query = context.query() == null ? null : query(context.query());
+    return new Statement.CreateTable(
+        name, temporary, ifExists, columns, clauses.partitionColumns(), query);
+  }
+
+  @Override
+  public Statement visitCreateSchema(CreateSchemaContext context) {
+    return new Statement.CreateSchema(
+        builders.name(context.qualifiedName()), ifExists(null, context.ifNotExists()));
+  }
+
+  @Override
+  public Statement visitCreateFunction(CreateFunctionContext context) {
+    SqlNode body =
+        context.query() == null
+            ? expression(context.expression())
+            : Operator.SCALAR_QUERY.call(Source.pos(context.query()), query(context.query()));
+    return new Statement.CreateFunction(
+        builders.name(context.qualifiedName()),
+        ifExists(context.REPLACE(), context.ifNotExists()),
+        columns(context.columnDefinition()),
+        context.type() == null ? null : builders.type(context.type()),
+        body);
+  }
+
+  @Override
+  public Statement visitDeclareVariable(DeclareVariableContext context) {
+    SqlParserPos pos = Source.pos(context);
+    if (context.type() == null && context.expression() == null) {
+      throw Errors.syntax(pos, "A variable needs a type or a value");
+    }
+    return new Statement.DeclareVariable(
+        builders.name(context.qualifiedName()),
+        ifExists(context.REPLACE(), null),
+        context.type() == null ? null : builders.type(context.type()),
+        context.expression() == null ? Literals.nullValue(pos) : expression(context.expression()));
+  }
+
+  @Override
+  public Statement visitSetVariables(SetVariablesContext context) {
+    List<SqlIdentifier> names = new ArrayList<>();
+    List<SqlNode> values = new ArrayList<>();
+    for (AssignmentContext assignment : context.assignment()) {
+      names.add(builders.name(assignment.qualifiedName()));
+      values.add(builders.expressions().named(assignment.expression(), List.of()));
+    }
+    return new Statement.SetVariables(
+        names, checked(Nodes.select(Source.pos(context), values, null, null)));
+  }
+
+  @Override
+  public Statement visitSetVariablesFromQuery(SetVariablesFromQueryContext context) {
+    List<SqlIdentifier> names =
+        context.nameList().anyName().stream().map(source::identifier).toList();
+    return new Statement.SetVariables(names, query(context.query()));
+  }
+
+  @Override
+  public Statement visitInsert(InsertContext context) {
+    Map<String, SqlNode> partition = new LinkedHashMap<>();
+    if (context.partition() != null) {
+      for (PartitionValueContext column : context.partition().partitionValue()) {
+        if (column.value() != null) {
+          partition.put(source.name(column), expression(column.value()));
+        }
+      }
+    }
+    return new Statement.Insert(
+        builders.name(context.qualifiedName()),
+        context.OVERWRITE() != null,
+        partition,
+        source.names(context.nameList()),
+        context.NAME() != null,
+        checked(builders.queries().with(context.with(), query(context.query()))));
+  }
+
+  @Override
+  public Statement visitTruncate(TruncateContext context) {
+    return new Statement.Truncate(builders.name(context.qualifiedName()));
+  }
+
+  @Override
+  public Statement visitDrop(DropContext context) {
+    return new Statement.Drop(
+        kind(context.kind),
+        builders.name(context.qualifiedName()),
+        context.ifExists() != null,
+        context.CASCADE() != null);
+  }
+
+  @Override
+  public Statement visitUse(UseContext context) {
+    return new Statement.Use(builders.name(context.qualifiedName()));
+  }
+
+  @Override
+  public Statement visitShowColumns(ShowColumnsContext context) {
+    SqlIdentifier table = builders.name(context.qualifiedName());
+    if (context.schema != null && table.names.size() == 1) {
+      table =
+          new SqlIdentifier(
+              List.of(source.name(context.schema), table.names.get(0)), table.getParserPosition());
+    }
+    return new Statement.ShowColumns(table);
+  }
+
+  @Override
+  public Statement visitShow(ShowContext context) {
+    return new Statement.Show(
+        kind(context.kind),
+        context.qualifiedName() == null ? null : builders.name(context.qualifiedName()),
+        context.string() == null ? null : source.string(context.string()),
+        context.USER() == null,
+        context.SYSTEM() == null);
+  }
+
+  @Override
+  public Statement visitDescribeFunction(DescribeFunctionContext context) {
+    return new Statement.DescribeFunction(builders.name(context.qualifiedName()));
+  }
+
+  @Override
+  public Statement visitDescribeTable(DescribeTableContext context) {
+    Token last = context.getStop();
+    return new Statement.Describe(
+        context.STRING() == null
+            ? builders.name(context.qualifiedName())
+            : new FileTable(Source.pos(last), source.string(last)));
+  }
+
+  @Override
+  public Statement visitDescribeQuery(DescribeQueryContext context) {
+    return new Statement.Describe(query(context.query()));
+  }
+
+  @Override
+  public Statement visitSetTimeZone(SetTimeZoneContext context) {
+    String zone;
+    if (context.interval() != null) {
+      zone = offset(builders.expressions().visitInterval(context.interval()));
+    } else {
+      zone =
+          context.LOCAL() != null
+              ? ZoneId.systemDefault().getId()
+              : source.string(context.string());
+    }
+    return new Statement.ChangeSetting("timezone", zone);
+  }
+
+  @Override
+  public Statement visitSet(SetContext context) {
+    SettingValueContext value = context.settingValue();
+    if (value == null) {
+      return new Statement.ShowSettings(
+          context.dottedName() == null ? null : source.dotted(context.dottedName()));
+    }
+    String text = value.getChildCount() == 0 ? "" : source.text(value);
+    int type = value.getStart().getType();
+    if (value.getChildCount() == 1
+        && (type == SqlParser.STRING || type == SqlParser.DOUBLE_QUOTED)) {
+      text = source.string(value.getStart());
+    }
+    return new Statement.ChangeSetting(source.dotted(context.dottedName()), text);
+  }
+
+  @Override
+  public Statement visitReset(ResetContext context) {
+    return context.dottedName() == null
+        ? new Statement.ResetSettings()
+        : new Statement.ChangeSetting(source.dotted(context.dottedName()), null);
+  }
+
+  @Override
+  public Statement visitCache(CacheContext context) {
+    return new Statement.Cache(
+        builders.name(context.qualifiedName()),
+        context.query() == null ? null : query(context.query()));
+  }
+
+  @Override
+  public Statement visitUncache(UncacheContext context) {
+    return new Statement.Uncache(
+        builders.name(context.qualifiedName()), context.ifExists() != null);
+  }
+
+  @Override
+  public Statement visitClearCache(ClearCacheContext context) {
+    return new Statement.Uncache(null, false);
+  }
+
+  @Override
+  public Statement visitRefresh(RefreshContext context) {
+    return new Statement.Refresh(builders.name(context.qualifiedName()));
+  }
+
+  private SqlNode query(QueryContext context) {
+    if (source.dialect() == Dialect.SPARK) {
+      return checked(builders.queries().query(context));
+    }
+    // Blank lines and spaces in place of the command keep the positions those of the statement.
+    Token start = context.getStart();
+    String padding = "\n".repeat(start.getLine() - 1) + " ".repeat(start.getCharPositionInLine());
+    return StandardParser.parse(padding + source.text(context));
+  }
+
+  private SqlNode expression(ParserRuleContext context) {
+    return checked(builders.expressions().build(context));
+  }
+
+  private static SqlNode checked(SqlNode node) {
+    Limits.checkDepth(node);
+    return node;
+  }
+
+  private List<Statement.Column> columns(List<ColumnDefinitionContext> contexts) {
+    return contexts.stream()
+        .map(
+            column ->
+                new Statement.Column(
+                    source.name(column),
+                    builders.type(column.type()),
+                    column.NOT().isEmpty(),
+                    column.value().isEmpty() ? null : expression(column.value(0)),
+                    column.comment().isEmpty() ? null : source.string(column.comment(0).string())))
+        .toList();
+  }
+
+  private static boolean isTemporary(@Nullable TemporaryContext context) {
+    if (context != null && context.GLOBAL() != null) {
+      throw Errors.unsupported(Source.pos(context), "GLOBAL TEMPORARY")
+          .withHint("Connections to one named database share its temporary views.");
+    }
+    return context != null;
+  }
+
+  private static IfExists ifExists(
+      @Nullable TerminalNode replace, @Nullable IfNotExistsContext ifNotExists) {
+    if (ifNotExists == null) {
+      return replace == null ? IfExists.FAIL : IfExists.REPLACE;
+    }
+    if (replace != null) {
+      throw Errors.syntax(
+          Source.pos(ifNotExists), "OR REPLACE and IF NOT EXISTS contradict each other");
+    }
+    return IfExists.IGNORE;
+  }
+
+  private static Kind kind(Token word) {
+    return switch (word.getType()) {
+      case SqlParser.TABLE, SqlParser.TABLES -> Kind.TABLE;
+      case SqlParser.VIEW, SqlParser.VIEWS -> Kind.VIEW;
+      case SqlParser.FUNCTION, SqlParser.FUNCTIONS -> Kind.FUNCTION;
+      case SqlParser.VARIABLE, SqlParser.VAR -> Kind.VARIABLE;
+      default -> Kind.SCHEMA;
+    };
+  }
+
+  private static String offset(IntervalLiteral interval) {
+    long seconds = interval.value / 1_000_000;
+    if (interval.from.countsMonths()
+        || interval.value % 1_000_000 != 0
+        || Math.abs(seconds) > ZoneOffset.MAX.getTotalSeconds()) {
+      throw Errors.at(
+          interval.getParserPosition(),
+          ErrorCode.INVALID_SETTING,
+          "A time zone's offset is whole seconds, up to 18 hours");
+    }
+    return ZoneOffset.ofTotalSeconds((int) seconds).getId();
+  }
+}
