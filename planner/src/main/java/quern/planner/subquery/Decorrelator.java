@@ -1,0 +1,68 @@
+package quern.planner.subquery;
+
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rewriter;
+
+/**
+ * Removes every subquery and lateral join from a plan. What remains may hold {@link GroupJoin}s,
+ * which {@link GroupJoins#expandAll} removes once the self-join rules have seen them.
+ */
+public final class Decorrelator {
+  /** The rule that keeps correlated conditions as join conditions. Off, each gets a domain. */
+  public static final String PULL_UP = "pull-up-correlation";
+
+  private final boolean pullsUp;
+  private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
+
+  private Decorrelator(boolean pullsUp) {
+    this.pullsUp = pullsUp;
+  }
+
+  public static RelNode decorrelate(RelNode plan, Rewriter rewriter) {
+    return new Decorrelator(rewriter.isOn(PULL_UP)).rewrite(plan);
+  }
+
+  /** The plan without subqueries. It may still read the rows of queries around it. */
+  RelNode rewrite(RelNode rel) {
+    RelNode result = done.get(rel);
+    if (result == null) {
+      result = rewriteNode(Rels.mapInputs(rel, this::rewrite));
+      done.put(rel, result);
+    }
+    return result;
+  }
+
+  DependentJoin join(OuterRow outer) {
+    return new DependentJoin(outer, pullsUp);
+  }
+
+  private RelNode rewriteNode(RelNode rel) {
+    if (rel instanceof Correlate lateral) {
+      return join(new OuterRow(Set.of(lateral.getCorrelationId()), 0, lateral.getLeft()))
+          .lateral(lateral.getRight(), lateral.getJoinType());
+    }
+    if (Plans.expressions(rel).stream().noneMatch(Subqueries::occurIn)) {
+      return rel;
+    }
+    if (rel instanceof Join join) {
+      return new JoinCondition(this, join).rewrite();
+    }
+    Subqueries subqueries = new Subqueries(this, rel.getVariablesSet(), 0, rel.getInput(0));
+    if (rel instanceof Filter filter) {
+      return subqueries.filter(filter.getCondition());
+    }
+    List<RexNode> columns =
+        ((Project) rel).getProjects().stream().map(subqueries::replace).toList();
+    return Rels.project(subqueries.rows(), columns, Rels.names(rel));
+  }
+}

@@ -1,0 +1,238 @@
+package quern.planner.subquery;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.execution.type.DataType;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.Generate;
+import quern.planner.algebra.LiteralRows;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+
+/** Joins outer rows to one plan that may read them. The outer columns always come first. */
+final class DependentJoin {
+  private final OuterRow outer;
+  private final Binding binding;
+  private final PullUp pullUp;
+
+  /** Some rows, and an expression over them. */
+  record Value(RelNode rel, RexNode expression) {}
+
+  DependentJoin(OuterRow outer, boolean pullsUp) {
+    this.outer = outer;
+    this.binding = new Binding(outer, pullsUp);
+    this.pullUp = new PullUp(outer, binding);
+  }
+
+  /** An inner or left lateral join. */
+  RelNode lateral(RelNode plan, JoinRelType type) {
+    int width = Rels.width(outer.rows());
+    Match match = inline(plan, type == JoinRelType.INNER);
+    if (match != null) {
+      return match.asJoin(type, width);
+    }
+    Pulled right = onRight(pullUp.pull(plan));
+    Pulled joined =
+        type == JoinRelType.LEFT
+            ? right.leftJoined(outer.rows())
+            : Pulled.of(join(right, type)).withColumns(right.columns());
+    return Rels.project(joined.rel(), Plans.concat(Rex.identity(outer.rows()), joined.columns()));
+  }
+
+  /** The value of a scalar subquery. A second row fails only where the value is evaluated. */
+  Value scalar(RelNode plan) {
+    Match match = inline(plan, false);
+    if (match != null) {
+      return new Value(match.rel(), Match.onlyIf(match.found(), match.columns().get(0)));
+    }
+    Pulled pulled = pullUp.pull(plan);
+    Pulled right = onRight(pulled);
+    if (hasOneRow(plan) && right.conditions().isEmpty()) {
+      return new Value(join(right, JoinRelType.INNER), right.columns().get(0));
+    }
+    if (Facts.hasAtMostOneRow(plan) || Facts.matchesAtMostOne(join(right, JoinRelType.INNER), 1)) {
+      Pulled joined = right.leftJoined(outer.rows());
+      return new Value(joined.rel(), joined.columns().get(0));
+    }
+    DataType type = Types.dataType(plan, 0);
+    List<AggregateCall> calls =
+        List.of(Aggregates.call("any_value", type, 0), Aggregates.countRows());
+    RelNode joined = pullUp.groupJoin(pulled, calls, outer.rows(), outer.inRows());
+    int first = Rels.width(outer.rows());
+    return new Value(
+        joined,
+        Rex.call("single_value", type, Rex.column(joined, first), Rex.column(joined, first + 1)));
+  }
+
+  /** The three-valued result of {@code values IN plan}, or of EXISTS if there are no values. */
+  Value mark(RelNode subquery, List<RexNode> values) {
+    RelNode plan = asSet(subquery, values.isEmpty());
+    Match match = inline(plan, false);
+    if (match != null) {
+      return new Value(
+          match.rel(), Rex.and(Match.isTrue(match.found()), equal(values, match.columns())));
+    }
+    RelNode joined = markJoin(plan, values, MarkJoin.Output.MARK);
+    return new Value(joined, Rex.column(joined, Rels.width(joined) - 1));
+  }
+
+  /** The outer rows whose {@link #mark} is {@code wanted}, perhaps with more columns. */
+  RelNode keep(RelNode subquery, List<RexNode> values, boolean wanted) {
+    RelNode plan = asSet(subquery, values.isEmpty());
+    if (canInline(plan, false)) {
+      Value mark = mark(plan, values);
+      return Rels.filter(mark.rel, wanted ? mark.expression : Rex.not(mark.expression));
+    }
+    if (!wanted && !values.isEmpty()) {
+      return markJoin(plan, values, MarkJoin.Output.UNMARKED_ROWS);
+    }
+    Pulled right = onRight(pullUp.pull(plan));
+    List<RexNode> conditions =
+        Plans.concat(right.conditions(), List.of(equal(values, right.columns())));
+    return Rels.join(
+        outer.rows(),
+        right.rel(),
+        wanted ? JoinRelType.SEMI : JoinRelType.ANTI,
+        Rex.and(conditions));
+  }
+
+  private RelNode markJoin(RelNode plan, List<RexNode> values, MarkJoin.Output output) {
+    Pulled pulled = pullUp.pull(plan);
+    // Each side of a membership's equality must be a value of that side's rows alone.
+    Pulled right =
+        onRight(
+            values.isEmpty()
+                ? pulled
+                : binding.standalone(pulled, ImmutableBitSet.of()).computed());
+    return new MarkJoin(
+        outer.rows(),
+        right.rel(),
+        Rex.and(right.conditions()),
+        equal(values, right.columns()),
+        output);
+  }
+
+  /**
+   * Drops the operators on top that cannot change whether a row, or if not {@code any} a given row,
+   * exists.
+   */
+  private RelNode asSet(RelNode plan, boolean any) {
+    if (plan instanceof Sort sort
+        && (any ? Rels.offset(sort) == 0 && Rels.fetch(sort) != 0 : !Rels.limits(sort))) {
+      return asSet(sort.getInput(), any);
+    }
+    if (plan instanceof Project project) {
+      RelNode input = asSet(project.getInput(), any);
+      return any ? input : Rels.withInputs(project, List.of(input));
+    }
+    if (plan instanceof Aggregate aggregate
+        && aggregate.getGroupCount() > 0
+        && (any || (aggregate.getAggCallList().isEmpty() && outer.isReadBy(plan)))) {
+      return asSet(Rels.select(aggregate.getInput(), aggregate.getGroupSet().asList()), any);
+    }
+    return any && !outer.isReadBy(plan) ? Rels.limit(plan, 1) : plan;
+  }
+
+  /** Whether the plan starts from exactly one row, so that it can work on the outer row itself. */
+  private boolean canInline(RelNode plan, boolean mayRepeat) {
+    if (!outer.isReadBy(plan)) {
+      return false;
+    }
+    RelNode rel = plan;
+    while (rel instanceof Project
+        || rel instanceof Filter
+        || (mayRepeat && rel instanceof Generate)
+        || (!mayRepeat
+            && rel instanceof Sort sort
+            && Rels.offset(sort) == 0
+            && Rels.fetch(sort) != 0)) {
+      rel = rel.getInput(0);
+    }
+    return hasOneRow(rel);
+  }
+
+  private @Nullable Match inline(RelNode plan, boolean mayRepeat) {
+    return canInline(plan, mayRepeat) ? inline(plan) : null;
+  }
+
+  private Match inline(RelNode plan) {
+    if (plan instanceof LiteralRows literal) {
+      return new Match(
+          outer.rows(), Rex.TRUE, literal.rows().get(0).stream().map(Rex::constant).toList());
+    }
+    if (plan instanceof Aggregate aggregate) {
+      Pulled input = pullUp.pull(aggregate.getInput());
+      RelNode joined =
+          pullUp.groupJoin(input, aggregate.getAggCallList(), outer.rows(), outer.inRows());
+      return new Match(joined, Rex.TRUE, lastColumns(joined, Rels.width(plan)));
+    }
+    Match input = inline(plan.getInput(0));
+    Map<Integer, RexNode> values = outer.inRows();
+    List<RexNode> own =
+        Plans.expressions(plan).stream()
+            .map(node -> outer.bind(Rex.substitute(node, input.columns()), values))
+            .toList();
+    if (plan instanceof Filter) {
+      return input.where(own.get(0));
+    }
+    if (plan instanceof Project) {
+      if (own.stream().allMatch(Rex::isDeterministic)) {
+        return new Match(input.rel(), input.found(), own);
+      }
+      RelNode drawn =
+          Rels.append(
+              input.rel(),
+              own.stream().map(column -> Match.onlyIf(input.found(), column)).toList());
+      return new Match(drawn, input.found(), lastColumns(drawn, own.size()));
+    }
+    if (plan instanceof Generate generate) {
+      RelNode rows = Rels.append(Rels.filter(input.rel(), input.found()), input.columns());
+      RelNode generated = generate.withInput(rows, column -> column + Rels.width(input.rel()));
+      return new Match(generated, Rex.TRUE, lastColumns(generated, Rels.width(plan)));
+    }
+    return input;
+  }
+
+  private Pulled onRight(Pulled plan) {
+    return plan.rightOf(outer.rows(), outer, outer.inRows());
+  }
+
+  private Join join(Pulled right, JoinRelType type) {
+    return Rels.join(outer.rows(), right.rel(), type, Rex.and(right.conditions()));
+  }
+
+  private static boolean hasOneRow(RelNode plan) {
+    if (plan instanceof Project project) {
+      return hasOneRow(project.getInput());
+    }
+    return plan instanceof Aggregate aggregate
+        ? aggregate.getGroupCount() == 0
+        : plan instanceof LiteralRows literal && literal.rows().size() == 1;
+  }
+
+  private static List<RexNode> lastColumns(RelNode rel, int count) {
+    return Rex.identity(rel).subList(Rels.width(rel) - count, Rels.width(rel));
+  }
+
+  private static RexNode equal(List<RexNode> values, List<RexNode> columns) {
+    return Rex.and(
+        IntStream.range(0, values.size())
+            .mapToObj(i -> Rex.eq(values.get(i), columns.get(i)))
+            .toList());
+  }
+}

@@ -1,0 +1,154 @@
+package quern.planner.subquery;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Literal;
+import quern.execution.type.DataType;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+
+/** Computes a {@link GroupJoin} with an aggregate and a join. */
+public final class GroupJoins {
+  private static final Set<String> COUNTS =
+      Set.of("count", "count_if", "approx_count_distinct", "regr_count");
+  private static final Set<String> COLLECTIONS = Set.of("collect_list", "collect_set");
+
+  private GroupJoins() {}
+
+  /** The plan without group joins. */
+  public static RelNode expandAll(RelNode plan) {
+    return Rels.transformUp(plan, rel -> rel instanceof GroupJoin join ? expand(join) : rel);
+  }
+
+  /** What an aggregate gives for no rows. */
+  public static RexNode ofNoRows(AggregateCall call) {
+    String function = Aggregates.function(call);
+    DataType type = Types.dataType(call.type);
+    if (COUNTS.contains(function)) {
+      return Rex.bigint(0);
+    }
+    return COLLECTIONS.contains(function)
+        ? Rex.constant(new Literal(List.of(), type))
+        : Rex.nullOf(type);
+  }
+
+  /** A group join, or its expansion if that needs no second copy of the left rows. */
+  static RelNode create(
+      RelNode left,
+      RelNode right,
+      RexNode condition,
+      List<RexNode> input,
+      List<AggregateCall> calls) {
+    ImmutableBitSet read = ImmutableBitSet.union(calls.stream().map(Aggregates::columns).toList());
+    List<RexNode> arguments = read.asList().stream().map(input::get).toList();
+    GroupJoin join =
+        new GroupJoin(
+            left,
+            right,
+            condition,
+            arguments,
+            calls.stream().map(call -> Aggregates.remap(call, read::indexOf)).toList());
+    RelNode expanded = byKeys(join);
+    return expanded == null ? join : expanded;
+  }
+
+  static RelNode expand(GroupJoin join) {
+    RelNode expanded = byKeys(join);
+    return expanded == null ? byDomain(join) : expanded;
+  }
+
+  /** Groups the right rows by their keys, or gives null if more than equalities relate them. */
+  private static @Nullable RelNode byKeys(GroupJoin join) {
+    int leftWidth = Rels.width(join.getLeft());
+    ImmutableBitSet leftColumns = ImmutableBitSet.range(leftWidth);
+    JoinKeys keys = JoinKeys.of(join.condition(), leftWidth);
+    List<RexNode> conditions = new ArrayList<>();
+    List<RexNode> filters = new ArrayList<>();
+    for (RexNode conjunct : keys.residual()) {
+      if (!Rex.columns(conjunct).intersects(leftColumns)) {
+        filters.add(Rex.shift(conjunct, -leftWidth));
+      } else if (leftColumns.contains(Rex.columns(conjunct)) && Rex.isDeterministic(conjunct)) {
+        conditions.add(conjunct);
+      } else {
+        return null;
+      }
+    }
+    if (Rex.columns(join.arguments()).intersects(leftColumns)) {
+      return null;
+    }
+    List<RexNode> input = new ArrayList<>();
+    for (JoinKeys.Key key : keys.keys()) {
+      RexNode group = Rex.column(leftWidth + input.size(), Types.dataType(key.right()));
+      conditions.add(
+          key.nullSafe() ? Rex.nullSafeEq(key.left(), group) : Rex.eq(key.left(), group));
+      input.add(key.right());
+    }
+    join.arguments().forEach(argument -> input.add(Rex.shift(argument, -leftWidth)));
+    return joinBack(
+        join.getLeft(),
+        Rels.project(Rels.filter(join.getRight(), filters), input),
+        keys.keys().size(),
+        join.calls(),
+        conditions);
+  }
+
+  private static RelNode byDomain(GroupJoin join) {
+    int leftWidth = Rels.width(join.getLeft());
+    ImmutableBitSet read =
+        Rex.columns(Plans.expressions(join)).intersect(ImmutableBitSet.range(leftWidth));
+    Domain domain = new Domain(join.getLeft());
+    RelNode values = domain.of(read.asList());
+    IntUnaryOperator moved =
+        column ->
+            column < leftWidth ? read.indexOf(column) : column - leftWidth + read.cardinality();
+    RelNode pairs =
+        Rels.join(values, join.getRight(), JoinRelType.INNER, Rex.remap(join.condition(), moved));
+    List<RexNode> input = Rex.identity(values);
+    join.arguments().forEach(argument -> input.add(Rex.remap(argument, moved)));
+    List<RexNode> conditions = new ArrayList<>();
+    for (int column : read) {
+      conditions.add(
+          Rex.nullSafeEq(
+              Rex.column(join, column),
+              Rex.rightColumn(join.getLeft(), values, read.indexOf(column))));
+    }
+    return joinBack(
+        domain.rows(), Rels.project(pairs, input), read.cardinality(), join.calls(), conditions);
+  }
+
+  /** Aggregates an input of keys and then arguments, and appends the results to the left rows. */
+  private static RelNode joinBack(
+      RelNode left, RelNode input, int keys, List<AggregateCall> calls, List<RexNode> conditions) {
+    RelNode groups =
+        Rels.aggregate(
+            input,
+            ImmutableBitSet.range(keys),
+            calls.stream().map(call -> Aggregates.remap(call, column -> column + keys)).toList());
+    RelNode joined =
+        Rels.join(
+            left,
+            groups,
+            conditions.isEmpty() ? JoinRelType.INNER : JoinRelType.LEFT,
+            Rex.and(conditions));
+    List<RexNode> output = Rex.identity(left);
+    for (int i = 0; i < calls.size(); i++) {
+      RexNode result = Rex.rightColumn(left, groups, keys + i);
+      RexNode empty = ofNoRows(calls.get(i));
+      output.add(
+          conditions.isEmpty() || Rex.isNullConstant(empty) ? result : Rex.coalesce(result, empty));
+    }
+    return Rels.project(joined, output);
+  }
+}

@@ -1,0 +1,319 @@
+package quern.planner.subquery;
+
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.execution.type.Primitive;
+import quern.execution.window.WindowCall;
+import quern.execution.window.WindowFrame;
+import quern.execution.window.WindowSpec;
+import quern.planner.algebra.Expand;
+import quern.planner.algebra.Generate;
+import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Hinted;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Shared;
+import quern.planner.algebra.Window;
+
+/** Lifts all that reads the outer row out of a plan, one operator at a time. */
+final class PullUp {
+  private final OuterRow outer;
+  private final Binding binding;
+
+  PullUp(OuterRow outer, Binding binding) {
+    this.outer = outer;
+    this.binding = binding;
+  }
+
+  Pulled pull(RelNode rel) {
+    if (!outer.isReadBy(rel)) {
+      return Pulled.of(rel);
+    } else if (rel instanceof Filter filter) {
+      Pulled input = pull(filter.getInput());
+      return filter(input, input.inline(filter.getCondition()));
+    } else if (rel instanceof Project project) {
+      return project(pull(project.getInput()), project.getProjects());
+    } else if (rel instanceof Aggregate aggregate) {
+      return aggregate.getGroupCount() == 0 ? aggregateAll(aggregate) : aggregate(aggregate);
+    } else if (rel instanceof Sort sort) {
+      return Rels.limits(sort) ? limit(sort) : pull(sort.getInput());
+    } else if (rel instanceof Window window) {
+      return window(window);
+    } else if (rel instanceof Generate generate) {
+      Pulled input = keyedInput(generate);
+      return appended(input, generate.withInput(input.rel(), IntUnaryOperator.identity()));
+    } else if (rel instanceof Expand expand) {
+      return expand(expand);
+    } else if (rel instanceof SetOp operation) {
+      return setOperation(operation);
+    } else if (rel instanceof Join join) {
+      return join(join);
+    } else if (rel instanceof MarkJoin join) {
+      return markJoin(join);
+    } else if (rel instanceof GroupJoin join) {
+      return pull(GroupJoins.expand(join));
+    } else if (rel instanceof Shared || rel instanceof Hinted) {
+      return pull(rel.getInput(0));
+    }
+    throw new QuernException(
+        ErrorCode.UNSUPPORTED_FEATURE,
+        "A recursive query cannot read a column of the query around it");
+  }
+
+  /** Appends an aggregate without keys to {@code left}, which has the outer {@code values}. */
+  RelNode groupJoin(
+      Pulled input, List<AggregateCall> calls, RelNode left, Map<Integer, RexNode> values) {
+    Pulled right = input.rightOf(left, outer, values);
+    return GroupJoins.create(
+        left, right.rel(), Rex.and(right.conditions()), right.columns(), calls);
+  }
+
+  private Pulled filter(Pulled input, RexNode condition) {
+    List<RexNode> pulled = new ArrayList<>(input.conditions());
+    List<RexNode> kept = new ArrayList<>();
+    for (RexNode conjunct : Rex.conjuncts(condition)) {
+      boolean guarded = !pulled.isEmpty() && Rex.canFail(conjunct) && !conjunct.isA(SqlKind.EQUALS);
+      (guarded || outer.isReadBy(conjunct) ? pulled : kept).add(conjunct);
+    }
+    return binding.settle(new Pulled(Rels.filter(input.rel(), kept), pulled, input.columns()));
+  }
+
+  private Pulled project(Pulled input, List<RexNode> expressions) {
+    Pulled projected = input.withColumns(input.inline(expressions));
+    return expressions.stream().allMatch(Rex::isDeterministic)
+        ? projected
+        : computed(projected, ImmutableBitSet.of());
+  }
+
+  private Pulled aggregate(Aggregate aggregate) {
+    Pulled input = keyedInput(aggregate);
+    int width = input.columns().size();
+    int groups = aggregate.getGroupCount();
+    ImmutableBitSet keys = aggregate.getGroupSet().union(ImmutableBitSet.of(keys(input)));
+    RelNode grouped = Rels.aggregate(input.rel(), keys, aggregate.getAggCallList());
+    List<RexNode> columns = Rex.identity(grouped);
+    columns.subList(groups, keys.cardinality()).clear();
+    return new Pulled(grouped, shifted(input.conditions(), groups - width), columns);
+  }
+
+  /** Without keys there is a row even for an outer value that matches nothing. */
+  private Pulled aggregateAll(Aggregate aggregate) {
+    Pulled input = pull(aggregate.getInput());
+    ImmutableBitSet read = outer.columns(aggregate);
+    Map<Integer, RexNode> values = outer.positions(read, 0);
+    return forValues(
+        groupJoin(input, aggregate.getAggCallList(), outer.domain(read), values), read, 0);
+  }
+
+  private Pulled limit(Sort sort) {
+    Pulled input = keyedInput(sort);
+    WindowCall number =
+        new WindowCall(
+            "row_number", List.of(), Primitive.INT, false, null, false, WindowFrame.RUNNING, null);
+    RelNode numbered =
+        new Window(input.rel(), new WindowSpec(keys(input), Rels.keys(sort), List.of(number)));
+    RexNode position = Rex.column(numbered, Rels.width(input.rel()));
+    List<RexNode> bounds = new ArrayList<>();
+    if (Rels.fetch(sort) != Rels.NO_LIMIT) {
+      bounds.add(Rex.compare("<=", position, rowNumber(Rels.offset(sort) + Rels.fetch(sort))));
+    }
+    if (Rels.offset(sort) > 0) {
+      bounds.add(Rex.compare(">", position, rowNumber(Rels.offset(sort))));
+    }
+    return new Pulled(Rels.filter(numbered, bounds), input.conditions(), input.columns());
+  }
+
+  private Pulled window(Window window) {
+    Pulled input = keyedInput(window);
+    WindowSpec spec = window.spec();
+    return appended(
+        input,
+        new Window(
+            input.rel(),
+            new WindowSpec(
+                Plans.concat(keys(input), spec.partition()), spec.order(), spec.calls())));
+  }
+
+  private Pulled expand(Expand expand) {
+    Pulled input = pull(expand.getInput());
+    Pulled keyed =
+        binding.keyed(
+            input.withColumns(
+                input.inline(expand.projections().stream().flatMap(List::stream).toList())));
+    int width = Rels.width(expand);
+    List<RexNode> all = Rex.identity(keyed.rel());
+    List<RexNode> keys = all.subList(keyed.columns().size(), all.size());
+    List<List<RexNode>> projections = new ArrayList<>();
+    for (int first = 0; first < keyed.columns().size(); first += width) {
+      projections.add(Plans.concat(all.subList(first, first + width), keys));
+    }
+    RelNode expanded =
+        new Expand(
+            keyed.rel(),
+            projections,
+            Plans.concat(Rels.names(expand), Collections.nCopies(keys.size(), "key")));
+    return new Pulled(
+        expanded,
+        shifted(keyed.conditions(), width - keyed.columns().size()),
+        Rex.identity(expanded).subList(0, width));
+  }
+
+  private Pulled setOperation(SetOp operation) {
+    ImmutableBitSet read = outer.columns(operation);
+    List<RelNode> inputs =
+        operation.getInputs().stream()
+            .map(input -> binding.forEachValue(pull(input), read))
+            .toList();
+    return forValues(operation.copy(operation.getTraitSet(), inputs), read, Rels.width(operation));
+  }
+
+  private Pulled join(Join join) {
+    return switch (join.getJoinType()) {
+      case INNER -> innerJoin(join);
+      case FULL -> fullJoin(join);
+      case RIGHT -> pull(Plans.asLeftJoin(join));
+      default -> leftJoin(join);
+    };
+  }
+
+  private Pulled innerJoin(Join join) {
+    Pulled left = pull(join.getLeft());
+    Pulled right = pull(join.getRight()).rightOf(left.rel(), outer, Map.of());
+    RelNode pairs = Rels.rejoin(join, left.rel(), right.rel(), JoinRelType.INNER, Rex.TRUE);
+    Pulled both =
+        new Pulled(
+            pairs,
+            Plans.concat(left.conditions(), right.conditions()),
+            Plans.concat(left.columns(), right.columns()));
+    return filter(both, both.inline(join.getCondition()));
+  }
+
+  /** A left, semi or anti join: its left rows bring the outer values that the rest needs. */
+  private Pulled leftJoin(Join join) {
+    Sides sides = sides(join, pull(join.getRight()));
+    Pulled left = sides.left;
+    Pulled right = sides.right;
+    List<RexNode> conditions =
+        Plans.concat(right.conditions(), List.of(sides.inline.apply(join.getCondition())));
+    if (join.getJoinType() != JoinRelType.LEFT) {
+      return new Pulled(
+          Rels.rejoin(join, left.rel(), right.rel(), join.getJoinType(), Rex.and(conditions)),
+          left.conditions(),
+          left.columns());
+    }
+    Pulled joined = new Pulled(right.rel(), conditions, right.columns()).leftJoined(left.rel());
+    return new Pulled(
+        joined.rel(), left.conditions(), Plans.concat(left.columns(), joined.columns()));
+  }
+
+  private Pulled markJoin(MarkJoin join) {
+    Sides sides = sides(join, computed(pull(join.getRight()), ImmutableBitSet.of()));
+    RexNode condition =
+        Rex.and(
+            Plans.concat(sides.right.conditions(), List.of(sides.inline.apply(join.condition()))));
+    return appended(
+        sides.left,
+        new MarkJoin(
+            sides.left.rel(),
+            sides.right.rel(),
+            condition,
+            sides.inline.apply(join.membership()),
+            join.output()));
+  }
+
+  /** A join's inputs, and the way from its expressions to ones over them. */
+  private record Sides(Pulled left, Pulled right, UnaryOperator<RexNode> inline) {}
+
+  private Sides sides(RelNode join, Pulled pulledRight) {
+    ImmutableBitSet needed =
+        outer.columns(Plans.concat(pulledRight.expressions(), Plans.expressions(join)));
+    Pulled left = computed(pull(join.getInput(0)), needed);
+    Map<Integer, RexNode> values = binding.knownValues(left);
+    Pulled right = pulledRight.rightOf(left.rel(), outer, values);
+    List<RexNode> columns = Plans.concat(left.columns(), right.columns());
+    return new Sides(
+        left, right, expression -> outer.bind(Rex.substitute(expression, columns), values));
+  }
+
+  private Pulled fullJoin(Join join) {
+    ImmutableBitSet read = outer.columns(join);
+    RelNode left = binding.forEachValue(pull(join.getLeft()), read);
+    RelNode right = binding.forEachValue(pull(join.getRight()), read);
+    int leftWidth = Rels.width(join.getLeft());
+    Map<Integer, RexNode> leftValues = outer.positions(read, leftWidth);
+    Map<Integer, RexNode> rightValues =
+        outer.positions(read, Rels.width(join) + read.cardinality());
+    IntUnaryOperator moved = column -> column < leftWidth ? column : column + read.cardinality();
+    List<RexNode> conditions = new ArrayList<>();
+    Map<Integer, RexNode> values = new LinkedHashMap<>();
+    leftValues.forEach(
+        (column, value) -> {
+          RexNode other = Objects.requireNonNull(rightValues.get(column));
+          conditions.add(Rex.nullSafeEq(value, other));
+          values.put(column, Rex.coalesce(value, other));
+        });
+    conditions.add(outer.bind(Rex.remap(join.getCondition(), moved), leftValues));
+    List<RexNode> columns =
+        Rex.identity(join).stream().map(column -> Rex.remap(column, moved)).toList();
+    return new Pulled(
+        Rels.join(left, right, JoinRelType.FULL, Rex.and(conditions)),
+        outer.sameAs(values),
+        columns);
+  }
+
+  private Pulled computed(Pulled plan, ImmutableBitSet needed) {
+    return binding.standalone(plan, needed).computed();
+  }
+
+  private Pulled keyedInput(RelNode rel) {
+    return binding.keyed(pull(rel.getInput(0)));
+  }
+
+  /** A relation that has the values of the outer columns {@code read} from {@code first} on. */
+  private Pulled forValues(RelNode rel, ImmutableBitSet read, int first) {
+    List<RexNode> columns = Rex.identity(rel);
+    columns.subList(first, first + read.cardinality()).clear();
+    return new Pulled(rel, outer.sameAs(outer.positions(read, first)), columns);
+  }
+
+  private static List<Integer> keys(Pulled keyed) {
+    return Rels.range(keyed.columns().size(), Rels.width(keyed.rel()));
+  }
+
+  /** The input with the columns that {@code rel} appends to its relation. */
+  private static Pulled appended(Pulled input, RelNode rel) {
+    List<RexNode> added = Rex.identity(rel).subList(Rels.width(input.rel()), Rels.width(rel));
+    return new Pulled(rel, input.conditions(), Plans.concat(input.columns(), added));
+  }
+
+  private static List<RexNode> shifted(List<RexNode> expressions, int offset) {
+    return expressions.stream().map(expression -> Rex.shift(expression, offset)).toList();
+  }
+
+  private static RexNode rowNumber(long number) {
+    return Rex.constant(Literal.ofInt(Ints.saturatedCast(number)));
+  }
+}
