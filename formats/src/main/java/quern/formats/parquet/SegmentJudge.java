@@ -1,0 +1,193 @@
+package quern.formats.parquet;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Call;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.function.Coercion;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.ScanRequest.ColumnKeyFilter;
+import quern.execution.type.DataType;
+import quern.formats.parquet.metadata.Bounds;
+
+/**
+ * Works out from a row group's statistics which of TRUE, FALSE and NULL a predicate can give on its
+ * rows. Whatever it does not understand can give all three.
+ */
+final class SegmentJudge {
+  private static final int TRUE = 1;
+  private static final int FALSE = 2;
+  private static final int NULL = 4;
+  private static final int ANY = TRUE | FALSE | NULL;
+
+  // How a value can stand to a constant.
+  private static final int LESS = 1;
+  private static final int EQUAL = 2;
+  private static final int GREATER = 4;
+
+  private final Segment segment;
+
+  SegmentJudge(Segment segment) {
+    this.segment = segment;
+  }
+
+  boolean mayHaveRowsFor(ScanRequest request) {
+    for (Expr filter : request.filters()) {
+      if (rejectsAll(filter)) {
+        return false;
+      }
+    }
+    for (ColumnKeyFilter key : request.keyFilters()) {
+      if (!mayHaveKeys(key)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean rejectsAll(Expr predicate) {
+    return (outcomes(predicate) & TRUE) == 0;
+  }
+
+  boolean passesAll(Expr predicate) {
+    return outcomes(predicate) == TRUE;
+  }
+
+  private boolean mayHaveKeys(ColumnKeyFilter key) {
+    Bounds bounds = segment.bounds(key.column());
+    if (bounds == null) {
+      return !isAllNull(key.column());
+    }
+    if (bounds.min() instanceof BigDecimal min
+        && segment.columns().get(key.column()).type().layout().isInteger()) {
+      return key.filter()
+          .mayMatchRange(
+              min.unscaledValue().longValue(),
+              ((BigDecimal) bounds.max()).unscaledValue().longValue());
+    }
+    return !(bounds.min() instanceof Long min)
+        || key.filter().mayMatchRange(min, (Long) bounds.max());
+  }
+
+  private int outcomes(Expr predicate) {
+    if (predicate instanceof ColumnRef) {
+      return compare(predicate, Literal.TRUE, EQUAL);
+    }
+    if (!(predicate instanceof Call call)) {
+      return ANY;
+    }
+    return switch (call.function()) {
+      case "not" -> not(outcomes(call.argument(0)));
+      case "or" ->
+          call.arguments().stream().mapToInt(this::outcomes).reduce(FALSE, SegmentJudge::or);
+      case "and" ->
+          not(
+              call.arguments().stream()
+                  .mapToInt(operand -> not(outcomes(operand)))
+                  .reduce(FALSE, SegmentJudge::or));
+      case "isnull" -> isNull(call.argument(0));
+      case "isnotnull" -> not(isNull(call.argument(0)));
+      case "in" -> in(call);
+      case "=" -> compare(call, EQUAL);
+      case "<>" -> compare(call, LESS | GREATER);
+      case "<" -> compare(call, LESS);
+      case "<=" -> compare(call, LESS | EQUAL);
+      case ">" -> compare(call, GREATER);
+      case ">=" -> compare(call, GREATER | EQUAL);
+      default -> ANY;
+    };
+  }
+
+  private static int not(int outcomes) {
+    return (outcomes & NULL)
+        | ((outcomes & TRUE) == 0 ? 0 : FALSE)
+        | ((outcomes & FALSE) == 0 ? 0 : TRUE);
+  }
+
+  private static int or(int left, int right) {
+    boolean mayBeNull = ((left | right) & NULL) != 0 && left != TRUE && right != TRUE;
+    return ((left | right) & TRUE) | (left & right & FALSE) | (mayBeNull ? NULL : 0);
+  }
+
+  private int isNull(Expr operand) {
+    if (!(operand instanceof ColumnRef column)) {
+      return TRUE | FALSE;
+    }
+    return (segment.nulls(column.index()) == 0 ? 0 : TRUE)
+        | (isAllNull(column.index()) ? 0 : FALSE);
+  }
+
+  private int in(Call call) {
+    int outcomes = FALSE;
+    for (int i = 1; i < call.arguments().size(); i++) {
+      outcomes = or(outcomes, compare(call.argument(0), call.argument(i), EQUAL));
+      if ((outcomes & TRUE) != 0) {
+        // Saves walking the rest of a long list, at the price of a vaguer answer.
+        return outcomes == TRUE ? TRUE : ANY;
+      }
+    }
+    return outcomes;
+  }
+
+  private int compare(Call comparison, int accepted) {
+    if (comparison.argument(0) instanceof Literal) {
+      int mirrored =
+          (accepted & EQUAL)
+              | ((accepted & LESS) == 0 ? 0 : GREATER)
+              | ((accepted & GREATER) == 0 ? 0 : LESS);
+      return compare(comparison.argument(1), comparison.argument(0), mirrored);
+    }
+    return compare(comparison.argument(0), comparison.argument(1), accepted);
+  }
+
+  private int compare(Expr operand, Expr other, int accepted) {
+    if (!(withoutWidening(operand) instanceof ColumnRef column)
+        || !(other instanceof Literal constant)) {
+      return ANY;
+    }
+    Object value = constant.value();
+    if (value == null || isAllNull(column.index())) {
+      return NULL;
+    }
+    int orders = orders(segment.bounds(column.index()), value);
+    return ((orders & accepted) == 0 ? 0 : TRUE)
+        | ((orders & ~accepted) == 0 ? 0 : FALSE)
+        | (segment.nulls(column.index()) == 0 ? 0 : NULL);
+  }
+
+  private static int orders(@Nullable Bounds bounds, Object value) {
+    if (bounds == null) {
+      return LESS | EQUAL | GREATER;
+    }
+    int low = Bounds.compare(bounds.min(), value);
+    int high = Bounds.compare(bounds.max(), value);
+    int orders =
+        (low < 0 ? LESS : 0) | (low <= 0 && high >= 0 ? EQUAL : 0) | (high > 0 ? GREATER : 0);
+    if (value instanceof Double number) {
+      // The chunk may hold NaN, of which its bounds say nothing.
+      return orders | (number.isNaN() ? EQUAL : GREATER);
+    }
+    return orders;
+  }
+
+  /** Drops a cast between exact numbers that changes no value. */
+  private static Expr withoutWidening(Expr expr) {
+    if (expr instanceof Call call && call.function().equals("cast")) {
+      DataType from = call.argument(0).type();
+      if (isExact(from) && isExact(call.type()) && Coercion.isLossless(from, call.type())) {
+        return call.argument(0);
+      }
+    }
+    return expr;
+  }
+
+  private static boolean isExact(DataType type) {
+    return type.isNumeric() && !type.isFloating();
+  }
+
+  private boolean isAllNull(int column) {
+    return segment.nulls(column) == segment.group().rows();
+  }
+}

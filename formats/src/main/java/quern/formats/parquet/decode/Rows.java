@@ -1,0 +1,28 @@
+package quern.formats.parquet.decode;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Row numbers that never descend: {@code base} plus each of the first {@code count} offsets.
+ *
+ * @param offsets null for 0, 1, 2 and so on
+ */
+@SuppressWarnings("ArrayRecordComponent") // A view of a reused array, never compared.
+public record Rows(int base, int @Nullable [] offsets, int count) {
+  public static Rows range(int first, int count) {
+    return new Rows(first, null, count);
+  }
+
+  public int offset(int index) {
+    return offsets == null ? index : offsets[index];
+  }
+
+  public int row(int index) {
+    return base + offset(index);
+  }
+
+  /** The same rows, counted from {@code origin}. */
+  Rows from(int origin) {
+    return new Rows(base - origin, offsets, count);
+  }
+}

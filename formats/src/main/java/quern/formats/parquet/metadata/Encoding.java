@@ -1,0 +1,27 @@
+package quern.formats.parquet.metadata;
+
+/** How a page lays out its values or levels. */
+public enum Encoding {
+  PLAIN,
+  DICTIONARY,
+  RLE,
+  BIT_PACKED,
+  DELTA_BINARY_PACKED,
+  DELTA_LENGTH_BYTE_ARRAY,
+  DELTA_BYTE_ARRAY,
+  BYTE_STREAM_SPLIT;
+
+  static Encoding of(int number) {
+    return switch (number) {
+      case 0 -> PLAIN;
+      case 2, 8 -> DICTIONARY;
+      case 3 -> RLE;
+      case 4 -> BIT_PACKED;
+      case 5 -> DELTA_BINARY_PACKED;
+      case 6 -> DELTA_LENGTH_BYTE_ARRAY;
+      case 7 -> DELTA_BYTE_ARRAY;
+      case 9 -> BYTE_STREAM_SPLIT;
+      default -> throw new DamageException("a page has the unknown encoding " + number);
+    };
+  }
+}

@@ -1,0 +1,167 @@
+package quern.formats.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import quern.error.ErrorCode;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableSource;
+import quern.execution.type.CalendarInterval;
+import quern.execution.type.Field;
+import quern.execution.type.StructType;
+import quern.formats.FilesTest;
+import quern.formats.Scans;
+
+/** Every type, encoding and codec gives the values that DuckDB reads. */
+class ParquetTypesTest extends FilesTest {
+  private static final Path PUBLIC_FILES = Path.of("../../shared/parquet");
+
+  /** {@code n} is from 0 to 2^62 and {@code z} is of either sign. */
+  static final String EVERY_TYPE =
+      """
+      SELECT n %% 2 = 0 AS bool, (z %% 128)::TINYINT AS i8, (z %% 32768)::SMALLINT AS i16,
+        (z %% 2147483648)::INT AS i32, z * 4 AS i64, (n %% 256)::UTINYINT AS u8,
+        (n %% 65536)::USMALLINT AS u16, (n %% 4294967296)::UINTEGER AS u32, n::UBIGINT * 4 AS u64,
+        (z / 7)::FLOAT AS f32, z / 7 AS f64, (z %% 9999 / 100)::DECIMAL(4,2) AS d4,
+        (z %% 999999999999 / 100)::DECIMAL(15,2) AS d15, (z::HUGEINT * n %% 10000000000000000000000000000000000)::DECIMAL(38,3) AS d38,
+        DATE '1970-01-01' + (z %% 100000)::INT AS date, make_timestamp(z // 1000) AS micros,
+        make_timestamp(z // 1000)::TIMESTAMP_MS AS millis, make_timestamp_ns(z // 1000 * 1000) AS nanos,
+        make_timestamp(z // 1000)::TIMESTAMPTZ AS instant, repeat('é' || n, (n %% 9)::INT) AS text,
+        encode(n::VARCHAR) AS bytes, md5(n::VARCHAR)::UUID AS uuid, NULL::INT AS nothing
+      FROM (SELECT n, n - (1::BIGINT << 61) AS z
+        FROM (SELECT CASE WHEN %s THEN NULL ELSE (hash(range %% %d) >> 2)::BIGINT END AS n FROM range(%d)))
+      """;
+
+  @ParameterizedTest
+  @CsvSource({
+    "V1, snappy, 5000, false", "V1, snappy, 7, hash(range) % 5 = 0",
+        "V1, zstd, 300, range // 700 % 2 = 0",
+    "V1, uncompressed, 1, false", "V2, gzip, 5000, hash(range) % 3 > 0", "V2, snappy, 5000, false"
+  })
+  void readsWhatDuckDbWrites(String version, String codec, int distinct, String isNull)
+      throws Exception {
+    Path file =
+        write(
+            "a.parquet",
+            EVERY_TYPE.formatted(isNull, distinct, 4500),
+            "PARQUET_VERSION " + version,
+            "COMPRESSION " + codec,
+            "ROW_GROUP_SIZE 4096");
+    TableSource table = scans.open(file);
+    assertSameRows(
+        scans.rows(table, Scans.all(table), 1000),
+        duckDb.rows(file, table.schema().fields(), "true"));
+  }
+
+  @Test
+  void choosesSparksTypes() throws Exception {
+    StructType schema =
+        scans.open(write("a.parquet", EVERY_TYPE.formatted("false", 1, 1))).schema();
+    assertThat(schema.childTypes().toString())
+        .isEqualTo(
+            "[BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, SMALLINT, INT, BIGINT, DECIMAL(20,0), FLOAT, DOUBLE, DECIMAL(4,2), DECIMAL(15,2), DECIMAL(38,3), DATE, TIMESTAMP_NTZ, TIMESTAMP_NTZ, TIMESTAMP_NTZ, TIMESTAMP, STRING, BINARY, STRING, INT]");
+  }
+
+  @Test
+  void readsIntervalsAndFilesWithoutRows() throws Exception {
+    assertThat(scans.rows(write("a.parquet", "SELECT INTERVAL '14 months 3 days 5 seconds' AS i")))
+        .containsExactly(List.of(new CalendarInterval(14, 3, 5_000_000)));
+    assertThat(scans.rows(write("b.parquet", "SELECT 1 AS k WHERE false"))).isEmpty();
+  }
+
+  @Test
+  void refusesAColumnOnlyWhenItIsRead() throws Exception {
+    TableSource table =
+        scans.open(
+            write(
+                "a.parquet",
+                "SELECT [1] AS a, {'x': MAP {'k': 1.5}, 'y': 2} AS s, TIME '01:02:03' AS t, 7 AS k"));
+    assertThat(table.schema().field(1).type())
+        .hasToString("STRUCT<x: MAP<STRING, DECIMAL(2,1)>, y: INT>");
+    assertThat(scans.rows(table, new ScanRequest(List.of(3), List.of(), List.of())))
+        .containsExactly(List.of(7L));
+    assertFails(
+        () -> scans.rows(table, Scans.all(table)),
+        ErrorCode.UNSUPPORTED_FEATURE,
+        "nested column `a`",
+        "a.parquet");
+    assertFails(
+        () -> scans.rows(table, new ScanRequest(List.of(2), List.of(), List.of())),
+        ErrorCode.UNSUPPORTED_FEATURE,
+        "TIME column `t`");
+  }
+
+  @Test
+  void refusesOtherCodecsByName() throws Exception {
+    Path file = write("a.parquet", "SELECT 1 AS k", "COMPRESSION brotli");
+    assertFails(() -> scans.rows(file), ErrorCode.UNSUPPORTED_FEATURE, "BROTLI", "a.parquet");
+  }
+
+  @Test
+  void readsTheFlatColumnsOfOtherWritersFiles() throws Exception {
+    assumeTrue(Files.isDirectory(PUBLIC_FILES), "needs ../shared/parquet");
+    List<Path> files;
+    try (Stream<Path> all = Files.list(PUBLIC_FILES)) {
+      files =
+          all.filter(
+                  file ->
+                      file.toString().endsWith(".parquet")
+                          && !file.toString().matches(".*(lz4|int96_from_spark|split_extended).*"))
+              .sorted()
+              .toList();
+    }
+    assertThat(files).isNotEmpty();
+    for (Path file : files) {
+      TableSource table = scans.open(file);
+      List<Field> fields = table.schema().fields();
+      List<Integer> flat =
+          IntStream.range(0, fields.size())
+              .filter(i -> fields.get(i).type().childTypes().isEmpty())
+              .boxed()
+              .toList();
+      if (!flat.isEmpty()) {
+        List<List<Object>> actual = scans.rows(table, new ScanRequest(flat, List.of(), List.of()));
+        assertThat(actual)
+            .as("%s", file)
+            .isEqualTo(duckDb.rows(file, flat.stream().map(fields::get).toList(), "true"));
+      }
+    }
+  }
+
+  /** DuckDB cannot read this file, but it has each column twice: plain, and then split. */
+  @Test
+  void readsSplitByteStreamsOfEveryType() {
+    assumeTrue(Files.isDirectory(PUBLIC_FILES), "needs ../shared/parquet");
+    List<List<Object>> rows =
+        scans.rows(PUBLIC_FILES.resolve("byte_stream_split_extended.gzip.parquet"));
+    assertThat(rows).hasSize(200);
+    for (List<Object> row : rows) {
+      for (int plain = 0; plain < row.size(); plain += 2) {
+        assertThat(row.get(plain + 1)).isEqualTo(row.get(plain));
+      }
+    }
+  }
+
+  @Test
+  void readsSparksFarthestTimestamps() {
+    assumeTrue(Files.isDirectory(PUBLIC_FILES), "needs ../shared/parquet");
+    assertThat(
+            scans.rows(PUBLIC_FILES.resolve("int96_from_spark.parquet")).stream()
+                .map(row -> row.get(0)))
+        .containsExactly(
+            1704141296123456L,
+            1704070800000000L,
+            253402225200000000L,
+            1735599600000000L,
+            null,
+            9089380393200000000L);
+  }
+}

@@ -1,0 +1,72 @@
+package quern.formats.parquet.decode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import quern.execution.memory.Buffer;
+import quern.formats.parquet.metadata.DamageException;
+
+/** Compares with the reference implementation. */
+class SnappyTest {
+  private final Random random = new Random(1);
+
+  @Test
+  void undoesTheReferenceCompressor() throws IOException {
+    for (int i = 0; i < 400; i++) {
+      byte[] plain = repetitive(random.nextInt(i % 20 == 0 ? 100_000 : 1000));
+      assertThat(decompress(org.xerial.snappy.Snappy.compress(plain), plain.length))
+          .isEqualTo(plain);
+    }
+  }
+
+  @Test
+  void readsCopiesWithFourByteOffsets() {
+    byte[] stream = {5, 1 << 2, 'a', 'b', 2 << 2 | 3, 2, 0, 0, 0};
+    assertThat(decompress(stream, 5)).asString(StandardCharsets.US_ASCII).isEqualTo("ababa");
+  }
+
+  @Test
+  void refusesWhatTheReferenceRefuses() throws IOException {
+    for (int i = 0; i < 2000; i++) {
+      byte[] plain = repetitive(1500);
+      byte[] stream = org.xerial.snappy.Snappy.compress(plain);
+      stream[2 + random.nextInt(stream.length - 2)] = (byte) random.nextInt();
+      if (org.xerial.snappy.Snappy.isValidCompressedBuffer(stream)) {
+        assertThat(decompress(stream, plain.length))
+            .isEqualTo(org.xerial.snappy.Snappy.uncompress(stream));
+      } else {
+        assertThatThrownBy(() -> decompress(stream, plain.length))
+            .isInstanceOf(DamageException.class);
+      }
+    }
+  }
+
+  /** Literals and overlapping copies of every length and distance. */
+  private byte[] repetitive(int length) {
+    byte[] bytes = new byte[length];
+    for (int next = 0; next < length; ) {
+      int offset = random.nextBoolean() ? 0 : random.nextInt(1 << random.nextInt(15));
+      for (int left = 1 + random.nextInt(1 << random.nextInt(8));
+          left > 0 && next < length;
+          left--, next++) {
+        bytes[next] = offset == 0 || offset > next ? (byte) random.nextInt() : bytes[next - offset];
+      }
+    }
+    return bytes;
+  }
+
+  private static byte[] decompress(byte[] stream, int size) {
+    Buffer source =
+        Buffer.viewOf(ByteBuffer.allocateDirect(stream.length + Buffer.PADDING).put(stream));
+    Buffer target = Buffer.viewOf(ByteBuffer.allocateDirect(size + Buffer.PADDING));
+    Snappy.decompress(new Input(source, 0, stream.length), target, size);
+    byte[] plain = new byte[size];
+    target.getBytes(0, plain, 0, size);
+    return plain;
+  }
+}
