@@ -3,10 +3,13 @@ package quern.execution.sort;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import quern.execution.memory.Allocator;
 import quern.execution.vector.Batch;
+import quern.execution.vector.Vector;
+import quern.execution.vector.Vectors;
 
 /**
  * Cuts an ordering into ranges of about equal size. Partition i holds the rows after bound {@code i
@@ -17,10 +20,11 @@ public final class RangeBounds implements Serializable {
 
   private final List<SortKey> keys;
   private final int partitions;
-  private final long[] prefixes;
-  private final byte[][] bounds;
 
-  private record Sample(long prefix, byte[] key) {}
+  /** For each key, its value in each bound. Empty if there was no sample. */
+  private final List<List<@Nullable Object>> bounds = new ArrayList<>();
+
+  private record Sample(Batch batch, int row) {}
 
   /**
    * Takes its bounds from {@code samples}, which it borrows, and which have the columns of the rows
@@ -30,21 +34,17 @@ public final class RangeBounds implements Serializable {
     this.keys = List.copyOf(keys);
     this.partitions = partitions;
     List<Sample> sorted = new ArrayList<>();
-    KeyEncoder encoder = new KeyEncoder();
     for (Batch batch : samples) {
-      long[] words = prefixesOf(batch);
-      for (int row = 0; row < batch.rows(); row++) {
-        encoder.encode(batch, row, keys);
-        sorted.add(new Sample(words[row], encoder.toArray()));
-      }
+      IntStream.range(0, batch.rows()).forEach(row -> sorted.add(new Sample(batch, row)));
     }
-    sorted.sort(Comparator.comparing(Sample::key, Arrays::compareUnsigned));
-    this.prefixes = new long[sorted.isEmpty() ? 0 : partitions - 1];
-    this.bounds = new byte[prefixes.length][];
-    for (int i = 0; i < bounds.length; i++) {
-      Sample bound = sorted.get((int) (((i + 1L) * sorted.size() - 1) / partitions));
-      prefixes[i] = bound.prefix();
-      bounds[i] = bound.key();
+    sorted.sort((a, b) -> SortKey.compare(keys, a.batch(), a.row(), b.batch(), b.row()));
+    for (SortKey key : sorted.isEmpty() ? List.<SortKey>of() : keys) {
+      List<@Nullable Object> values = new ArrayList<>();
+      for (long next = 1; next < partitions; next++) {
+        Sample bound = sorted.get((int) ((next * sorted.size() - 1) / partitions));
+        values.add(Vectors.get(bound.batch().column(key.column()), bound.row()));
+      }
+      bounds.add(values);
     }
   }
 
@@ -53,25 +53,38 @@ public final class RangeBounds implements Serializable {
   }
 
   /** Fills {@code targets} with the partition of each row. */
-  public void assign(Batch batch, int[] targets) {
-    long[] words = prefixesOf(batch);
-    KeyEncoder encoder = new KeyEncoder();
-    for (int row = 0; row < batch.rows(); row++) {
-      boolean encoded = false;
+  public void assign(Batch batch, int[] targets, Allocator allocator) {
+    if (bounds.isEmpty()) {
+      Arrays.fill(targets, 0, batch.rows(), 0);
+      return;
+    }
+    Vector[] columns = new Vector[keys.size()];
+    List<SortKey> packed = new ArrayList<>();
+    for (SortKey key : keys) {
+      int index = packed.size();
+      columns[index] = Vectors.of(batch.column(key.column()).type(), bounds.get(index), allocator);
+      packed.add(key.remap(column -> index));
+    }
+    try (Batch limits = new Batch(partitions - 1, columns);
+        Batch rows = batch.select(keys.stream().mapToInt(SortKey::column).toArray())) {
+      search(rows, limits, packed, targets);
+    }
+  }
+
+  private static void search(Batch rows, Batch limits, List<SortKey> keys, int[] targets) {
+    long[] prefixes = SortWords.prefixes(rows, keys.get(0));
+    long[] limitPrefixes = SortWords.prefixes(limits, keys.get(0));
+    for (int row = 0; row < prefixes.length; row++) {
       int low = 0;
-      int high = bounds.length;
+      int high = limitPrefixes.length;
       while (low < high) {
         int middle = (low + high) >>> 1;
-        int order = Long.compare(words[row], prefixes[middle]);
-        if (order == 0) {
-          if (!encoded) {
-            encoder.encode(batch, row, keys);
-            encoded = true;
-          }
-          order = encoder.compareWith(bounds[middle]);
-        }
-        low = order > 0 ? middle + 1 : low;
-        high = order > 0 ? high : middle;
+        boolean after =
+            prefixes[row] == limitPrefixes[middle]
+                ? SortKey.compare(keys, rows, row, limits, middle) > 0
+                : prefixes[row] > limitPrefixes[middle];
+        low = after ? middle + 1 : low;
+        high = after ? high : middle;
       }
       targets[row] = low;
     }
@@ -82,17 +95,11 @@ public final class RangeBounds implements Serializable {
     return other instanceof RangeBounds that
         && partitions == that.partitions
         && keys.equals(that.keys)
-        && Arrays.deepEquals(bounds, that.bounds);
+        && bounds.equals(that.bounds);
   }
 
   @Override
   public int hashCode() {
-    return Arrays.deepHashCode(bounds);
-  }
-
-  private long[] prefixesOf(Batch batch) {
-    long[] words = new long[batch.rows()];
-    SortWords.fillPrefixes(batch, keys.get(0), words);
-    return words;
+    return bounds.hashCode();
   }
 }

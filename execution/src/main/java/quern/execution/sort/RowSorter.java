@@ -3,6 +3,7 @@ package quern.execution.sort;
 import java.util.ArrayList;
 import java.util.List;
 import quern.execution.ExecContext;
+import quern.execution.hash.OrderedBytes;
 import quern.execution.memory.Buffer;
 import quern.execution.type.Layout;
 import quern.execution.vector.Batch;
@@ -57,7 +58,7 @@ public final class RowSorter {
     } else if (vector.layout() == Layout.BYTES) {
       rounds.add(new BytesRound(vector, key, rowBits));
     } else {
-      Vector encoded = KeyEncoder.toBinary(vector, context.allocator());
+      Vector encoded = OrderedBytes.encode(vector, context.allocator());
       encodedKeys.add(encoded);
       addRounds(encoded, key);
     }

@@ -1,5 +1,6 @@
 package quern.execution.sort;
 
+import quern.execution.hash.OrderedBytes;
 import quern.execution.memory.Buffer;
 import quern.execution.type.Layout;
 import quern.execution.vector.Batch;
@@ -19,8 +20,7 @@ public final class SortWords {
 
   /** The word of a FLOAT or DOUBLE: -0.0 is 0.0, and every NaN is the one greatest value. */
   public static long ofDouble(double value) {
-    long bits = Double.doubleToLongBits(value + 0.0);
-    return bits ^ ((bits >> 63) >>> 1);
+    return OrderedBytes.orderedBits(value + 0.0);
   }
 
   /** The word of a row that is not NULL. */
@@ -37,40 +37,42 @@ public final class SortWords {
     };
   }
 
-  /** Fills {@code words} from the {@code count} rows at {@code from}; a NULL's is arbitrary. */
-  public static void fill(Vector vector, int from, int count, long[] words) {
+  /** The word of each row; a NULL's is arbitrary. */
+  public static long[] of(Vector vector) {
+    long[] words = new long[vector.length()];
     if (vector.layout() == Layout.INT64) {
       Buffer data = vector.data();
-      for (int i = 0; i < count; i++) {
-        words[i] = data.getLong((long) from + i);
+      for (int row = 0; row < words.length; row++) {
+        words[row] = data.getLong(row);
       }
     } else if (vector.layout() == Layout.INT32) {
       Buffer data = vector.data();
-      for (int i = 0; i < count; i++) {
-        words[i] = data.getInt((long) from + i);
+      for (int row = 0; row < words.length; row++) {
+        words[row] = data.getInt(row);
       }
     } else {
-      for (int i = 0; i < count; i++) {
-        words[i] = of(vector, from + i);
+      for (int row = 0; row < words.length; row++) {
+        words[row] = of(vector, row);
       }
     }
+    return words;
   }
 
   /** A prefix for each row that rises in the order of {@code key}, NULLs included. */
-  public static void fillPrefixes(Batch batch, SortKey key, long[] prefixes) {
+  public static long[] prefixes(Batch batch, SortKey key) {
     Vector vector = batch.column(key.column());
-    int rows = batch.rows();
-    fill(vector, 0, rows, prefixes);
+    long[] prefixes = of(vector);
     if (key.descending()) {
-      for (int row = 0; row < rows; row++) {
+      for (int row = 0; row < prefixes.length; row++) {
         prefixes[row] = ~prefixes[row];
       }
     }
-    for (int row = 0; vector.mayHaveNulls() && row < rows; row++) {
+    for (int row = 0; vector.mayHaveNulls() && row < prefixes.length; row++) {
       if (vector.isNull(row)) {
         prefixes[row] = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
       }
     }
+    return prefixes;
   }
 
   /** At most {@code most} of the bytes from {@code start}, in the high end of an unsigned word. */

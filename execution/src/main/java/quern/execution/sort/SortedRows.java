@@ -51,7 +51,8 @@ public final class SortedRows implements AutoCloseable {
     return copy(rows, order, from, count, allocator);
   }
 
-  static Batch copy(Batch source, int[] chosen, int from, int count, Allocator allocator) {
+  /** The rows {@code chosen[from..from + count)}, as a copy that keeps no other row alive. */
+  public static Batch copy(Batch source, int[] chosen, int from, int count, Allocator allocator) {
     try (BatchBuilder builder = new BatchBuilder(typesOf(source), count, allocator)) {
       builder.appendRows(source, chosen, from, count);
       return builder.build();

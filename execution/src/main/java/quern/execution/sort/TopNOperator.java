@@ -22,8 +22,7 @@ public final class TopNOperator extends Operator {
   private final List<Batch> candidates = new ArrayList<>();
   private long candidateRows;
   private @Nullable Batch threshold;
-  private long[] prefixes = new long[1];
-  private int[] chosen = new int[1];
+
   private @Nullable SortedRows sorted;
   private int emitted;
 
@@ -67,7 +66,8 @@ public final class TopNOperator extends Operator {
   }
 
   private void offer(Batch batch) {
-    int count = threshold == null ? batch.rows() : chooseBefore(threshold, batch);
+    int[] chosen = new int[batch.rows()];
+    int count = threshold == null ? batch.rows() : chooseBefore(threshold, batch, chosen);
     if (count == batch.rows()) {
       candidates.add(batch.retain());
     } else if (count > 0) {
@@ -81,14 +81,9 @@ public final class TopNOperator extends Operator {
   }
 
   /** A row that ties with the threshold came later, and so loses. */
-  private int chooseBefore(Batch bound, Batch batch) {
-    if (prefixes.length < batch.rows()) {
-      prefixes = new long[batch.rows()];
-      chosen = new int[batch.rows()];
-    }
-    SortWords.fillPrefixes(bound, keys.get(0), prefixes);
-    long boundPrefix = prefixes[0];
-    SortWords.fillPrefixes(batch, keys.get(0), prefixes);
+  private int chooseBefore(Batch bound, Batch batch, int[] chosen) {
+    long boundPrefix = SortWords.prefixes(bound, keys.get(0))[0];
+    long[] prefixes = SortWords.prefixes(batch, keys.get(0));
     int count = 0;
     for (int row = 0; row < batch.rows(); row++) {
       if (prefixes[row] <= boundPrefix

@@ -4,9 +4,12 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.error.Position;
+import quern.execution.ExecContext;
+import quern.execution.aggregate.Accumulator;
 import quern.execution.aggregate.AggregateCall;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.execution.function.FunctionRegistry;
 import quern.execution.type.DataType;
 
 /**
@@ -37,5 +40,9 @@ public record WindowCall(
   /** The same function as an ordinary aggregate, without DISTINCT. */
   public AggregateCall asAggregate() {
     return new AggregateCall(function, arguments, type, filter, ignoreNulls, position);
+  }
+
+  Accumulator newAccumulator(ExecContext context) {
+    return FunctionRegistry.get(function).aggregateFactory().create(asAggregate(), context);
   }
 }

@@ -1,0 +1,37 @@
+package quern.execution.aggregate;
+
+import quern.execution.memory.Allocator;
+import quern.execution.type.Primitive;
+import quern.execution.vector.Vector;
+
+/** Counts the rows in which a condition is true. */
+final class CountIf extends WordStates {
+  CountIf(Allocator allocator) {
+    super(1, allocator);
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int rows) {
+    // A boolean is stored as 0 or 1, and so is its own count.
+    Vector counts = arguments[0];
+    for (int row = 0; row < rows; row++) {
+      long count = counts.isNull(row) ? 0 : counts.getLong(row);
+      states.setLong(groups[row], states.getLong(groups[row]) + count);
+    }
+  }
+
+  @Override
+  public void merge(int[] groups, Vector[] state, int rows) {
+    add(groups, state, rows);
+  }
+
+  @Override
+  public Vector[] state(int firstGroup, int count) {
+    return new Vector[] {result(firstGroup, count)};
+  }
+
+  @Override
+  public Vector result(int firstGroup, int count) {
+    return word(0, Primitive.BIGINT, firstGroup, count);
+  }
+}

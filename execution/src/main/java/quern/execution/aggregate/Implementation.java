@@ -1,0 +1,37 @@
+package quern.execution.aggregate;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import quern.execution.ExecContext;
+import quern.execution.memory.Allocator;
+import quern.execution.type.DataType;
+
+/** An {@link AggregateFactory} made of two functions. */
+record Implementation(
+    Function<AggregateCall, List<DataType>> types,
+    BiFunction<AggregateCall, ExecContext, Accumulator> constructor)
+    implements AggregateFactory {
+  /** For an aggregate whose state is its result so far. */
+  static Implementation selfMerging(BiFunction<AggregateCall, Allocator, Accumulator> constructor) {
+    return new Implementation(
+        call -> List.of(call.type()),
+        (call, context) -> constructor.apply(call, context.allocator()));
+  }
+
+  /** For a {@link Collector} of its first argument. */
+  static Implementation collecting(
+      BiFunction<AggregateCall, ExecContext, Accumulator> constructor) {
+    return new Implementation(call -> Collector.stateTypes(call, 0), constructor);
+  }
+
+  @Override
+  public List<DataType> stateTypes(AggregateCall call) {
+    return types.apply(call);
+  }
+
+  @Override
+  public Accumulator create(AggregateCall call, ExecContext context) {
+    return constructor.apply(call, context);
+  }
+}

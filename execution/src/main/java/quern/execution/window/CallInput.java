@@ -1,0 +1,99 @@
+package quern.execution.window;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.execution.aggregate.Accumulator;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.sort.RowSorter;
+import quern.execution.sort.SortKey;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
+import quern.execution.vector.Vectors;
+
+/** The arguments and the filter of one call over one batch. */
+final class CallInput implements AutoCloseable {
+  final WindowCall call;
+  final int rows;
+  final Vector[] arguments;
+  final ExecContext context;
+  private final @Nullable Vector filter;
+
+  CallInput(WindowCall call, Batch batch, ExecContext context) {
+    this.call = call;
+    this.rows = batch.rows();
+    this.context = context;
+    this.arguments = new Vector[call.arguments().size()];
+    for (int i = 0; i < arguments.length; i++) {
+      Expr argument = call.arguments().get(i);
+      arguments[i] =
+          argument instanceof ColumnRef column
+              ? batch.column(column.index()).retain()
+              : Vectors.constant((Literal) argument, rows, context.allocator());
+    }
+    ColumnRef condition = call.filter();
+    this.filter = condition == null ? null : batch.column(condition.index());
+  }
+
+  /** The rows that pass the filter and have no NULL in the first {@code notNull} arguments. */
+  boolean[] eligible(int notNull) {
+    boolean[] eligible = new boolean[rows];
+    Arrays.fill(eligible, true);
+    if (filter != null) {
+      for (int row = 0; row < rows; row++) {
+        eligible[row] = filter.getBoolean(row) && !filter.isNull(row);
+      }
+    }
+    for (int i = 0; i < notNull; i++) {
+      Vector argument = arguments[i];
+      for (int row = 0; argument.mayHaveNulls() && row < rows; row++) {
+        eligible[row] &= !argument.isNull(row);
+      }
+    }
+    return eligible;
+  }
+
+  Accumulator newAccumulator(int groups) {
+    Accumulator accumulator = call.newAccumulator(context);
+    accumulator.grow(groups);
+    return accumulator;
+  }
+
+  /** Adds each row that passes the filter to its group. */
+  void addAll(Accumulator accumulator, int[] groups) {
+    if (filter == null) {
+      accumulator.add(groups, arguments, rows);
+    } else {
+      add(accumulator, groups, eligible(0));
+    }
+  }
+
+  /** Adds each {@code eligible} row to its group. */
+  void add(Accumulator accumulator, int[] groups, boolean[] eligible) {
+    Picks picks = new Picks(rows);
+    for (int row = 0; row < rows; row++) {
+      if (eligible[row]) {
+        picks.add(row, groups[row]);
+      }
+    }
+    picks.addTo(accumulator, arguments, context.allocator());
+  }
+
+  VectorBuilder newBuilder() {
+    return new VectorBuilder(call.type(), rows, context.allocator());
+  }
+
+  /** The rows in the order of {@code key}, whose column is an argument. */
+  int[] sort(SortKey key) {
+    return RowSorter.sort(new Batch(rows, arguments), List.of(key), context);
+  }
+
+  @Override
+  public void close() {
+    Vector.closeAll(arguments);
+  }
+}

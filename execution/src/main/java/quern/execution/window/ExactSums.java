@@ -1,0 +1,99 @@
+package quern.execution.window;
+
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+import quern.execution.aggregate.ExactTotals;
+import quern.execution.function.Int128;
+import quern.execution.sort.SortWords;
+import quern.execution.type.Layout;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
+
+/**
+ * {@code sum} and {@code avg} of integers, decimals and intervals, as differences of prefix sums.
+ * It works in {@code long}s, and starts again in {@link BigInteger}s if one overflows, so that only
+ * a frame whose own result is too large raises an error.
+ */
+final class ExactSums {
+  private final Frames frames;
+  private final Vector values;
+  private final boolean[] eligible;
+  private final int[] counts;
+  private final ExactTotals totals;
+
+  private ExactSums(CallInput input, Frames frames) {
+    this.frames = frames;
+    this.values = input.arguments[0];
+    this.eligible = input.eligible(1);
+    this.counts = frames.count(eligible);
+    this.totals = new ExactTotals(input.call.asAggregate());
+  }
+
+  static Vector evaluate(CallInput input, Frames frames) {
+    ExactSums sums = new ExactSums(input, frames);
+    VectorBuilder out = input.newBuilder();
+    long[] small = sums.inLongs();
+    if (small == null) {
+      sums.appendInBigIntegers(out);
+    } else {
+      for (int row = 0; row < small.length; row++) {
+        sums.totals.append(small[row], small[row] >> 63, sums.counts[row], out);
+      }
+    }
+    return out.build();
+  }
+
+  /** The value of an integer or decimal row, without its scale. */
+  static BigInteger unscaled(Vector vector, int row) {
+    return vector.layout() == Layout.INT128
+        ? Int128.toBigInteger(vector.getLow(row), vector.getHigh(row))
+        : BigInteger.valueOf(vector.getLong(row));
+  }
+
+  /** Null unless the magnitudes of all values together fit a long, and with them every sum. */
+  private long @Nullable [] inLongs() {
+    long[] words = SortWords.of(values);
+    long[] prefix = new long[words.length + 1];
+    long total = 0;
+    long magnitude = 0;
+    long overflowed = 0;
+    for (int row = 0; row < words.length; row++) {
+      long value = eligible[row] ? words[row] : 0;
+      total += value;
+      prefix[row + 1] = total;
+      magnitude += Math.abs(value);
+      // The word of a value that is wider than a long is the greatest or least long.
+      overflowed |= magnitude | (magnitude + 1);
+    }
+    if (overflowed < 0) {
+      return null;
+    }
+    long[] sums = new long[words.length];
+    for (Ranges piece : frames.pieces) {
+      for (int row = 0; row < sums.length; row++) {
+        sums[row] += prefix[piece.end[row]] - prefix[piece.start[row]];
+      }
+    }
+    return sums;
+  }
+
+  private void appendInBigIntegers(VectorBuilder out) {
+    BigInteger[] prefix = new BigInteger[counts.length + 1];
+    prefix[0] = BigInteger.ZERO;
+    for (int row = 0; row < counts.length; row++) {
+      prefix[row + 1] = eligible[row] ? prefix[row].add(unscaled(values, row)) : prefix[row];
+    }
+    for (int row = 0; row < counts.length; row++) {
+      BigInteger sum = BigInteger.ZERO;
+      for (Ranges piece : frames.pieces) {
+        sum = sum.add(prefix[piece.end[row]]).subtract(prefix[piece.start[row]]);
+      }
+      if (sum.bitLength() < 128) {
+        totals.append(sum.longValue(), sum.shiftRight(64).longValue(), counts[row], out);
+      } else {
+        // One value of this size overflows every type, as the sum does.
+        totals.append(0, Long.MAX_VALUE, 1, out);
+      }
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package quern.execution.window;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.expr.Literal;
+import quern.execution.sort.SortKey;
+import quern.execution.vector.Gather;
+
+/**
+ * The frame of every row of a slab. An exclusion cuts a frame into up to three pieces, in row
+ * order. From one row to the next, a piece's ends move forward but for rare steps back, where a
+ * calendar offset crosses a month's end or a change of clocks.
+ */
+final class Frames {
+  final List<Ranges> pieces;
+  final int rows;
+
+  /** Is told how the frame changes from each row to the next. */
+  interface Walker {
+    void enter(int member, int row);
+
+    void leave(int member, int row);
+
+    /** The frame is now that of {@code row}. */
+    void visit(int row);
+  }
+
+  Frames(Slab slab, List<SortKey> order, WindowFrame frame, ExecContext context) {
+    this.rows = slab.rows;
+    int[] start = places(slab, order, frame.unit(), frame.start(), false, context);
+    int[] end = places(slab, order, frame.unit(), frame.end(), true, context);
+    Ranges whole = new Ranges(start, new Ranges(start, slab.partitions.end).clamp(end));
+    this.pieces =
+        switch (frame.exclusion()) {
+          case NO_OTHERS -> List.of(whole);
+          case CURRENT_ROW -> around(whole, currentRows(), false);
+          case GROUP -> around(whole, slab.peers(order), false);
+          case TIES -> around(whole, slab.peers(order), true);
+        };
+  }
+
+  /** For each row, how many rows before it are {@code eligible}; then their total. */
+  static int[] countBefore(boolean[] eligible) {
+    int[] before = new int[eligible.length + 1];
+    int count = 0;
+    for (int row = 0; row < eligible.length; row++) {
+      count += eligible[row] ? 1 : 0;
+      before[row + 1] = count;
+    }
+    return before;
+  }
+
+  /** The number of {@code eligible} rows in each frame. */
+  int[] count(boolean[] eligible) {
+    int[] before = countBefore(eligible);
+    int[] counts = new int[rows];
+    for (Ranges piece : pieces) {
+      for (int row = 0; row < rows; row++) {
+        counts[row] += before[piece.end[row]] - before[piece.start[row]];
+      }
+    }
+    return counts;
+  }
+
+  boolean sameAsPrevious(int row) {
+    boolean same = row > 0;
+    for (int i = 0; same && i < pieces.size(); i++) {
+      Ranges piece = pieces.get(i);
+      same = piece.start[row] == piece.start[row - 1] && piece.end[row] == piece.end[row - 1];
+    }
+    return same;
+  }
+
+  /** Moves through the frames. Each {@code eligible} row enters and leaves about once a piece. */
+  void walk(boolean[] eligible, Walker walker) {
+    for (int row = 0; row <= rows; row++) {
+      // All leave before any enters, so a row that changes pieces is never in the frame twice.
+      for (Ranges piece : pieces) {
+        forDifference(piece, row - 1, row, eligible, walker, false);
+      }
+      for (Ranges piece : pieces) {
+        forDifference(piece, row, row - 1, eligible, walker, true);
+      }
+      if (row < rows) {
+        walker.visit(row);
+      }
+    }
+  }
+
+  /** Reports the members of row {@code in}'s piece that are not in row {@code out}'s. */
+  private void forDifference(
+      Ranges piece, int in, int out, boolean[] eligible, Walker walker, boolean entering) {
+    if (in < 0 || in == rows) {
+      return;
+    }
+    boolean exists = out >= 0 && out < rows;
+    int skipFrom = exists ? piece.start[out] : 0;
+    int skipTo = exists ? piece.end[out] : 0;
+    int member = piece.start[in];
+    while (member < piece.end[in]) {
+      if (member >= skipFrom && member < skipTo) {
+        member = skipTo;
+        continue;
+      }
+      if (eligible[member] && entering) {
+        walker.enter(member, in);
+      } else if (eligible[member]) {
+        walker.leave(member, out);
+      }
+      member++;
+    }
+  }
+
+  private Ranges currentRows() {
+    return new Ranges(Gather.sequence(0, rows), Gather.sequence(1, rows));
+  }
+
+  private List<Ranges> around(Ranges whole, Ranges excluded, boolean keepCurrentRow) {
+    List<Ranges> parts = new ArrayList<>();
+    parts.add(new Ranges(whole.start, whole.clamp(excluded.start)));
+    if (keepCurrentRow) {
+      Ranges current = currentRows();
+      parts.add(new Ranges(whole.clamp(current.start), whole.clamp(current.end)));
+    }
+    parts.add(new Ranges(whole.clamp(excluded.end), whole.end));
+    parts.removeIf(Ranges::isEmpty);
+    return parts;
+  }
+
+  /** Where a bound lies for each row: on the frame's first row, or just past its last. */
+  private static int[] places(
+      Slab slab,
+      List<SortKey> order,
+      WindowFrame.Unit unit,
+      WindowFrame.Bound bound,
+      boolean isEnd,
+      ExecContext context) {
+    Literal offset = bound.offset();
+    boolean preceding = bound.kind() == WindowFrame.Kind.PRECEDING;
+    if (bound.kind() == WindowFrame.Kind.UNBOUNDED_PRECEDING) {
+      return slab.partitions.start;
+    } else if (bound.kind() == WindowFrame.Kind.UNBOUNDED_FOLLOWING) {
+      return slab.partitions.end;
+    } else if (unit == WindowFrame.Unit.ROWS) {
+      long count = offset == null ? 0 : (Long) requireNonNull(offset.value());
+      long bounded = Math.max(-slab.rows, Math.min(slab.rows, count));
+      return rowPlaces(slab, (preceding ? -bounded : bounded) + (isEnd ? 1 : 0));
+    } else if (offset == null) {
+      return isEnd ? slab.peers(order).end : slab.peers(order).start;
+    }
+    if (order.size() != 1) {
+      throw new QuernException(
+          ErrorCode.INVALID_WINDOW, "A RANGE frame with an offset needs exactly one sort key");
+    }
+    return new RangeSearch(slab, order.get(0), isEnd, context.settings().zone())
+        .places(offset, preceding);
+  }
+
+  private static int[] rowPlaces(Slab slab, long shift) {
+    Ranges partitions = slab.partitions;
+    int[] places = new int[slab.rows];
+    for (int row = 0; row < places.length; row++) {
+      places[row] =
+          (int) Math.min(Math.max(row + shift, partitions.start[row]), partitions.end[row]);
+    }
+    return places;
+  }
+}

@@ -1,0 +1,195 @@
+package quern.execution.window;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.execution.Operator;
+import quern.execution.aggregate.Accumulator;
+import quern.execution.memory.Buffer;
+import quern.execution.type.DataType;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Gather;
+import quern.execution.vector.IntVectors;
+import quern.execution.vector.Vector;
+import quern.rdd.CloseableIterator;
+
+/**
+ * Computes calls that need no order: aggregates of a whole partition, and {@code row_number}. It
+ * aggregates the batches as they come and holds them untouched, then gives each row its group's
+ * result. A list or string is held once a group, and the rows refer to it.
+ */
+final class HashedWindow extends Operator {
+  private final CloseableIterator<Batch> input;
+  private final int[] partitionColumns;
+  private final List<Column> columns = new ArrayList<>();
+  private final Grouper partitions;
+  private final Queue<Held> held = new ArrayDeque<>();
+  private boolean consumed;
+
+  private record Held(Batch batch, Buffer groups) {
+    void close() {
+      batch.close();
+      groups.close();
+    }
+  }
+
+  /** One call: it sees every batch, and is then asked for the values of each in turn. */
+  private interface Column extends AutoCloseable {
+    void add(Batch batch, int[] groups, int groupCount);
+
+    Vector values(int[] groups, int groupCount);
+
+    @Override
+    void close();
+  }
+
+  HashedWindow(CloseableIterator<Batch> input, Pass pass, ExecContext context) {
+    super(context);
+    this.input = input;
+    this.partitionColumns = pass.partitionColumns();
+    this.partitions = new Grouper(context);
+    for (Pass.Item item : pass.items()) {
+      WindowCall call = item.call();
+      columns.add(isRowNumber(call) ? new RowNumber(call.type()) : new Aggregate(call));
+    }
+  }
+
+  static boolean supports(WindowCall call) {
+    return isRowNumber(call)
+        || (!WindowEvaluator.isWindowOnly(call) && call.frame().coversPartition(false));
+  }
+
+  private static boolean isRowNumber(WindowCall call) {
+    return call.function().equals("row_number");
+  }
+
+  @Override
+  protected @Nullable Batch produce() {
+    if (!consumed) {
+      input.forEachRemaining(this::consume);
+      consumed = true;
+    }
+    Held next = held.poll();
+    if (next == null) {
+      return null;
+    }
+    int[] groups = new int[next.batch().rows()];
+    for (int row = 0; row < groups.length; row++) {
+      groups[row] = next.groups().getInt(row);
+    }
+    Vector[] results = new Vector[columns.size()];
+    Arrays.setAll(results, i -> columns.get(i).values(groups, partitions.size()));
+    Batch output = next.batch().append(results);
+    next.close();
+    return output;
+  }
+
+  private void consume(Batch batch) {
+    int[] groups = partitions.assign(batch.columns(partitionColumns), batch.rows());
+    held.add(new Held(batch, IntVectors.buffer(groups, context.allocator())));
+    for (Column column : columns) {
+      column.add(batch, groups, partitions.size());
+    }
+  }
+
+  @Override
+  protected void release() {
+    input.close();
+    held.forEach(Held::close);
+    columns.forEach(Column::close);
+    partitions.close();
+  }
+
+  private final class RowNumber implements Column {
+    private final DataType type;
+    private Buffer seen = context.allocator().allocateZeroed(0);
+
+    RowNumber(DataType type) {
+      this.type = type;
+    }
+
+    @Override
+    public void add(Batch batch, int[] groups, int groupCount) {
+      seen = context.allocator().growZeroed(seen, 4L * groupCount);
+    }
+
+    @Override
+    public Vector values(int[] groups, int groupCount) {
+      int[] numbers = new int[groups.length];
+      for (int row = 0; row < groups.length; row++) {
+        numbers[row] = Math.incrementExact(seen.getInt(groups[row]));
+        seen.setInt(groups[row], numbers[row]);
+      }
+      return Results.integers(type, numbers, context.allocator());
+    }
+
+    @Override
+    public void close() {
+      seen.close();
+    }
+  }
+
+  private final class Aggregate implements Column {
+    private final WindowCall call;
+    private final Accumulator accumulator;
+    private final Grouper distinctValues = new Grouper(context);
+    private int distinctCount;
+    private @Nullable Vector results;
+
+    Aggregate(WindowCall call) {
+      this.call = call;
+      this.accumulator = call.newAccumulator(context);
+    }
+
+    @Override
+    public void add(Batch batch, int[] groups, int groupCount) {
+      accumulator.grow(groupCount);
+      try (CallInput rows = new CallInput(call, batch, context)) {
+        if (call.distinct()) {
+          rows.add(accumulator, groups, firstOccurrences(rows, groups));
+        } else {
+          rows.addAll(accumulator, groups);
+        }
+      }
+    }
+
+    /** A row that the filter drops is keyed by group -1, so that it hides no later row. */
+    private boolean[] firstOccurrences(CallInput rows, int[] groups) {
+      boolean[] first = rows.eligible(0);
+      int[] owners = new int[rows.rows];
+      Arrays.setAll(owners, row -> first[row] ? groups[row] : -1);
+      Vector[] keys = Arrays.copyOf(rows.arguments, rows.arguments.length + 1);
+      try (Vector owner = IntVectors.of(owners, context.allocator())) {
+        keys[keys.length - 1] = owner;
+        int[] ids = distinctValues.assign(keys, rows.rows);
+        for (int row = 0; row < rows.rows; row++) {
+          boolean fresh = ids[row] == distinctCount;
+          distinctCount += fresh ? 1 : 0;
+          first[row] &= fresh;
+        }
+      }
+      return first;
+    }
+
+    @Override
+    public Vector values(int[] groups, int groupCount) {
+      if (results == null) {
+        results = accumulator.result(0, groupCount);
+      }
+      return Gather.rows(results, groups, groups.length, context.allocator());
+    }
+
+    @Override
+    public void close() {
+      accumulator.close();
+      distinctValues.close();
+      if (results != null) {
+        results.close();
+      }
+    }
+  }
+}

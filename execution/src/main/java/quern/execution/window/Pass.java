@@ -1,0 +1,47 @@
+package quern.execution.window;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import quern.execution.sort.SortKey;
+
+/** The calls that one arrangement of the rows serves: equal partitions, and orders that nest. */
+record Pass(List<Integer> partition, List<SortKey> order, List<Item> items) {
+  /** Call number {@code index} of the operator, whose own order is a prefix of the pass's. */
+  record Item(int index, WindowCall call, List<SortKey> order) {}
+
+  static List<Pass> plan(List<WindowSpec> specs) {
+    List<Pass> singles = new ArrayList<>();
+    int index = 0;
+    for (WindowSpec spec : specs) {
+      List<Item> items = new ArrayList<>();
+      for (WindowCall call : spec.calls()) {
+        items.add(new Item(index++, call, spec.order()));
+      }
+      singles.add(new Pass(spec.partition(), spec.order(), items));
+    }
+    singles.sort(Comparator.comparingInt(pass -> -pass.order().size()));
+    List<Pass> passes = new ArrayList<>();
+    for (Pass single : singles) {
+      passes.stream()
+          .filter(pass -> pass.serves(single))
+          .findFirst()
+          .ifPresentOrElse(pass -> pass.items().addAll(single.items()), () -> passes.add(single));
+    }
+    return passes;
+  }
+
+  boolean needsSort() {
+    return !order.isEmpty() || !items.stream().map(Item::call).allMatch(HashedWindow::supports);
+  }
+
+  int[] partitionColumns() {
+    return partition.stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  private boolean serves(Pass other) {
+    return Set.copyOf(partition).equals(Set.copyOf(other.partition))
+        && order.subList(0, other.order.size()).equals(other.order);
+  }
+}
