@@ -2,6 +2,7 @@ package quern.execution.sort;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.hash.OrderedBytes;
 import quern.execution.memory.Buffer;
@@ -27,6 +28,8 @@ public final class RowSorter {
   private final List<Vector> encodedKeys = new ArrayList<>();
   private final Buffer entries;
   private final RadixSort radixSort;
+
+  private record Run(int from, int to) {}
 
   private RowSorter(int rows, ExecContext context) {
     this.context = context;
@@ -105,27 +108,27 @@ public final class RowSorter {
       if (index + 1 == rounds.size() && round instanceof PackedRound) {
         return;
       }
-      int majority = refineSmallRuns(from, to, index, depth);
-      if (majority < 0) {
+      Run majority = refineSmallRuns(from, to, index, depth);
+      if (majority == null) {
         return;
       }
-      to = majority + runLength(majority, to);
-      from = majority;
+      from = majority.from();
+      to = majority.to();
       boolean again = round.repeats(entries.getLong(from));
       index += again ? 0 : 1;
       depth = again ? depth + 1 : 0;
     }
   }
 
-  /** Refines each run of ties but one that holds most of the rows, whose start it gives, or -1. */
-  private int refineSmallRuns(int from, int to, int index, int depth) {
+  /** Refines each run of ties but one that holds most of the rows, which it gives. */
+  private @Nullable Run refineSmallRuns(int from, int to, int index, int depth) {
     Round round = rounds.get(index);
-    int majority = -1;
+    Run majority = null;
     int start = from;
     while (start < to) {
       int end = start + runLength(start, to);
       if (end - start > (to - from) / 2) {
-        majority = start;
+        majority = new Run(start, end);
       } else if (end - start > 1) {
         boolean again = round.repeats(entries.getLong(start));
         refine(start, end, again ? index : index + 1, again ? depth + 1 : 0);
