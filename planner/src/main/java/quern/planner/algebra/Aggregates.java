@@ -2,12 +2,14 @@ package quern.planner.algebra;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
@@ -26,6 +28,10 @@ import quern.execution.type.Primitive;
 public final class Aggregates {
   /** The filter of a call that has none. */
   public static final int NO_FILTER = -1;
+
+  private static final Set<String> COUNTS =
+      Set.of("count", "count_if", "approx_count_distinct", "regr_count");
+  private static final Set<String> COLLECTIONS = Set.of("collect_list", "collect_set");
 
   private Aggregates() {}
 
@@ -69,6 +75,17 @@ public final class Aggregates {
 
   public static @Nullable Position position(AggregateCall call) {
     return FunctionCall.toQuern(call.getParserPosition());
+  }
+
+  /** The call's value for no rows. */
+  public static RexNode ofNoRows(AggregateCall call) {
+    DataType type = Types.dataType(call.type);
+    if (COUNTS.contains(function(call))) {
+      return Rex.bigint(0);
+    }
+    return COLLECTIONS.contains(function(call))
+        ? Rex.constant(new Literal(List.of(), type))
+        : Rex.nullOf(type);
   }
 
   /** Whether the order of the input's rows can show in the call's value. */

@@ -11,7 +11,6 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
-import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -20,6 +19,8 @@ import quern.execution.expr.Literal;
 
 /** What is certain of a plan's rows, so that a rewrite may rely on it. */
 public final class Facts {
+  private static final Set<String> COUNTING = Set.of("row_number", "rank", "dense_rank", "count");
+
   private Facts() {}
 
   /** The value that a column has in every row, or null if it is not known to have just one. */
@@ -62,6 +63,9 @@ public final class Facts {
       return isNeverNull(
           aggregate, aggregate.getAggCallList().get(column - aggregate.getGroupCount()));
     }
+    if (rel instanceof Window window && COUNTING.contains(window.function(column))) {
+      return true;
+    }
     if (Nulls.rejects(condition(rel), ImmutableBitSet.of(column))) {
       return true;
     }
@@ -94,12 +98,16 @@ public final class Facts {
     if (rel instanceof Join join && join.getJoinType().projectsRight()) {
       return isUniqueThrough(join, columns, 0) || isUniqueThrough(join, columns, 1);
     }
+    if (rel instanceof Window window && numbersRows(window, columns)) {
+      return true;
+    }
     boolean repeatsNoRow =
         rel instanceof Project
             || rel instanceof Filter
             || rel instanceof Sort
             || rel instanceof Join
             || rel instanceof MarkJoin
+            || rel instanceof GroupJoin
             || rel instanceof Window
             || rel instanceof Shared;
     return repeatsNoRow && isUnique(rel.getInput(0), Origin.columns(rel, columns, 0));
@@ -112,6 +120,12 @@ public final class Facts {
   /** Whether a row of the other input matches at most one row of the left (0) or right (1). */
   public static boolean matchesAtMostOne(Join join, int input) {
     return isUnique(join.getInput(input), JoinKeys.of(join).columns(input));
+  }
+
+  private static boolean numbersRows(Window window, ImmutableBitSet columns) {
+    return columns.contains(ImmutableBitSet.of(window.spec().partition()))
+        && columns.asList().stream()
+            .anyMatch(column -> window.function(column).equals("row_number"));
   }
 
   private static boolean isUniqueThrough(Join join, ImmutableBitSet columns, int input) {

@@ -40,7 +40,7 @@ public final class Nulls {
     List<RexNode> operands = Rex.operands(condition);
     return switch (Rex.function(condition)) {
       case "and" -> operands.stream().anyMatch(operand -> rejects(operand, nullColumns));
-      case "or" -> operands.stream().allMatch(operand -> rejects(operand, nullColumns));
+      case "or", "coalesce" -> operands.stream().allMatch(operand -> rejects(operand, nullColumns));
       case "isnotnull" -> isNull(operands.get(0), nullColumns);
       case "case" -> results(condition).stream().allMatch(result -> rejects(result, nullColumns));
       default -> condition.equals(Rex.FALSE) || isNull(condition, nullColumns);
@@ -83,14 +83,17 @@ public final class Nulls {
     };
   }
 
-  /** The values that a CASE may give. Its operands are pairs of WHEN and THEN, and then ELSE. */
+  /** The values that a CASE may give. Its operands are pairs of WHEN and THEN, and any ELSE. */
   public static List<RexNode> results(RexNode caseCall) {
     List<RexNode> operands = Rex.operands(caseCall);
     List<RexNode> results = new ArrayList<>();
     for (int i = 1; i < operands.size(); i += 2) {
       results.add(operands.get(i));
     }
-    results.add(operands.get(operands.size() - 1));
+    results.add(
+        operands.size() % 2 == 0
+            ? Rex.nullOf(Types.dataType(caseCall))
+            : operands.get(operands.size() - 1));
     return results;
   }
 }

@@ -7,7 +7,6 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +43,7 @@ public record Origin(RelNode input, int side, int column, boolean padded) {
             || rel instanceof Window
             || rel instanceof Generate
             || rel instanceof MarkJoin
+            || rel instanceof GroupJoin
             || rel instanceof Correlate
             || rel instanceof Shared
             || rel instanceof Hinted;

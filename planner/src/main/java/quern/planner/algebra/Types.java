@@ -48,6 +48,11 @@ public final class Types {
     return dataType(rel.getRowType().getFieldList().get(column).getType());
   }
 
+  /** Whether equal values are the same in every way, as 0.0 and -0.0 are not. */
+  public static boolean hasOneFormOfEachValue(DataType type) {
+    return !type.isFloating() && type.childTypes().stream().allMatch(Types::hasOneFormOfEachValue);
+  }
+
   /** The types of a node's columns. */
   public static List<DataType> columns(RelNode rel) {
     return rel.getRowType().getFieldList().stream()

@@ -42,6 +42,12 @@ public final class Window extends SingleRel {
     return columns.build();
   }
 
+  /** The function that gives a column, or "" for one of the input's. */
+  public String function(int column) {
+    int call = column - Rels.width(input);
+    return call < 0 ? "" : spec.calls().get(call).function();
+  }
+
   /** The same partitioning and order, with other calls. */
   public Window withCalls(List<WindowCall> calls) {
     return new Window(input, new WindowSpec(spec.partition(), spec.order(), calls));

@@ -2,10 +2,15 @@ package quern.planner.rules;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import quern.execution.ExecContext;
 import quern.planner.algebra.Rewriter;
+import quern.planner.algebra.Rule;
 import quern.planner.cost.Estimates;
+import quern.planner.cost.JoinOrder;
+import quern.planner.subquery.Decorrelator;
+import quern.planner.subquery.GroupJoins;
 
 /** Runs the rewrites of one statement, in order. */
 public final class Optimizer {
@@ -17,7 +22,17 @@ public final class Optimizer {
    */
   public record Result(RelNode plan, Estimates estimates, List<String> notes) {}
 
-  private Optimizer() {}
+  private final Rewriter rewriter;
+  private final Estimates estimates;
+  private final Simplifier simplifier;
+  private RelNode plan;
+
+  private Optimizer(RelNode plan, ExecContext context, Set<String> off) {
+    this.plan = plan;
+    this.rewriter = new Rewriter(off);
+    this.estimates = new Estimates(context);
+    this.simplifier = new Simplifier(context.settings());
+  }
 
   /**
    * Optimizes a bound plan. Its columns keep their types but not their names.
@@ -26,6 +41,54 @@ public final class Optimizer {
    * @param off what {@link RuleNames#parse} made of {@code rules.off}
    */
   public static Result optimize(RelNode plan, ExecContext context, Set<String> off) {
-    return new Result(plan, new Estimates(context), new Rewriter(off).notes());
+    return new Optimizer(plan, context, off).run();
+  }
+
+  private Result run() {
+    pass("decorrelate", rel -> Decorrelator.decorrelate(rel, rewriter));
+    pass("resolve-hints", ResolveHints::resolve);
+    normalize();
+
+    RelNode normalized = plan;
+    pass("expand-group-joins", GroupJoins::expandAll);
+    pass("lower-set-operations", LowerSetOperations::lower);
+    pass("lower-distinct", LowerDistinct::lower);
+    if (!plan.equals(normalized)) {
+      normalize();
+    }
+
+    prune();
+    pass(JoinOrder.NAME, new JoinOrder(estimates)::reorder);
+    prune();
+    return new Result(plan, estimates, rewriter.notes());
+  }
+
+  /** Simplifies expressions, puts each condition where it belongs, and removes needless nodes. */
+  private void normalize() {
+    pass(Simplifier.NAME, simplifier::simplifyPlan);
+    pass(OuterToInner.NAME, new OuterToInner()::rewrite);
+    pass(PushFilters.NAME, new PushFilters(simplifier, rewriter)::push);
+    rules(
+        new MergeProjects(),
+        new DropIdentityProject(),
+        new MergeUnions(),
+        new EmptyRelations(),
+        new OuterToAnti(),
+        new NotInToAnti(),
+        new PushLimit(),
+        new DropSort());
+  }
+
+  private void prune() {
+    pass(PruneColumns.NAME, new PruneColumns()::prune);
+    rules(new MergeProjects(), new DropIdentityProject(), new DropUnusedJoin(), new DropDistinct());
+  }
+
+  private void pass(String name, UnaryOperator<RelNode> rewrite) {
+    plan = rewriter.pass(name, plan, rewrite);
+  }
+
+  private void rules(Rule... rules) {
+    plan = rewriter.apply(plan, List.of(rules));
   }
 }

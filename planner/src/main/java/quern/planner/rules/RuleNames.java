@@ -9,27 +9,31 @@ import java.util.stream.Stream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
+import quern.planner.cost.JoinOrder;
+import quern.planner.subquery.Decorrelator;
 
 /** The names that the setting {@code rules.off} takes. */
 public final class RuleNames {
   private static final List<String> GENERAL =
       List.of(
-          "simplify",
-          "outer-to-inner",
-          "outer-to-anti",
-          "push-filters",
-          "transitive-predicates",
-          "filters-from-or",
-          "merge-projects",
-          "merge-unions",
-          "empty-relations",
-          "push-limits",
-          "drop-sorts",
-          "drop-joins",
-          "drop-aggregates",
-          "not-in-to-anti",
-          "prune-columns",
-          "join-order",
+          Decorrelator.PULL_UP,
+          Simplifier.NAME,
+          OuterToInner.NAME,
+          PushFilters.NAME,
+          ImpliedFilters.TRANSITIVE,
+          ImpliedFilters.FROM_OR,
+          MergeProjects.NAME,
+          DropIdentityProject.NAME,
+          MergeUnions.NAME,
+          EmptyRelations.NAME,
+          OuterToAnti.NAME,
+          NotInToAnti.NAME,
+          PushLimit.NAME,
+          DropSort.NAME,
+          PruneColumns.NAME,
+          DropUnusedJoin.NAME,
+          DropDistinct.NAME,
+          JoinOrder.NAME,
           "runtime-filters",
           "adaptive",
           "partial-aggregation");

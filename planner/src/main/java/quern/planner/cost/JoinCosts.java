@@ -1,0 +1,151 @@
+package quern.planner.cost;
+
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import quern.planner.algebra.Rex;
+
+/** Which sets of a graph's relations may be joined, and at what cost, counted in probed rows. */
+final class JoinCosts {
+  private static final double BUILD_ROW = 4;
+  private static final double OUTPUT_ROW = 0.5;
+  private static final double COMPARED_PAIR = 0.5;
+  private static final double BYTES_COPIED_IN_ONE_PROBE = 16;
+
+  /** A larger hash table does not fit the processor's cache, and a probe costs more. */
+  private static final double CACHED_ROWS = 100_000;
+
+  private static final double UNCACHED_PROBE = 2;
+
+  private final JoinGraph graph;
+  private final SubsetSizes sizes;
+  private final Estimates estimates;
+
+  /** For each relation, those with which it shares a key. */
+  private final long[] keyPartners;
+
+  private final long[] conditionSets;
+  private final long oneSided;
+  private final long hashedOneSided;
+
+  JoinCosts(JoinGraph graph, Estimates estimates) {
+    this.graph = graph;
+    this.estimates = estimates;
+    this.sizes = new SubsetSizes(graph, estimates);
+    this.keyPartners = new long[graph.relations().size()];
+    graph.equalKeys().forEach(keys -> addPartners(JoinGraph.relationsOf(keys)));
+    graph.conditions().stream()
+        .filter(
+            condition ->
+                Long.bitCount(condition.relations()) == 2 && isEquality(condition.conjunct()))
+        .forEach(condition -> addPartners(condition.relations()));
+    this.conditionSets =
+        graph.conditions().stream().mapToLong(JoinGraph.Condition::relations).toArray();
+    this.oneSided = where(graph, relation -> !relation.isInner());
+    this.hashedOneSided =
+        where(
+            graph,
+            relation ->
+                Rex.conjuncts(relation.condition()).stream().anyMatch(JoinCosts::isEquality));
+  }
+
+  /** Whether the two sets can be joined at all, if only as a cross product. */
+  boolean canJoin(long a, long b) {
+    if (isOneSided(a)) {
+      return !isOneSided(b) && canJoin(b, a);
+    }
+    return !isOneSided(b) || (relation(b).requires() & ~a) == 0;
+  }
+
+  /** Whether the two sets can be joined on some condition. */
+  boolean areRelated(long a, long b) {
+    if (isOneSided(a) || isOneSided(b)) {
+      return canJoin(a, b);
+    }
+    if (shareKey(a, b)) {
+      return true;
+    }
+    for (long set : conditionSets) {
+      if ((set & ~(a | b)) == 0 && (set & a) != 0 && (set & b) != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The join of two trees that {@link #canJoin}: the larger on the left, if it has the choice. */
+  JoinTree join(JoinTree a, JoinTree b) {
+    boolean swap =
+        isOneSided(a.relations())
+            || (!isOneSided(b.relations())
+                && size(a.relations()).rows() < size(b.relations()).rows());
+    JoinTree left = swap ? b : a;
+    JoinTree right = swap ? a : b;
+    return new JoinTree(
+        a.relations() | b.relations(),
+        a.cost() + b.cost() + cost(left.relations(), right.relations()),
+        left,
+        right);
+  }
+
+  double rows(long set) {
+    return size(set).rows();
+  }
+
+  private double cost(long left, long right) {
+    SubsetSizes.Size a = size(left);
+    SubsetSizes.Size b = size(right);
+    SubsetSizes.Size result = sizes.of(left | right);
+    double output = result.rows() * (OUTPUT_ROW + result.bytes() / BYTES_COPIED_IN_ONE_PROBE);
+    boolean hashed = isOneSided(right) ? (right & hashedOneSided) != 0 : shareKey(left, right);
+    if (!hashed) {
+      return a.rows() * b.rows() * COMPARED_PAIR + output;
+    }
+    SubsetSizes.Size build = a.rows() < b.rows() ? a : b;
+    double probes =
+        Math.max(a.rows(), b.rows()) * (build.rows() > CACHED_ROWS ? UNCACHED_PROBE : 1);
+    return build.rows() * (BUILD_ROW + build.bytes() / BYTES_COPIED_IN_ONE_PROBE) + probes + output;
+  }
+
+  private SubsetSizes.Size size(long set) {
+    return isOneSided(set)
+        ? new SubsetSizes.Size(
+            estimates.rows(relation(set).rel()), estimates.rowBytes(relation(set).rel()))
+        : sizes.of(set);
+  }
+
+  /** Whether the set is just the right input of a left, semi or anti join. */
+  private boolean isOneSided(long set) {
+    return (set & ~oneSided) == 0;
+  }
+
+  private JoinGraph.Relation relation(long single) {
+    return graph.relations().get(Long.numberOfTrailingZeros(single));
+  }
+
+  private boolean shareKey(long a, long b) {
+    long partners = 0;
+    for (long rest = a; rest != 0; rest &= rest - 1) {
+      partners |= keyPartners[Long.numberOfTrailingZeros(rest)];
+    }
+    return (partners & b) != 0;
+  }
+
+  private void addPartners(long set) {
+    for (long rest = set; rest != 0; rest &= rest - 1) {
+      keyPartners[Long.numberOfTrailingZeros(rest)] |= set;
+    }
+  }
+
+  private static boolean isEquality(RexNode conjunct) {
+    return conjunct.isA(SqlKind.EQUALS) || conjunct.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+  }
+
+  private static long where(JoinGraph graph, Predicate<JoinGraph.Relation> test) {
+    return IntStream.range(0, graph.relations().size())
+        .filter(i -> test.test(graph.relations().get(i)))
+        .mapToLong(i -> 1L << i)
+        .sum();
+  }
+}

@@ -1,0 +1,248 @@
+package quern.planner.cost;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Guards;
+import quern.planner.algebra.JoinHint;
+import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+
+/**
+ * A tree of joins taken apart into its relations and the conditions between them. Expressions
+ * number the columns of all the relations in one row, and a {@code long} is a set of relations.
+ */
+final class JoinGraph {
+  private static final int MAX_RELATIONS = Long.SIZE;
+
+  /** A larger expression stays between the joins, rather than be copied into their conditions. */
+  private static final int MAX_POSTPONED_NODES = 8;
+
+  /**
+   * One input of the joins.
+   *
+   * @param offset the number of its first column
+   * @param type INNER, or the join of which it must be the whole right input
+   * @param condition that join's condition
+   * @param requires the relations that such a join needs on its left
+   */
+  record Relation(
+      RelNode rel,
+      int offset,
+      JoinRelType type,
+      RexNode condition,
+      long requires,
+      @Nullable JoinHint hint) {
+    boolean isInner() {
+      return type == JoinRelType.INNER;
+    }
+  }
+
+  /** A conjunct that is no equality of two relations. */
+  record Condition(RexNode conjunct, long relations) {}
+
+  /** An expression over one relation that equals expressions over others. */
+  record Key(RexNode expression, int relation) {}
+
+  private final UnaryOperator<RelNode> orderInside;
+  private final List<Relation> relations = new ArrayList<>();
+  private final List<Integer> relationOfColumn = new ArrayList<>();
+  private final List<Condition> conditions = new ArrayList<>();
+  private final List<List<Key>> equalKeys = new ArrayList<>();
+  private final List<RexNode> output;
+
+  /** Takes {@code root} apart, and passes each relation through {@code orderInside}. */
+  JoinGraph(RelNode root, UnaryOperator<RelNode> orderInside) {
+    this.orderInside = orderInside;
+    this.output = add(root, MAX_RELATIONS);
+    equalKeys.forEach(this::keepOneKeyForEachRelation);
+  }
+
+  /** Whether the node is a join, or lies above one, that may change places with others. */
+  static boolean canTakeApart(RelNode rel) {
+    if (rel instanceof Project project) {
+      return canTakeApart(project.getInput())
+          && project.getProjects().stream().allMatch(JoinGraph::canPostpone);
+    }
+    if (rel instanceof Filter filter) {
+      return canTakeApart(filter.getInput()) && Guards.isMovable(filter.getCondition());
+    }
+    if (!(rel instanceof Join join)
+        || join.getJoinType() == JoinRelType.FULL
+        || !Rex.isDeterministic(join.getCondition())) {
+      return false;
+    }
+    return join.getJoinType() != JoinRelType.INNER || hasMovableResidual(join);
+  }
+
+  List<Relation> relations() {
+    return relations;
+  }
+
+  List<Condition> conditions() {
+    return conditions;
+  }
+
+  /** Sets of keys that are all equal, with one key at most from each relation. */
+  List<List<Key>> equalKeys() {
+    return equalKeys;
+  }
+
+  /** The columns of the tree's root. */
+  List<RexNode> output() {
+    return output;
+  }
+
+  int width() {
+    return relationOfColumn.size();
+  }
+
+  static long relationsOf(List<Key> keys) {
+    return keys.stream().mapToLong(key -> 1L << key.relation).sum();
+  }
+
+  long relationsOf(RexNode node) {
+    long set = 0;
+    for (int column : Rex.columns(node)) {
+      set |= 1L << relationOfColumn.get(column);
+    }
+    return set;
+  }
+
+  private static boolean canPostpone(RexNode expression) {
+    return expression.nodeCount() <= MAX_POSTPONED_NODES
+        && Rex.isDeterministic(expression)
+        && !Rex.canFail(expression);
+  }
+
+  private static boolean hasMovableResidual(Join join) {
+    return JoinKeys.of(join).residual().stream().allMatch(Guards::isMovable);
+  }
+
+  /** Adds a subtree, until there are {@code limit} relations at most, and gives its columns. */
+  private List<RexNode> add(RelNode rel, int limit) {
+    if (relations.size() + 2 > limit || !canTakeApart(rel)) {
+      return addInner(rel, null);
+    }
+    if (rel instanceof Join join) {
+      return join.getJoinType() == JoinRelType.INNER
+          ? addInnerJoin(join, limit)
+          : addOneSidedJoin(join, limit);
+    }
+    List<RexNode> columns = add(rel.getInput(0), limit);
+    if (rel instanceof Filter filter) {
+      addConditions(filter.getCondition(), columns);
+      return columns;
+    }
+    return ((Project) rel)
+        .getProjects().stream().map(expression -> Rex.substitute(expression, columns)).toList();
+  }
+
+  private List<RexNode> addInnerJoin(Join join, int limit) {
+    List<RexNode> columns = new ArrayList<>(addSide(join, 0, limit - 1));
+    columns.addAll(addSide(join, 1, limit));
+    addConditions(join.getCondition(), columns);
+    return columns;
+  }
+
+  private List<RexNode> addOneSidedJoin(Join join, int limit) {
+    int kept = join.getJoinType() == JoinRelType.RIGHT ? 1 : 0;
+    int first = relations.size();
+    List<RexNode> keptColumns = addSide(join, kept, limit - 1);
+    int index = relations.size();
+    RelNode other = orderInside.apply(join.getInput(1 - kept));
+    int offset = width();
+    List<RexNode> otherColumns = addColumns(other);
+    List<RexNode> columns = new ArrayList<>(kept == 0 ? keptColumns : otherColumns);
+    columns.addAll(kept == 0 ? otherColumns : keptColumns);
+    RexNode condition = Rex.substitute(join.getCondition(), columns);
+    // A condition that can fail must not meet rows that the joins below it would have dropped.
+    long requires =
+        Guards.isMovable(condition)
+            ? relationsOf(condition) & ~(1L << index)
+            : (1L << index) - (1L << first);
+    JoinRelType type = kept == 0 ? join.getJoinType() : JoinRelType.LEFT;
+    relations.add(
+        new Relation(other, offset, type, condition, requires, JoinHint.of(join, 1 - kept)));
+    return type.projectsRight() ? columns : keptColumns;
+  }
+
+  private List<RexNode> addSide(Join join, int side, int limit) {
+    JoinHint hint = JoinHint.of(join, side);
+    return hint == null ? add(join.getInput(side), limit) : addInner(join.getInput(side), hint);
+  }
+
+  private List<RexNode> addInner(RelNode input, @Nullable JoinHint hint) {
+    RelNode rel = orderInside.apply(input);
+    int offset = width();
+    List<RexNode> columns = addColumns(rel);
+    relations.add(new Relation(rel, offset, JoinRelType.INNER, Rex.TRUE, 0, hint));
+    return columns;
+  }
+
+  private List<RexNode> addColumns(RelNode rel) {
+    int offset = width();
+    relationOfColumn.addAll(Collections.nCopies(Rels.width(rel), relations.size()));
+    return Rex.identity(rel).stream().map(column -> Rex.shift(column, offset)).toList();
+  }
+
+  private void addConditions(RexNode condition, List<RexNode> columns) {
+    for (RexNode conjunct : Rex.conjuncts(Rex.substitute(condition, columns))) {
+      Key left = conjunct.isA(SqlKind.EQUALS) ? key(Rex.operand(conjunct, 0)) : null;
+      Key right = left == null ? null : key(Rex.operand(conjunct, 1));
+      if (left != null && right != null && left.relation != right.relation) {
+        equate(left, right);
+      } else {
+        conditions.add(new Condition(conjunct, relationsOf(conjunct)));
+      }
+    }
+  }
+
+  private @Nullable Key key(RexNode expression) {
+    long set = relationsOf(expression);
+    int relation = Long.numberOfTrailingZeros(set);
+    return Long.bitCount(set) == 1 && relations.get(relation).isInner()
+        ? new Key(expression, relation)
+        : null;
+  }
+
+  private void equate(Key left, Key right) {
+    Set<Key> merged = new LinkedHashSet<>();
+    for (Iterator<List<Key>> sets = equalKeys.iterator(); sets.hasNext(); ) {
+      List<Key> keys = sets.next();
+      if (keys.contains(left) || keys.contains(right)) {
+        merged.addAll(keys);
+        sets.remove();
+      }
+    }
+    merged.add(left);
+    merged.add(right);
+    equalKeys.add(new ArrayList<>(merged));
+  }
+
+  private void keepOneKeyForEachRelation(List<Key> keys) {
+    Map<Integer, Key> firsts = new LinkedHashMap<>();
+    for (Key key : keys) {
+      Key first = firsts.putIfAbsent(key.relation, key);
+      if (first != null) {
+        conditions.add(new Condition(Rex.eq(first.expression, key.expression), 1L << key.relation));
+      }
+    }
+    keys.retainAll(firsts.values());
+  }
+}

@@ -1,0 +1,33 @@
+package quern.planner.rules;
+
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rule;
+import quern.planner.algebra.Types;
+
+/** Removes a DISTINCT whose input has no duplicates. */
+final class DropDistinct extends Rule {
+  static final String NAME = "drop-aggregates";
+
+  DropDistinct() {
+    super(NAME, Aggregate.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
+    Aggregate aggregate = call.rel(0);
+    ImmutableBitSet keys = aggregate.getGroupSet();
+    // Grouping also turns -0.0 into 0.0.
+    boolean needless =
+        aggregate.getAggCallList().isEmpty()
+            && !keys.isEmpty()
+            && Types.columns(aggregate).stream().allMatch(Types::hasOneFormOfEachValue)
+            && Facts.isUnique(aggregate.getInput(), keys);
+    return needless ? Rels.select(aggregate.getInput(), keys.asList()) : null;
+  }
+}

@@ -1,0 +1,56 @@
+package quern.planner.rules;
+
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Rule;
+
+/** Removes a sort whose order the node above it discards. */
+final class DropSort extends Rule {
+  static final String NAME = "drop-sorts";
+
+  DropSort() {
+    super(NAME, RelNode.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
+    RelNode rel = call.rel(0);
+    boolean discardsOrder =
+        rel instanceof Join
+            || (rel instanceof Sort sort && !Rels.keys(sort).isEmpty())
+            || (rel instanceof Aggregate aggregate
+                && aggregate.getAggCallList().stream().noneMatch(Aggregates::isOrderSensitive));
+    if (!discardsOrder || rel.getInputs().stream().noneMatch(DropSort::isSorted)) {
+      return null;
+    }
+    return Rels.mapInputs(rel, input -> isSorted(input) ? unsorted(input) : input);
+  }
+
+  private static boolean isSorted(RelNode node) {
+    RelNode rel = node.stripped();
+    if (rel instanceof Sort sort) {
+      // With a limit, the order picks the rows.
+      return !Rels.limits(sort);
+    }
+    // A non-deterministic call may number the rows.
+    boolean ignoresOrder =
+        (rel instanceof Project project
+                && project.getProjects().stream().allMatch(Rex::isDeterministic))
+            || (rel instanceof Filter filter && Rex.isDeterministic(filter.getCondition()));
+    return ignoresOrder && isSorted(rel.getInput(0));
+  }
+
+  private static RelNode unsorted(RelNode node) {
+    RelNode rel = node.stripped();
+    return rel instanceof Sort sort ? sort.getInput() : Rels.mapInputs(rel, DropSort::unsorted);
+  }
+}

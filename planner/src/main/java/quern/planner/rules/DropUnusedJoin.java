@@ -1,0 +1,32 @@
+package quern.planner.rules;
+
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Rule;
+
+/** Removes a LEFT JOIN that neither repeats a row nor gives a column that is read. */
+final class DropUnusedJoin extends Rule {
+  static final String NAME = "drop-joins";
+
+  DropUnusedJoin() {
+    super(NAME, Project.class, Join.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
+    Project project = call.rel(0);
+    Join join = call.rel(1);
+    boolean unused =
+        join.getJoinType() == JoinRelType.LEFT
+            && Rex.columns(project.getProjects()).length() <= Rels.width(join.getLeft())
+            && Facts.matchesAtMostOne(join, 1);
+    return unused ? Rels.project(join.getLeft(), project.getProjects(), Rels.names(project)) : null;
+  }
+}

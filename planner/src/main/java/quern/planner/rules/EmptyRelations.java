@@ -1,0 +1,52 @@
+package quern.planner.rules;
+
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Sort;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rule;
+
+/** Removes the work above a relation that is known to have no rows. */
+final class EmptyRelations extends Rule {
+  static final String NAME = "empty-relations";
+
+  EmptyRelations() {
+    super(NAME, RelNode.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
+    RelNode rel = call.rel(0);
+    if (rel instanceof Join join) {
+      return join(join);
+    }
+    if (rel instanceof Aggregate aggregate && aggregate.getGroupCount() == 0) {
+      // It makes one row of none.
+      return null;
+    }
+    boolean keepsNone = rel instanceof Sort sort && Rels.fetch(sort) == 0;
+    boolean needsRows = rel instanceof SingleRel || rel instanceof MarkJoin;
+    return keepsNone || (needsRows && Rels.isEmpty(rel.getInput(0))) ? Rels.empty(rel) : null;
+  }
+
+  private static @Nullable RelNode join(Join join) {
+    JoinRelType type = join.getJoinType();
+    if (Rels.isEmpty(join.getLeft())) {
+      return type.generatesNullsOnLeft()
+          ? Joins.unmatched(join, 1, join.getRight())
+          : Rels.empty(join);
+    }
+    if (Rels.isEmpty(join.getRight())) {
+      return type.generatesNullsOnRight() || type == JoinRelType.ANTI
+          ? Joins.unmatched(join, 0, join.getLeft())
+          : Rels.empty(join);
+    }
+    return null;
+  }
+}

@@ -1,0 +1,193 @@
+package quern.planner.rules;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import quern.execution.function.Coercion;
+import quern.execution.type.DataType;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Expand;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+
+/**
+ * Computes DISTINCT aggregates in two steps: the first groups by the keys and the arguments, which
+ * leaves each value once, and the second aggregates those values.
+ *
+ * <p>Where calls differ in their arguments, an {@link Expand} first gives each row once for each
+ * list of arguments, with a tag and with NULL in the others' columns. Plain calls that cannot be
+ * computed in two steps get a copy of their own, and are done after the first.
+ */
+final class LowerDistinct {
+  private static final Set<String> IGNORING_DUPLICATES = Set.of("min", "max", "collect_set");
+
+  private final Aggregate aggregate;
+  private final RelNode input;
+  private final List<AggregateCall> calls;
+  private final List<AggregateCall> plain;
+
+  /** The columns of each copy: first those of the DISTINCT calls, then any for the plain calls. */
+  private final List<ImmutableBitSet> copies = new ArrayList<>();
+
+  private final int distinctCopies;
+
+  private LowerDistinct(Aggregate aggregate, List<AggregateCall> calls) {
+    this.aggregate = aggregate;
+    this.input = aggregate.getInput();
+    this.calls = calls;
+    this.plain = calls.stream().filter(call -> !call.isDistinct()).toList();
+    calls.stream()
+        .filter(AggregateCall::isDistinct)
+        .map(Aggregates::columns)
+        .distinct()
+        .forEach(copies::add);
+    this.distinctCopies = copies.size();
+  }
+
+  static RelNode lower(RelNode plan) {
+    return Rels.transformUp(
+        plan,
+        rel ->
+            rel instanceof Aggregate aggregate && aggregate.containsDistinctCall()
+                ? lowerNode(aggregate)
+                : rel);
+  }
+
+  private static RelNode lowerNode(Aggregate aggregate) {
+    List<AggregateCall> calls =
+        aggregate.getAggCallList().stream()
+            .map(
+                call ->
+                    IGNORING_DUPLICATES.contains(Aggregates.function(call))
+                        ? call.withDistinct(false)
+                        : call)
+            .toList();
+    LowerDistinct lowering = new LowerDistinct(aggregate, calls);
+    if (lowering.distinctCopies == 0) {
+      return Rels.aggregate(aggregate.getInput(), aggregate.getGroupSet(), calls);
+    }
+    return lowering.distinctCopies == 1 && lowering.plain.stream().allMatch(PartialCall::isPossible)
+        ? lowering.regrouped()
+        : lowering.expanded();
+  }
+
+  private RelNode regrouped() {
+    ImmutableBitSet fineKeys = aggregate.getGroupSet().union(copies.get(0));
+    List<AggregateCall> second = new ArrayList<>();
+    int partial = fineKeys.cardinality();
+    for (AggregateCall call : calls) {
+      second.add(
+          call.isDistinct()
+              ? Aggregates.remap(call.withDistinct(false), fineKeys::indexOf)
+              : new PartialCall(call).combining(partial++));
+    }
+    ImmutableBitSet keys =
+        ImmutableBitSet.of(
+            aggregate.getGroupSet().asList().stream().map(fineKeys::indexOf).toList());
+    return finish(
+        Rels.aggregate(Rels.aggregate(input, fineKeys, plain), keys, second),
+        (call, value) -> new PartialCall(call).finish(value));
+  }
+
+  private RelNode expanded() {
+    if (!plain.isEmpty()) {
+      copies.add(ImmutableBitSet.union(plain.stream().map(Aggregates::columns).toList()));
+    }
+    int firstPlain = position(distinctCopies, 0);
+    List<AggregateCall> first = new ArrayList<>();
+    for (AggregateCall call : plain) {
+      first.add(inCopy(call, distinctCopies));
+    }
+    RelNode groups = Rels.aggregate(expand(), ImmutableBitSet.range(firstPlain), first);
+    List<AggregateCall> second = new ArrayList<>();
+    int result = firstPlain;
+    for (AggregateCall call : calls) {
+      second.add(
+          call.isDistinct()
+              ? inCopy(call.withDistinct(false), copies.indexOf(Aggregates.columns(call)))
+              : carry(call, result++));
+    }
+    return finish(
+        Rels.aggregate(groups, ImmutableBitSet.range(aggregate.getGroupCount()), second),
+        (call, value) -> Rex.coalesce(value, Aggregates.ofNoRows(call)));
+  }
+
+  /** Gives the keys, a tag for each copy, and the columns of each copy. */
+  private RelNode expand() {
+    List<List<RexNode>> projections = new ArrayList<>();
+    List<String> names =
+        new ArrayList<>(
+            aggregate.getGroupSet().asList().stream().map(Rels.names(input)::get).toList());
+    names.addAll(Collections.nCopies(copies.size(), "copy"));
+    for (int copy = 0; copy < copies.size(); copy++) {
+      List<RexNode> row =
+          new ArrayList<>(
+              aggregate.getGroupSet().asList().stream()
+                  .map(key -> Rex.column(input, key))
+                  .toList());
+      for (int other = 0; other < copies.size(); other++) {
+        row.add(other == copy ? Rex.TRUE : Rex.FALSE);
+      }
+      for (int other = 0; other < copies.size(); other++) {
+        for (int column : copies.get(other)) {
+          // A constant, such as a percentile's fraction, must stay one.
+          boolean given =
+              other == copy || (Facts.constant(input, column) != null && !isFilter(column));
+          row.add(given ? Rex.column(input, column) : Rex.nullOf(Types.dataType(input, column)));
+        }
+      }
+      projections.add(row);
+      copies.get(copy).forEachInt(column -> names.add(Rels.names(input).get(column)));
+    }
+    return new Expand(input, projections, names);
+  }
+
+  private boolean isFilter(int column) {
+    return calls.stream().anyMatch(call -> call.filterArg == column);
+  }
+
+  /** The call on one copy's rows. A filter of its own is NULL in the other copies. */
+  private AggregateCall inCopy(AggregateCall call, int copy) {
+    AggregateCall moved =
+        Aggregates.remap(call, column -> position(copy, copies.get(copy).indexOf(column)));
+    return call.hasFilter() ? moved : moved.withFilter(tag(copy));
+  }
+
+  /** Takes a plain call's value from the one row of each group that has it. */
+  private AggregateCall carry(AggregateCall call, int column) {
+    DataType type = Types.dataType(call.type);
+    return Aggregates.call(Coercion.isOrderable(type) ? "max" : "first", type, column)
+        .withFilter(tag(distinctCopies))
+        .withName(call.name);
+  }
+
+  private int tag(int copy) {
+    return aggregate.getGroupCount() + copy;
+  }
+
+  private int position(int copy, int index) {
+    return tag(copies.size())
+        + copies.subList(0, copy).stream().mapToInt(ImmutableBitSet::cardinality).sum()
+        + index;
+  }
+
+  private RelNode finish(RelNode second, BiFunction<AggregateCall, RexNode, RexNode> plainValue) {
+    List<RexNode> columns = Rex.identity(second);
+    for (int i = 0; i < calls.size(); i++) {
+      int column = aggregate.getGroupCount() + i;
+      if (!calls.get(i).isDistinct()) {
+        columns.set(column, plainValue.apply(calls.get(i), columns.get(column)));
+      }
+    }
+    return Rels.project(second, columns, Rels.names(aggregate));
+  }
+}

@@ -1,0 +1,76 @@
+package quern.planner.rules;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Intersect;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexNode;
+import quern.execution.type.Primitive;
+import quern.execution.window.WindowCall;
+import quern.execution.window.WindowFrame;
+import quern.execution.window.WindowSpec;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Window;
+
+/** Computes UNION, INTERSECT and EXCEPT with UNION ALL, aggregates and joins. */
+final class LowerSetOperations {
+  private LowerSetOperations() {}
+
+  static RelNode lower(RelNode plan) {
+    return Rels.transformUp(
+        plan, rel -> rel instanceof SetOp operation ? lowerNode(operation) : rel);
+  }
+
+  private static RelNode lowerNode(SetOp operation) {
+    List<RelNode> inputs = operation.getInputs();
+    if (operation instanceof Union) {
+      return operation.all
+          ? operation
+          : Rels.distinct(
+              Rels.unionAll(inputs.stream().map(LowerSetOperations::withDuplicates).toList()));
+    }
+    JoinRelType type = operation instanceof Intersect ? JoinRelType.SEMI : JoinRelType.ANTI;
+    RelNode result = inputs.get(0);
+    for (RelNode other : inputs.subList(1, inputs.size())) {
+      result =
+          operation.all
+              ? Rels.select(
+                  match(numbered(result), numbered(other), type),
+                  Rels.range(0, Rels.width(operation)))
+              : match(result, other, type);
+    }
+    return operation.all ? result : Rels.distinct(result);
+  }
+
+  /** The input of a DISTINCT, which one above makes needless. */
+  private static RelNode withDuplicates(RelNode rel) {
+    boolean isDistinct =
+        rel instanceof Aggregate aggregate
+            && aggregate.getAggCallList().isEmpty()
+            && aggregate.getGroupCount() > 0
+            && aggregate.getGroupCount() == Rels.width(aggregate.getInput());
+    return isDistinct && rel.getInput(0) instanceof Union ? rel.getInput(0) : rel;
+  }
+
+  private static RelNode match(RelNode left, RelNode right, JoinRelType type) {
+    List<RexNode> keys =
+        IntStream.range(0, Rels.width(left))
+            .mapToObj(i -> Rex.nullSafeEq(Rex.column(left, i), Rex.rightColumn(left, right, i)))
+            .toList();
+    return Rels.join(left, right, type, Rex.and(keys));
+  }
+
+  /** Numbers the copies of each row, so that each copy has one partner at most. */
+  private static RelNode numbered(RelNode input) {
+    WindowCall copy =
+        new WindowCall(
+            "row_number", List.of(), Primitive.INT, false, null, false, WindowFrame.RUNNING, null);
+    return new Window(
+        input, new WindowSpec(Rels.range(0, Rels.width(input)), List.of(), List.of(copy)));
+  }
+}

@@ -1,0 +1,38 @@
+package quern.planner.rules;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Union;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rule;
+
+/** Makes one UNION ALL of nested ones, without its empty branches. */
+final class MergeUnions extends Rule {
+  static final String NAME = "merge-unions";
+
+  MergeUnions() {
+    super(NAME, Union.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
+    Union union = call.rel(0);
+    List<RelNode> branches = new ArrayList<>();
+    addBranches(union, branches);
+    if (branches.equals(union.getInputs())) {
+      return null;
+    }
+    return branches.isEmpty() ? Rels.empty(union) : Rels.unionAll(branches);
+  }
+
+  private static void addBranches(RelNode rel, List<RelNode> branches) {
+    if (rel.stripped() instanceof Union nested) {
+      nested.getInputs().forEach(input -> addBranches(input, branches));
+    } else if (!Rels.isEmpty(rel)) {
+      branches.add(rel);
+    }
+  }
+}

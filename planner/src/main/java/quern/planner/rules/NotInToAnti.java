@@ -1,0 +1,36 @@
+package quern.planner.rules;
+
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Rule;
+
+/** Makes a plain anti join of a NOT IN that no NULL can reach. */
+final class NotInToAnti extends Rule {
+  static final String NAME = "not-in-to-anti";
+
+  NotInToAnti() {
+    super(NAME, MarkJoin.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
+    MarkJoin join = call.rel(0);
+    if (join.output() != MarkJoin.Output.UNMARKED_ROWS) {
+      return null;
+    }
+    RelNode pairs = Rels.join(join.getLeft(), join.getRight(), JoinRelType.INNER, join.condition());
+    return Facts.isNeverNull(pairs, join.membership())
+        ? Rels.join(
+            join.getLeft(),
+            join.getRight(),
+            JoinRelType.ANTI,
+            Rex.and(join.condition(), join.membership()))
+        : null;
+  }
+}

@@ -1,0 +1,234 @@
+package quern.planner.rules;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Expand;
+import quern.planner.algebra.Generate;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Scan;
+import quern.planner.algebra.Shared;
+import quern.planner.algebra.Window;
+
+/** Drops the columns that nothing reads, down to the scans and between the joins. */
+final class PruneColumns {
+  static final String NAME = "prune-columns";
+
+  /** A node that gives just these of the original's columns, in their order. */
+  private record Pruned(RelNode rel, ImmutableBitSet kept) {
+    int indexOf(int column) {
+      return kept.indexOf(column);
+    }
+
+    RexNode remap(RexNode node) {
+      return Rex.remap(node, kept::indexOf);
+    }
+
+    Pruned narrowTo(ImmutableBitSet columns) {
+      return new Pruned(
+          Rels.select(rel, columns.asList().stream().map(kept::indexOf).toList()), columns);
+    }
+  }
+
+  /** By id, the columns that any reader of a shared subplan has asked for. */
+  private final Map<Integer, ImmutableBitSet> sharedNeeds = new HashMap<>();
+
+  private final Map<Integer, Pruned> sharedPlans = new HashMap<>();
+  private boolean readersDisagree;
+
+  RelNode prune(RelNode plan) {
+    RelNode pruned;
+    do {
+      readersDisagree = false;
+      sharedPlans.clear();
+      pruned = exactly(plan, all(plan)).rel();
+    } while (readersDisagree);
+    return pruned;
+  }
+
+  private Pruned exactly(RelNode rel, ImmutableBitSet needed) {
+    return atLeast(rel, needed).narrowTo(needed);
+  }
+
+  private Pruned atLeast(RelNode rel, ImmutableBitSet needed) {
+    if (rel instanceof Scan scan) {
+      return new Pruned(
+          new Scan(scan.getCluster(), scan.source(), pick(scan.columns(), needed)), needed);
+    }
+    if (rel instanceof Project project) {
+      List<RexNode> expressions = pick(project.getProjects(), needed);
+      Pruned input = atLeast(project.getInput(), Rex.columns(expressions));
+      return new Pruned(
+          Rels.project(
+              input.rel,
+              expressions.stream().map(input::remap).toList(),
+              pick(Rels.names(rel), needed)),
+          needed);
+    }
+    if (rel instanceof Filter filter) {
+      Pruned input = atLeast(filter.getInput(), needed.union(Rex.columns(filter.getCondition())));
+      return new Pruned(Rels.filter(input.rel, input.remap(filter.getCondition())), input.kept);
+    }
+    if (rel instanceof Sort sort) {
+      Pruned input =
+          exactly(sort.getInput(), needed.union(ImmutableBitSet.of(sort.getCollation().getKeys())));
+      return new Pruned(
+          Rels.sort(
+              input.rel,
+              Rels.remap(Rels.keys(sort), input::indexOf),
+              Rels.offset(sort),
+              Rels.fetch(sort)),
+          input.kept);
+    }
+    if (rel instanceof Union union && union.all) {
+      return new Pruned(
+          Rels.unionAll(
+              union.getInputs().stream().map(input -> exactly(input, needed).rel).toList()),
+          needed);
+    }
+    if (rel instanceof Join join) {
+      return join(join, needed);
+    }
+    if (rel instanceof MarkJoin join) {
+      return markJoin(join, needed);
+    }
+    if (rel instanceof Aggregate aggregate) {
+      return aggregate(aggregate, needed);
+    }
+    if (rel instanceof Window window) {
+      return window(window, needed);
+    }
+    if (rel instanceof Generate generate) {
+      ImmutableBitSet passed = all(generate.getInput());
+      Pruned input =
+          exactly(
+              generate.getInput(),
+              needed.intersect(passed).union(ImmutableBitSet.of(generate.arguments())));
+      return new Pruned(
+          generate.withInput(input.rel, input::indexOf), input.kept.union(all(rel).except(passed)));
+    }
+    if (rel instanceof Expand expand) {
+      return expand(expand, needed);
+    }
+    if (rel instanceof Shared shared) {
+      return shared(shared, needed);
+    }
+    return new Pruned(Rels.mapInputs(rel, input -> exactly(input, all(input)).rel), all(rel));
+  }
+
+  private Pruned join(Join join, ImmutableBitSet needed) {
+    ImmutableBitSet read = needed.union(Rex.columns(join.getCondition()));
+    List<RelNode> inputs = sides(join, read);
+    RelNode pruned =
+        Rels.rejoin(
+            join,
+            inputs.get(0),
+            inputs.get(1),
+            join.getJoinType(),
+            Rex.remap(join.getCondition(), read::indexOf));
+    return new Pruned(pruned, read.intersect(all(join)));
+  }
+
+  private Pruned markJoin(MarkJoin join, ImmutableBitSet needed) {
+    ImmutableBitSet left = all(join.getLeft());
+    boolean marks = join.output() == MarkJoin.Output.MARK;
+    if (marks && left.contains(needed)) {
+      return atLeast(join.getLeft(), needed);
+    }
+    ImmutableBitSet read =
+        needed.intersect(left).union(Rex.columns(List.of(join.condition(), join.membership())));
+    List<RelNode> inputs = sides(join, read);
+    return new Pruned(
+        join.withInputs(inputs.get(0), inputs.get(1), read::indexOf),
+        read.intersect(left).setIf(left.length(), marks));
+  }
+
+  /** The inputs of a join with just these of their columns, numbered through both. */
+  private List<RelNode> sides(RelNode join, ImmutableBitSet read) {
+    ImmutableBitSet left = all(join.getInput(0));
+    return List.of(
+        exactly(join.getInput(0), read.intersect(left)).rel,
+        exactly(join.getInput(1), read.except(left).shift(-left.length())).rel);
+  }
+
+  private Pruned aggregate(Aggregate aggregate, ImmutableBitSet needed) {
+    ImmutableBitSet keys = ImmutableBitSet.range(aggregate.getGroupCount());
+    if (keys.isEmpty() && needed.isEmpty()) {
+      return new Pruned(Rels.oneRow(aggregate.getCluster()), needed);
+    }
+    List<AggregateCall> calls =
+        pick(aggregate.getAggCallList(), needed.except(keys).shift(-keys.length()));
+    ImmutableBitSet read =
+        ImmutableBitSet.union(calls.stream().map(Aggregates::columns).toList())
+            .union(aggregate.getGroupSet());
+    Pruned input = exactly(aggregate.getInput(), read);
+    ImmutableBitSet newKeys =
+        ImmutableBitSet.of(aggregate.getGroupSet().asList().stream().map(input::indexOf).toList());
+    return new Pruned(
+        Rels.aggregate(
+            input.rel,
+            newKeys,
+            calls.stream().map(call -> Aggregates.remap(call, input::indexOf)).toList()),
+        needed.union(keys));
+  }
+
+  private Pruned window(Window window, ImmutableBitSet needed) {
+    ImmutableBitSet passed = all(window.getInput());
+    ImmutableBitSet results = needed.except(passed);
+    if (results.isEmpty()) {
+      return atLeast(window.getInput(), needed);
+    }
+    Window fewer = window.withCalls(pick(window.spec().calls(), results.shift(-passed.length())));
+    Pruned input = exactly(window.getInput(), needed.intersect(passed).union(fewer.columns()));
+    return new Pruned(fewer.withInput(input.rel, input::indexOf), input.kept.union(results));
+  }
+
+  private Pruned expand(Expand expand, ImmutableBitSet needed) {
+    List<List<RexNode>> projections =
+        expand.projections().stream().map(projection -> pick(projection, needed)).toList();
+    Pruned input =
+        exactly(
+            expand.getInput(),
+            ImmutableBitSet.union(projections.stream().map(Rex::columns).toList()));
+    List<List<RexNode>> remapped =
+        projections.stream()
+            .map(projection -> projection.stream().map(input::remap).toList())
+            .toList();
+    return new Pruned(new Expand(input.rel, remapped, pick(Rels.names(expand), needed)), needed);
+  }
+
+  private Pruned shared(Shared shared, ImmutableBitSet needed) {
+    Pruned earlier = sharedPlans.get(shared.sharedId());
+    if (earlier != null && earlier.kept.contains(needed)) {
+      return earlier;
+    }
+    readersDisagree |= earlier != null;
+    ImmutableBitSet columns = sharedNeeds.merge(shared.sharedId(), needed, ImmutableBitSet::union);
+    Pruned pruned =
+        new Pruned(
+            Rels.withInputs(shared, List.of(exactly(shared.getInput(), columns).rel)), columns);
+    sharedPlans.put(shared.sharedId(), pruned);
+    return pruned;
+  }
+
+  private static ImmutableBitSet all(RelNode rel) {
+    return ImmutableBitSet.range(Rels.width(rel));
+  }
+
+  private static <T> List<T> pick(List<T> items, ImmutableBitSet positions) {
+    return positions.asList().stream().map(items::get).toList();
+  }
+}
