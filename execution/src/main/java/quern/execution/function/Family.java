@@ -3,6 +3,12 @@ package quern.execution.function;
 import quern.execution.aggregate.GeneralAggregates;
 import quern.execution.aggregate.OrderedAggregates;
 import quern.execution.aggregate.StatisticalAggregates;
+import quern.execution.function.cast.Casts;
+import quern.execution.function.logic.ChoiceFunctions;
+import quern.execution.function.logic.LogicOperators;
+import quern.execution.function.number.ArithmeticOperators;
+import quern.execution.function.text.CommonStrings;
+import quern.execution.function.time.TimeFields;
 import quern.execution.window.WindowFunctions;
 
 /**
@@ -10,7 +16,12 @@ import quern.execution.window.WindowFunctions;
  * that most queries need come first.
  */
 public enum Family {
-  OPERATORS("Operators"),
+  LOGIC("Logic and comparison"),
+  ARITHMETIC("Arithmetic"),
+  CASTS("Casts"),
+  COMMON_STRINGS("Strings"),
+  TIME_FIELDS("Dates and times"),
+  CHOICE("NULL and choice"),
   WINDOW("Window functions"),
   GENERAL_AGGREGATES("Aggregate functions"),
   STATISTICAL_AGGREGATES("Aggregate functions"),
@@ -29,7 +40,12 @@ public enum Family {
 
   FunctionFamily create() {
     return switch (this) {
-      case OPERATORS -> functions -> {};
+      case LOGIC -> new LogicOperators();
+      case ARITHMETIC -> new ArithmeticOperators();
+      case CASTS -> new Casts();
+      case COMMON_STRINGS -> new CommonStrings();
+      case TIME_FIELDS -> new TimeFields();
+      case CHOICE -> new ChoiceFunctions();
       case WINDOW -> new WindowFunctions();
       case GENERAL_AGGREGATES -> new GeneralAggregates();
       case STATISTICAL_AGGREGATES -> new StatisticalAggregates();
