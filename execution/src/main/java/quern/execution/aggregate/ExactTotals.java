@@ -3,11 +3,11 @@ package quern.execution.aggregate;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.Position;
 import quern.error.QuernException;
+import quern.execution.function.Int128;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Layout;
@@ -54,9 +54,10 @@ public final class ExactTotals {
     if (count == 0) {
       out.appendNull();
     } else if (type == Primitive.DOUBLE) {
-      out.appendDouble((small ? (double) low : big(low, high).doubleValue()) / count);
+      out.appendDouble(
+          (small ? (double) low : Int128.toBigInteger(low, high).doubleValue()) / count);
     } else if (!small || Math.multiplyHigh(low, rescale) != (low * rescale) >> 63) {
-      appendLarge(big(low, high), count, out);
+      appendLarge(Int128.toBigInteger(low, high), count, out);
     } else {
       appendSmall(average ? divideHalfUp(low * rescale, count) : low, out);
     }
@@ -112,10 +113,6 @@ public final class ExactTotals {
     long quotient = dividend / divisor;
     long rest = Math.abs(dividend - quotient * divisor);
     return rest >= divisor - rest ? quotient + Long.signum(dividend) : quotient;
-  }
-
-  private static BigInteger big(long low, long high) {
-    return new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
   }
 
   private static int scale(DataType type) {

@@ -1,0 +1,135 @@
+package quern.execution.aggregate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import quern.execution.ExecContext;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.hash.GroupTable;
+import quern.execution.memory.Allocator;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Gather;
+import quern.execution.vector.Vector;
+import quern.execution.vector.Vectors;
+
+/** One hash table of groups with its accumulators. */
+final class Groups implements AutoCloseable {
+  private final Aggregation aggregation;
+  private final Allocator allocator;
+  private final int[] keyColumns;
+  private final GroupTable table;
+  private final Accumulator[] accumulators;
+  private final int[] stateWidths;
+  private int[] groups = {};
+
+  Groups(Aggregation aggregation, ExecContext context) {
+    this.aggregation = aggregation;
+    this.allocator = context.allocator();
+    this.keyColumns = aggregation.keyColumns();
+    this.table = new GroupTable(aggregation.keys().stream().map(ColumnRef::type).toList(), context);
+    this.accumulators = new Accumulator[aggregation.calls().size()];
+    this.stateWidths = new int[accumulators.length];
+    for (int i = 0; i < accumulators.length; i++) {
+      AggregateCall call = aggregation.calls().get(i);
+      accumulators[i] = Aggregation.factory(call).create(call, context);
+      accumulators[i].grow(table.size());
+      stateWidths[i] = Aggregation.stateTypes(call).size();
+    }
+  }
+
+  int size() {
+    return table.size();
+  }
+
+  void add(Batch batch) {
+    if (groups.length < batch.rows()) {
+      groups = new int[batch.rows()];
+    }
+    table.assign(batch.columns(keyColumns), batch.rows(), groups);
+    accumulate(batch, table.size());
+  }
+
+  /** The output rows of {@code count} groups. */
+  Batch read(int first, int count) {
+    return output(table.keys(first, count), first, count);
+  }
+
+  /** Makes each row a group of its own, with no hashing. Only for groups that are still empty. */
+  Batch passThrough(Batch batch) {
+    groups = Gather.sequence(0, batch.rows());
+    accumulate(batch, batch.rows());
+    return output(batch.select(keyColumns).columns(), 0, batch.rows());
+  }
+
+  @Override
+  public void close() {
+    table.close();
+    for (Accumulator accumulator : accumulators) {
+      accumulator.close();
+    }
+  }
+
+  private void accumulate(Batch batch, int groupCount) {
+    int state = keyColumns.length;
+    for (int i = 0; i < accumulators.length; i++) {
+      accumulators[i].grow(groupCount);
+      if (aggregation.phase() == Aggregation.Phase.FINAL) {
+        accumulators[i].merge(
+            groups,
+            Arrays.copyOfRange(batch.columns(), state, state + stateWidths[i]),
+            batch.rows());
+        state += stateWidths[i];
+      } else {
+        addRows(aggregation.calls().get(i), accumulators[i], batch);
+      }
+    }
+  }
+
+  private void addRows(AggregateCall call, Accumulator accumulator, Batch batch) {
+    Vector[] arguments = new Vector[call.arguments().size()];
+    for (int i = 0; i < arguments.length; i++) {
+      Expr argument = call.arguments().get(i);
+      arguments[i] =
+          argument instanceof ColumnRef column
+              ? batch.column(column.index()).retain()
+              : Vectors.constant((Literal) argument, batch.rows(), allocator);
+    }
+    ColumnRef filter = call.filter();
+    if (filter == null) {
+      accumulator.add(groups, arguments, batch.rows());
+    } else {
+      addChosen(accumulator, arguments, batch.column(filter.index()));
+    }
+    Vector.closeAll(arguments);
+  }
+
+  private void addChosen(Accumulator accumulator, Vector[] arguments, Vector filter) {
+    int[] rows = new int[filter.length()];
+    int count = 0;
+    for (int row = 0; row < rows.length; row++) {
+      rows[count] = row;
+      count += filter.isNull(row) ? 0 : filter.data().getByte(row) & 1;
+    }
+    Vector[] chosen = Gather.rows(arguments, rows, count, allocator);
+    for (int i = 0; i < count; i++) {
+      rows[i] = groups[rows[i]];
+    }
+    accumulator.add(rows, chosen, count);
+    Vector.closeAll(chosen);
+  }
+
+  private Batch output(Vector[] keys, int first, int count) {
+    List<Vector> columns = new ArrayList<>(Arrays.asList(keys));
+    for (Accumulator accumulator : accumulators) {
+      if (aggregation.phase() == Aggregation.Phase.PARTIAL) {
+        Collections.addAll(columns, accumulator.state(first, count));
+      } else {
+        columns.add(accumulator.result(first, count));
+      }
+    }
+    return new Batch(count, columns.toArray(Vector[]::new));
+  }
+}

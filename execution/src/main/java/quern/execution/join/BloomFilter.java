@@ -1,0 +1,52 @@
+package quern.execution.join;
+
+import org.jspecify.annotations.Nullable;
+import quern.execution.hash.RowHashes;
+import quern.execution.source.KeyFilter;
+import quern.execution.vector.Vector;
+
+/** Keys of any type, as four bits of one word each. About one stranger in a hundred passes. */
+final class BloomFilter implements KeyFilter {
+  private static final long serialVersionUID = 1L;
+  private static final int KEYS_A_WORD = 4;
+
+  private final KeyRange range;
+  private final long[] words;
+
+  BloomFilter(Vector keys, KeyRange range) {
+    this.range = range;
+    this.words = new long[keys.length() / KEYS_A_WORD + 1];
+    for (int row = 0; row < keys.length(); row++) {
+      if (!keys.isNull(row)) {
+        long hash = RowHashes.of(keys, row);
+        words[word(hash)] |= bits(hash);
+      }
+    }
+  }
+
+  @Override
+  public int select(Vector keys, int @Nullable [] rows, int count, int[] out) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows == null ? i : rows[i];
+      long hash = RowHashes.of(keys, row);
+      long missing = bits(hash) & ~words[word(hash)];
+      out[found] = row;
+      found += keys.isNull(row) ? 0 : (int) (~(missing | -missing) >>> 63);
+    }
+    return found;
+  }
+
+  @Override
+  public boolean mayMatchRange(long min, long max) {
+    return range.overlaps(min, max);
+  }
+
+  private int word(long hash) {
+    return (int) (((hash >>> 32) * words.length) >>> 32);
+  }
+
+  private static long bits(long hash) {
+    return (1L << hash) | (1L << (hash >>> 6)) | (1L << (hash >>> 12)) | (1L << (hash >>> 18));
+  }
+}

@@ -1,0 +1,93 @@
+package quern.execution.join;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.memory.Allocator;
+import quern.execution.source.KeyFilter;
+import quern.execution.type.DataType;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Gather;
+import quern.execution.vector.Vector;
+import quern.execution.vector.Vectors;
+
+/**
+ * A join's build side, ready to be probed by any number of threads.
+ *
+ * <p>A null-aware join needs two more indexes, on its other keys alone: of the rows with a NULL in
+ * an IN column, which may match any probe row, and of all rows, for probe rows with such a NULL.
+ */
+public final class JoinTable implements AutoCloseable {
+  /** Below this, handing work to other threads costs more than it saves. */
+  private static final int PARALLEL_ROWS = 1 << 15;
+
+  private final IndexedRows exact;
+  private final @Nullable IndexedRows withNulls;
+  private final @Nullable IndexedRows all;
+
+  /** Borrows {@code batches}. */
+  public JoinTable(Join join, List<Batch> batches, Parallel threads, Allocator allocator) {
+    long count = batches.stream().mapToLong(Batch::rows).sum();
+    if (count > Integer.MAX_VALUE / 2) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The smaller side of a join has over 2^30 rows in one partition");
+    }
+    Parallel parallel = count < PARALLEL_ROWS ? Parallel.SERIAL : threads;
+    List<DataType> types = join.types(join.build());
+    Vector[] columns = new Vector[types.size()];
+    parallel.run(
+        columns.length, i -> columns[i] = Vectors.concatenate(types.get(i), batches, i, allocator));
+    Batch rows = new Batch((int) count, columns);
+    exact = new IndexedRows(rows, join.keys(), join.build(), parallel, allocator);
+    if (join.isNullAware()) {
+      int[] chosen = new int[rows.rows()];
+      Batch unknown =
+          Gather.rows(
+              rows,
+              chosen,
+              NullAwareMatcher.rowsWithNull(rows, join, join.build(), chosen),
+              allocator);
+      withNulls = new IndexedRows(unknown, join.equalKeys(), join.build(), parallel, allocator);
+      all = new IndexedRows(rows.retain(), join.equalKeys(), join.build(), parallel, allocator);
+    } else {
+      withNulls = null;
+      all = null;
+    }
+  }
+
+  /** The build rows, lent. */
+  public Batch rows() {
+    return exact.rows();
+  }
+
+  /** A filter of the values of a key column. */
+  public KeyFilter keyFilter(int column) {
+    return withNulls == null && exact.index() instanceof DenseIndex dense
+        ? dense.bitmap()
+        : KeyFilters.of(rows().column(column));
+  }
+
+  IndexedRows exact() {
+    return exact;
+  }
+
+  IndexedRows withNulls() {
+    return Objects.requireNonNull(withNulls);
+  }
+
+  IndexedRows all() {
+    return Objects.requireNonNull(all);
+  }
+
+  @Override
+  public void close() {
+    exact.close();
+    if (withNulls != null) {
+      withNulls().close();
+      all().close();
+    }
+  }
+}

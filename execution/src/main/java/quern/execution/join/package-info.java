@@ -1,0 +1,9 @@
+/**
+ * Joins of every type, as one mechanism: a {@link quern.execution.join.JoinTable} of one side,
+ * probed by the other. Without keys it is a nested loop. Read {@link quern.execution.join.Join}
+ * first.
+ */
+@NullMarked
+package quern.execution.join;
+
+import org.jspecify.annotations.NullMarked;

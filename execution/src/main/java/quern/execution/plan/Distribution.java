@@ -1,0 +1,57 @@
+package quern.execution.plan;
+
+import java.util.Collections;
+import java.util.List;
+import quern.execution.sort.SortKey;
+
+/** What a step needs of the partitioning of its input. One partition meets every need. */
+public sealed interface Distribution {
+  Distribution ANY = new Any();
+  Distribution SINGLE = new Clustered(List.of());
+
+  boolean isMetBy(Partitioning partitioning);
+
+  /** A partitioning that meets this need, with up to {@code count} partitions. */
+  Partitioning partitioning(int count);
+
+  /** Rows may be anywhere. */
+  record Any() implements Distribution {
+    @Override
+    public boolean isMetBy(Partitioning partitioning) {
+      return true;
+    }
+
+    @Override
+    public Partitioning partitioning(int count) {
+      return Partitioning.UNKNOWN;
+    }
+  }
+
+  /** Rows that are equal in these columns are together; without columns, all are. */
+  record Clustered(List<Integer> columns) implements Distribution {
+    @Override
+    public boolean isMetBy(Partitioning partitioning) {
+      return partitioning.isSingle()
+          || (partitioning.isHashed()
+              && partitioning.keys().stream().noneMatch(key -> Collections.disjoint(key, columns)));
+    }
+
+    @Override
+    public Partitioning partitioning(int count) {
+      return columns.isEmpty() ? Partitioning.SINGLE : Partitioning.hashed(columns, count);
+    }
+  }
+
+  /** Each partition's rows come before those of the next, in this order. */
+  record Ordered(List<SortKey> keys) implements Distribution {
+    @Override
+    public boolean isMetBy(Partitioning partitioning) {
+      return partitioning.isSingle() || partitioning.ranges().equals(keys);
+    }
+
+    @Override
+    public Partitioning partitioning(int count) {
+      return count == 1 ? Partitioning.SINGLE : Partitioning.ranged(keys, count);
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package quern.execution.plan;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import quern.execution.QueryContext;
+import quern.execution.expr.ExprText;
+import quern.execution.join.Join;
+import quern.execution.join.JoinKey;
+import quern.execution.join.JoinType;
+import quern.execution.join.PartitionJoinOperator;
+import quern.execution.join.ProbeOperator;
+import quern.execution.join.SharedTable;
+import quern.execution.join.Side;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.rdd.Broadcast;
+import quern.rdd.MapPartitionsRdd;
+import quern.rdd.Partitioner;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
+import quern.rdd.ZippedPartitionsRdd;
+
+/**
+ * Joins two inputs. If the build side is broadcast, the other streams past its table; otherwise the
+ * two are partitioned alike, and each pair of partitions is joined on its own.
+ *
+ * @param hint the user's choice of the way, with {@link Join#build} as the side it names
+ * @param filtered whether its runtime filters have been handed down
+ */
+public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
+  /** How the user wants the join done. */
+  public enum Hint {
+    NONE,
+    BROADCAST,
+    SHUFFLE
+  }
+
+  public JoinStep with(Join other) {
+    return new JoinStep(other, hint, filtered);
+  }
+
+  @Override
+  public String describe(Plan plan) {
+    List<String> names = new ArrayList<>(plan.input(Side.LEFT).schema().names());
+    names.addAll(plan.input(Side.RIGHT).schema().names());
+    List<String> conditions = new ArrayList<>();
+    for (JoinKey key : join.keys()) {
+      String comparison =
+          switch (key.nulls()) {
+            case NEVER_MATCH -> " = ";
+            case MATCH_NULL -> " <=> ";
+            case UNKNOWN -> " IN ";
+          };
+      conditions.add(
+          names.get(key.left()) + comparison + names.get(join.combined(Side.RIGHT, key.right())));
+    }
+    if (join.residual() != null) {
+      conditions.add(ExprText.of(join.residual(), names));
+    }
+    return (join.keys().isEmpty() ? "NestedLoopJoin " : "HashJoin ")
+        + (join.isNullAware() ? "null-aware " : "")
+        + join.type()
+        + (conditions.isEmpty() ? "" : " on " + String.join(" AND ", conditions))
+        + "; left: "
+        + dependency(plan.input(Side.LEFT))
+        + ", right: "
+        + dependency(plan.input(Side.RIGHT))
+        + "; builds "
+        + join.build().name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public Partitioning gives(List<Plan> inputs, StructType schema) {
+    boolean broadcast = isBroadcast(inputs.get(join.build().ordinal()));
+    if (broadcast && join.tracksBuildRows()) {
+      return Partitioning.UNKNOWN;
+    }
+    Side side =
+        broadcast ? join.build().other() : join.type() == JoinType.RIGHT ? Side.RIGHT : Side.LEFT;
+    return inputs
+        .get(side.ordinal())
+        .partitioning()
+        .mapKeys(key -> join.type().fillsWithNulls(side) ? Set.of() : equalColumns(side, key))
+        .project(schema.size(), join.output()::get);
+  }
+
+  @Override
+  public Rdd<Batch> toRdd(
+      Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
+    Partitioner partitioner = plan.partitioning().partitioner(plan.schema());
+    Plan build = plan.input(join.build());
+    if (!(build.step() instanceof BuiltStep built)) {
+      return new ZippedPartitionsRdd<>(
+          parents.get(0),
+          parents.get(1),
+          (task, left, right) -> new PartitionJoinOperator(left, right, join, query.open(task)),
+          partitioner);
+    }
+    Rdd<Batch> probe = parents.get(join.build().other().ordinal());
+    Broadcast<SharedTable> table = built.table();
+    if (join.tracksBuildRows()) {
+      return TrackedJoinRdd.of(probe, join, table, (int) build.rows(), plan.types(), query);
+    }
+    return new MapPartitionsRdd<>(
+        probe,
+        (task, batches) ->
+            new ProbeOperator(
+                batches, join, table.value().get(query, task), null, query.open(task)),
+        partitioner);
+  }
+
+  /** These columns of one side in the combined row, with those that an inner join makes equal. */
+  private Set<Integer> equalColumns(Side side, Set<Integer> columns) {
+    Set<Integer> equal = new HashSet<>();
+    columns.forEach(column -> equal.add(join.combined(side, column)));
+    for (JoinKey key : join.keys()) {
+      if (join.type() == JoinType.INNER && columns.contains(key.column(side))) {
+        equal.add(join.combined(side.other(), key.column(side.other())));
+      }
+    }
+    return equal;
+  }
+
+  private static boolean isBroadcast(Plan input) {
+    return input.step() instanceof BroadcastStep || input.step() instanceof BuiltStep;
+  }
+
+  private static String dependency(Plan input) {
+    Step step =
+        input.step() instanceof FinishedStep finished ? finished.origin().step() : input.step();
+    return isBroadcast(input) ? "Broadcast" : step instanceof ShuffleStep ? "Shuffle" : "OneToOne";
+  }
+}

@@ -1,0 +1,71 @@
+package quern.execution.plan;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import quern.execution.QueryContext;
+import quern.execution.expr.Expr;
+import quern.execution.expr.ExprText;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableSource;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
+
+/** Reads a table. All column numbers are positions in its schema. */
+public record ScanStep(
+    TableSource source,
+    List<Integer> columns,
+    List<Expr> filters,
+    List<RuntimeFilter> runtimeFilters)
+    implements Step {
+  public ScanStep giving(List<Integer> others) {
+    return new ScanStep(source, others, filters, runtimeFilters);
+  }
+
+  public ScanStep with(RuntimeFilter filter) {
+    return new ScanStep(
+        source,
+        columns,
+        filters,
+        Stream.concat(runtimeFilters.stream(), Stream.of(filter)).toList());
+  }
+
+  @Override
+  public String describe(Plan plan) {
+    StructType schema = source.schema();
+    String text =
+        "Scan "
+            + source.name()
+            + " ["
+            + plan.names(IntStream.range(0, plan.width()).boxed().toList())
+            + "]";
+    if (!filters.isEmpty()) {
+      text += " where " + ExprText.list(filters, schema.names());
+    }
+    if (!runtimeFilters.isEmpty()) {
+      text +=
+          runtimeFilters.stream()
+              .map(filter -> filter.describe(schema))
+              .collect(Collectors.joining(", ", "; runtime filters: ", ""));
+    }
+    return text;
+  }
+
+  @Override
+  public Rdd<Batch> toRdd(
+      Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
+    return new ScanRdd(this, context, query);
+  }
+
+  ScanRequest request() {
+    return new ScanRequest(
+        columns,
+        filters,
+        runtimeFilters.stream()
+            .map(f -> new ScanRequest.ColumnKeyFilter(f.column(), f.filter()))
+            .toList());
+  }
+}

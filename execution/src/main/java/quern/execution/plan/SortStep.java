@@ -1,0 +1,26 @@
+package quern.execution.plan;
+
+import java.util.List;
+import quern.execution.ExecContext;
+import quern.execution.sort.SortKey;
+import quern.execution.sort.SortOperator;
+import quern.execution.vector.Batch;
+import quern.rdd.CloseableIterator;
+
+/** Sorts all rows: each partition, and the partitions among themselves. */
+public record SortStep(List<SortKey> keys) implements UnaryStep {
+  @Override
+  public String describe(Plan plan) {
+    return "Sort by " + plan.orderText(keys);
+  }
+
+  @Override
+  public Distribution requires() {
+    return new Distribution.Ordered(keys);
+  }
+
+  @Override
+  public CloseableIterator<Batch> open(CloseableIterator<Batch> input, ExecContext context) {
+    return new SortOperator(input, keys, context);
+  }
+}

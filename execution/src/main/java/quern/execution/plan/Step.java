@@ -1,0 +1,28 @@
+package quern.execution.plan;
+
+import java.io.Serializable;
+import java.util.List;
+import quern.execution.QueryContext;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
+
+/** What one node of a plan does. */
+public interface Step extends Serializable {
+  /** One line for {@code EXPLAIN}, which starts with the step's name. */
+  String describe(Plan plan);
+
+  /** The plans that {@code EXPLAIN} shows below this one. */
+  default List<Plan> shownInputs(Plan plan) {
+    return plan.inputs();
+  }
+
+  /** How the output is partitioned, given these inputs. */
+  default Partitioning gives(List<Plan> inputs, StructType schema) {
+    return Partitioning.UNKNOWN;
+  }
+
+  /** The RDD of {@code plan}, whose step this is, over those of its inputs. */
+  Rdd<Batch> toRdd(Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query);
+}

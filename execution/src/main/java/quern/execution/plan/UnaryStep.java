@@ -1,0 +1,66 @@
+package quern.execution.plan;
+
+import java.util.List;
+import java.util.Optional;
+import quern.execution.ExecContext;
+import quern.execution.QueryContext;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.rdd.CloseableIterator;
+import quern.rdd.MapPartitionsRdd;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
+
+/** A step that turns each partition of its one input into a partition of its output. */
+public interface UnaryStep extends Step {
+  /** From {@link #source}, for a column that the step computes. */
+  int COMPUTED = -1;
+
+  CloseableIterator<Batch> open(CloseableIterator<Batch> input, ExecContext context);
+
+  default Distribution requires() {
+    return Distribution.ANY;
+  }
+
+  /**
+   * The same work as a step that needs no particular partitioning and shrinks the input, below one
+   * that finishes the job. Asked when the input does not meet {@link #requires}.
+   */
+  default Optional<Plan> inTwoPhases(Plan plan) {
+    return Optional.empty();
+  }
+
+  /** The input column that an output column repeats, or {@link #COMPUTED}. */
+  default int source(int column, int inputWidth) {
+    return column < inputWidth ? column : COMPUTED;
+  }
+
+  /** Whether an output row depends on other input rows than its own. */
+  default boolean combinesRows() {
+    return false;
+  }
+
+  /** Whether dropping all input rows with some value of this column changes no other output row. */
+  default boolean isIndependentBy(int inputColumn) {
+    return !combinesRows();
+  }
+
+  default boolean addsRows() {
+    return false;
+  }
+
+  @Override
+  default Partitioning gives(List<Plan> inputs, StructType schema) {
+    Plan input = inputs.get(0);
+    return input.partitioning().project(schema.size(), column -> source(column, input.width()));
+  }
+
+  @Override
+  default Rdd<Batch> toRdd(
+      Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
+    return new MapPartitionsRdd<>(
+        parents.get(0),
+        (task, batches) -> open(batches, query.open(task)),
+        plan.partitioning().partitioner(plan.schema()));
+  }
+}

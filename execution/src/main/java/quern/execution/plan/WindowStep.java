@@ -1,0 +1,54 @@
+package quern.execution.plan;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import quern.execution.ExecContext;
+import quern.execution.vector.Batch;
+import quern.execution.window.WindowOperator;
+import quern.execution.window.WindowSpec;
+import quern.rdd.CloseableIterator;
+
+/**
+ * Appends a column for each call of some windows.
+ *
+ * @param clustering columns by which all of the windows are partitioned, among others perhaps
+ */
+public record WindowStep(List<WindowSpec> specs, List<Integer> clustering) implements UnaryStep {
+  @Override
+  public String describe(Plan plan) {
+    return specs.stream()
+        .map(spec -> describe(spec, plan.input(0)))
+        .collect(Collectors.joining("; ", "Window ", ""));
+  }
+
+  private static String describe(WindowSpec spec, Plan input) {
+    String calls =
+        spec.calls().stream()
+            .map(call -> AggregateStep.describe(call.asAggregate(), input))
+            .collect(Collectors.joining(", "));
+    String partition =
+        spec.partition().isEmpty() ? "" : "PARTITION BY " + input.names(spec.partition());
+    String order = spec.order().isEmpty() ? "" : " ORDER BY " + input.orderText(spec.order());
+    return calls + " OVER (" + (partition + order).strip() + ")";
+  }
+
+  @Override
+  public Distribution requires() {
+    return new Distribution.Clustered(clustering);
+  }
+
+  @Override
+  public boolean combinesRows() {
+    return true;
+  }
+
+  @Override
+  public boolean isIndependentBy(int inputColumn) {
+    return specs.stream().allMatch(spec -> spec.partition().contains(inputColumn));
+  }
+
+  @Override
+  public CloseableIterator<Batch> open(CloseableIterator<Batch> input, ExecContext context) {
+    return new WindowOperator(input, specs, context);
+  }
+}

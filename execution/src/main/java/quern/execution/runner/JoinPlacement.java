@@ -1,0 +1,137 @@
+package quern.execution.runner;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import quern.execution.join.Join;
+import quern.execution.join.JoinKey;
+import quern.execution.join.Side;
+import quern.execution.plan.BroadcastStep;
+import quern.execution.plan.BuiltStep;
+import quern.execution.plan.Distribution;
+import quern.execution.plan.FinishedStep;
+import quern.execution.plan.JoinStep;
+import quern.execution.plan.Partitioning;
+import quern.execution.plan.Plan;
+import quern.execution.plan.ShuffleStep;
+
+/**
+ * Decides a join's two sides together. Sides that are partitioned alike on its keys join OneToOne.
+ * Otherwise the smaller is broadcast if it fits the limit. Failing that, a side that fits the keys
+ * stays and the other is shuffled to match it, or both are shuffled.
+ */
+record JoinPlacement(RunOptions options, int threads, int partitions) {
+  /** Offsets are 32 bits wide, so one table's column must stay well below 2 GB. */
+  private static final long LARGEST_BROADCAST = 1L << 30;
+
+  /** Keeping build rows by their matches costs an extra step, which must save this factor. */
+  private static final double TRACKING_COST = 1.5;
+
+  /** A side that has been computed as the build side stays it, unless it is larger by this. */
+  private static final double SWAP_COST = 2;
+
+  /** {@code plan} is a join whose inputs are placed. */
+  Plan place(Plan plan) {
+    JoinStep step = (JoinStep) plan.step();
+    if (plan.input(step.join().build()).step() instanceof BuiltStep) {
+      return plan;
+    }
+    Join join = step.join().building(buildSide(plan, step));
+    Plan chosen = plan.withStep(step.with(join));
+    Partitioning left = plan.input(Side.LEFT).partitioning();
+    Partitioning right = plan.input(Side.RIGHT).partitioning();
+    if (alike(join, left, right)) {
+      return chosen;
+    }
+    Plan build = plan.input(join.build());
+    if (broadcasts(step, build)) {
+      return chosen.withInput(join.build().ordinal(), build.then(new BroadcastStep()));
+    }
+    for (Side stays : List.of(join.build().other(), join.build())) {
+      Partitioning fitting = plan.input(stays).partitioning();
+      List<JoinKey> keys = keysOf(join, stays, fitting);
+      if (!keys.isEmpty() && fitting.count() >= Math.min(threads, partitions)) {
+        return shuffle(chosen, stays.other(), keys, fitting.count());
+      }
+    }
+    return shuffle(
+        shuffle(chosen, Side.LEFT, join.equalKeys(), partitions),
+        Side.RIGHT,
+        join.equalKeys(),
+        partitions);
+  }
+
+  private Side buildSide(Plan plan, JoinStep step) {
+    Join join = step.join();
+    if (join.isNullAware()) {
+      return Side.RIGHT;
+    }
+    boolean started = plan.input(join.build()).step() instanceof FinishedStep;
+    if (step.hint() != JoinStep.Hint.NONE || (started && !options.adaptive())) {
+      return join.build();
+    }
+    double stay = cost(plan, join) / (started ? SWAP_COST : 1);
+    return cost(plan, join.building(join.build().other())) < stay
+        ? join.build().other()
+        : join.build();
+  }
+
+  private static double cost(Plan plan, Join join) {
+    return plan.input(join.build()).rows() * (join.tracksBuildRows() ? TRACKING_COST : 1);
+  }
+
+  private boolean broadcasts(JoinStep step, Plan build) {
+    if (options.broadcastLimit() == 0) {
+      return false;
+    }
+    // Without keys the alternative is one partition, which holds the same table.
+    if (step.join().equalKeys().isEmpty()) {
+      return true;
+    }
+    return switch (step.hint()) {
+      case NONE -> build.bytes() <= Math.min(options.broadcastLimit(), LARGEST_BROADCAST);
+      case BROADCAST -> build.bytes() <= LARGEST_BROADCAST;
+      case SHUFFLE -> false;
+    };
+  }
+
+  /** Whether matching rows are sure to be in partitions with the same number. */
+  private static boolean alike(Join join, Partitioning left, Partitioning right) {
+    if (left.isSingle() && right.isSingle()) {
+      return true;
+    }
+    return left.isHashed()
+        && left.count() == right.count()
+        && left.keys().size() == right.keys().size()
+        && IntStream.range(0, left.keys().size())
+            .allMatch(
+                i ->
+                    join.equalKeys().stream()
+                        .anyMatch(
+                            key ->
+                                left.keys().get(i).contains(key.left())
+                                    && right.keys().get(i).contains(key.right())));
+  }
+
+  /** The join keys by which a side is hashed, in the order of its hash; none if it does not fit. */
+  private static List<JoinKey> keysOf(Join join, Side side, Partitioning partitioning) {
+    List<JoinKey> keys =
+        partitioning.keys().stream()
+            .flatMap(
+                columns ->
+                    join.equalKeys().stream()
+                        .filter(key -> columns.contains(key.column(side)))
+                        .limit(1))
+            .toList();
+    return keys.size() == partitioning.keys().size() ? keys : List.of();
+  }
+
+  private static Plan shuffle(Plan plan, Side side, List<JoinKey> keys, int count) {
+    Plan input = plan.input(side);
+    Partitioning target =
+        new Distribution.Clustered(keys.stream().map(key -> key.column(side)).toList())
+            .partitioning(count);
+    return target.isSingle() && input.partitioning().isSingle()
+        ? plan
+        : plan.withInput(side.ordinal(), input.then(new ShuffleStep(target)));
+  }
+}

@@ -1,0 +1,71 @@
+package quern.execution.runner;
+
+import quern.execution.QueryContext;
+import quern.execution.memory.Arena;
+import quern.execution.plan.LimitStep;
+import quern.execution.plan.Plan;
+import quern.execution.vector.Batch;
+import quern.rdd.CloseableIterator;
+import quern.rdd.Rdd;
+
+/**
+ * A running query's batches, in order, computed a bounded number ahead of the reader. The reader
+ * closes each batch before it closes the result, which stops the query and frees all its memory.
+ */
+public final class QueryResult implements CloseableIterator<Batch> {
+  private final Plan plan;
+  private final Rdd<Batch> rdd;
+  private final CloseableIterator<Batch> batches;
+  private final QueryContext query;
+  private final Arena arena;
+  private boolean exhausted;
+
+  QueryResult(
+      Plan plan,
+      Rdd<Batch> rdd,
+      CloseableIterator<Batch> batches,
+      QueryContext query,
+      Arena arena) {
+    this.plan = plan;
+    this.rdd = rdd;
+    this.batches = batches;
+    this.query = query;
+    this.arena = arena;
+  }
+
+  /** The plan as real sizes have corrected it. */
+  public Plan plan() {
+    return plan;
+  }
+
+  /** The RDD whose partitions are being read, with the lineage of the stages that ran. */
+  public Rdd<Batch> rdd() {
+    return rdd;
+  }
+
+  @Override
+  public boolean hasNext() {
+    exhausted = !batches.hasNext();
+    return !exhausted;
+  }
+
+  @Override
+  public Batch next() {
+    return batches.next();
+  }
+
+  @Override
+  public void close() {
+    try (arena) {
+      batches.close();
+      query.close();
+      // Tasks that were stopped may leave buffers to the arena; those that finished may not.
+      assert !exhausted || stopsTasks() || arena.liveBytes() == 0
+          : arena.liveBytes() + " bytes leaked by\n" + plan;
+    }
+  }
+
+  private boolean stopsTasks() {
+    return plan.step() instanceof LimitStep limit && limit.scope() == LimitStep.Scope.RESULT;
+  }
+}

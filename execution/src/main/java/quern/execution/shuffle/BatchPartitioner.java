@@ -1,0 +1,66 @@
+package quern.execution.shuffle;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import quern.execution.hash.RowHashes;
+import quern.execution.type.DataType;
+import quern.rdd.Partitioner;
+
+/**
+ * How rows are spread over partitions by a hash of their keys. Records reach it already routed, so
+ * their key is their partition. With a power of two of partitions, merging neighbours in pairs
+ * gives the partitioner of half as many.
+ */
+public final class BatchPartitioner extends Partitioner {
+  private static final long serialVersionUID = 1L;
+
+  private final int partitions;
+  private final List<DataType> keyTypes;
+
+  /** Without key types it promises nothing of where a row is, and equals no other. */
+  public BatchPartitioner(int partitions, List<DataType> keyTypes) {
+    this.partitions = partitions;
+    this.keyTypes = List.copyOf(keyTypes);
+  }
+
+  @Override
+  public int numPartitions() {
+    return partitions;
+  }
+
+  @Override
+  public int getPartition(@Nullable Object key) {
+    return (Integer) Objects.requireNonNull(key);
+  }
+
+  /** Routes rows by these columns. */
+  public Router byColumns(int[] columns) {
+    return (batch, targets, allocator) -> {
+      long[] hashes = new long[batch.rows()];
+      RowHashes.compute(batch.columns(columns), 0, hashes.length, hashes);
+      for (int row = 0; row < hashes.length; row++) {
+        targets[row] = (int) (((hashes[row] & 0xFFFFFFFFL) * partitions) >>> 32);
+      }
+    };
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this
+        || (other instanceof BatchPartitioner that
+            && partitions == that.partitions
+            && keyTypes.equals(that.keyTypes)
+            && (partitions == 1 || !keyTypes.isEmpty()));
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(partitions, keyTypes);
+  }
+
+  @Override
+  public String toString() {
+    return "BatchPartitioner(" + partitions + ", " + keyTypes + ")";
+  }
+}

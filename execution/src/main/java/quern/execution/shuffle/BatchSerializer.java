@@ -1,0 +1,43 @@
+package quern.execution.shuffle;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import quern.execution.QueryContext;
+import quern.execution.vector.Batch;
+import quern.execution.vector.BatchCodec;
+import quern.rdd.ShuffleSerializer;
+import quern.rdd.TaskContext;
+
+/** Hands batches over by reference within a process, and as their buffers beyond it. */
+record BatchSerializer(QueryContext query) implements ShuffleSerializer<Batch> {
+  @Override
+  public long sizeInBytes(Batch batch) {
+    return batch.retainedBytes();
+  }
+
+  @Override
+  public long rowCount(Batch batch) {
+    return batch.rows();
+  }
+
+  @Override
+  public Batch retain(Batch batch) {
+    return batch.retain();
+  }
+
+  @Override
+  public void release(Batch batch) {
+    batch.close();
+  }
+
+  @Override
+  public void write(Batch batch, DataOutput out) throws IOException {
+    BatchCodec.write(batch, out);
+  }
+
+  @Override
+  public Batch read(DataInput in, TaskContext task) throws IOException {
+    return BatchCodec.read(in, query.open(task).allocator());
+  }
+}

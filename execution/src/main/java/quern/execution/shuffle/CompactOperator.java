@@ -1,0 +1,54 @@
+package quern.execution.shuffle;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.execution.Operator;
+import quern.execution.type.DataType;
+import quern.execution.vector.Batch;
+import quern.execution.vector.BatchBuilder;
+import quern.execution.vector.Vector;
+import quern.rdd.CloseableIterator;
+
+/**
+ * Makes batches fit to be kept, in their order: not small, and without dictionaries, which would
+ * keep unused values alive. One that is so already passes by reference.
+ */
+public final class CompactOperator extends Operator {
+  private final CloseableIterator<Batch> input;
+  private final List<DataType> types;
+
+  public CompactOperator(
+      CloseableIterator<Batch> input, List<DataType> types, ExecContext context) {
+    super(context);
+    this.input = input;
+    this.types = types;
+  }
+
+  @Override
+  protected @Nullable Batch produce() {
+    if (!input.hasNext()) {
+      return null;
+    }
+    int enough = context.batchRows() / 2;
+    Batch first = input.next();
+    if (first.rows() >= enough && Arrays.stream(first.columns()).noneMatch(Vector::isDictionary)) {
+      return first;
+    }
+    BatchBuilder builder = new BatchBuilder(types, first.rows(), context.allocator());
+    builder.append(first);
+    first.close();
+    while (builder.rows() < enough && input.hasNext()) {
+      try (Batch batch = input.next()) {
+        builder.append(batch);
+      }
+    }
+    return builder.build();
+  }
+
+  @Override
+  protected void release() {
+    input.close();
+  }
+}

@@ -1,0 +1,73 @@
+package quern.execution.hash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import quern.execution.Fixture;
+import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.execution.vector.Batch;
+
+class GroupTableTest {
+  @AutoClose private final Fixture fixture = new Fixture();
+
+  @Test
+  void numbersKeysAsALinkedHashMapDoes() {
+    Random random = new Random(2);
+    for (int round = 0; round < 150; round++) {
+      List<DataType> types =
+          random
+              .ints(1 + random.nextInt(4), 0, Fixture.TYPES.size())
+              .mapToObj(Fixture.TYPES::get)
+              .toList();
+      int distinct = 2 << random.nextInt(9);
+      // NULLs come late, so that the table must widen its keys.
+      List<List<Object>> rows = new ArrayList<>(Fixture.rows(types, 300, distinct, false, random));
+      rows.addAll(Fixture.rows(types, 100, distinct, random.nextBoolean(), random));
+      Map<List<Object>, Integer> expected = new LinkedHashMap<>();
+      List<Integer> expectedGroups =
+          rows.stream()
+              .map(row -> expected.computeIfAbsent(row, unused -> expected.size()))
+              .toList();
+      try (GroupTable table = new GroupTable(types, fixture.context(64))) {
+        assertThat(assign(table, fixture.batches(types, rows, random)))
+            .as("%s", types)
+            .isEqualTo(expectedGroups);
+        assertThat(Fixture.read(new Batch(table.size(), table.keys(0, table.size()))))
+            .isEqualTo(List.copyOf(expected.keySet()));
+      }
+    }
+  }
+
+  @Test
+  void zerosAreOneKeyAndSoAreNans() {
+    List<DataType> types = List.of(Primitive.DOUBLE, new ArrayType(Primitive.FLOAT));
+    List<List<Object>> rows =
+        Stream.of(0.0, -0.0, Double.NaN, Double.longBitsToDouble(-1))
+            .map(x -> List.<Object>of(x, List.of(x)))
+            .toList();
+    try (GroupTable table = new GroupTable(types, fixture.context(64))) {
+      assertThat(assign(table, List.of(fixture.batch(types, rows)))).containsExactly(0, 0, 1, 1);
+    }
+  }
+
+  private static List<Integer> assign(GroupTable table, List<Batch> batches) {
+    List<Integer> all = new ArrayList<>();
+    for (Batch batch : batches) {
+      int[] groups = new int[batch.rows()];
+      table.assign(batch.columns(), batch.rows(), groups);
+      Arrays.stream(groups).forEach(all::add);
+      batch.close();
+    }
+    return all;
+  }
+}

@@ -1,0 +1,216 @@
+package quern.planner.physical;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import quern.execution.QuerySettings;
+import quern.execution.aggregate.AggregateCall;
+import quern.execution.aggregate.Aggregation;
+import quern.execution.eval.Exprs;
+import quern.execution.expr.Call;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.plan.AggregateStep;
+import quern.execution.plan.ExpandStep;
+import quern.execution.plan.FilterStep;
+import quern.execution.plan.LimitStep;
+import quern.execution.plan.Plan;
+import quern.execution.plan.RecursiveStep;
+import quern.execution.plan.ScanStep;
+import quern.execution.plan.SharedStep;
+import quern.execution.plan.SortStep;
+import quern.execution.plan.Step;
+import quern.execution.plan.UnionStep;
+import quern.execution.plan.UnnestStep;
+import quern.execution.plan.ValuesStep;
+import quern.execution.plan.WorkTableStep;
+import quern.execution.runner.RunOptions;
+import quern.execution.sort.SortKey;
+import quern.execution.type.Primitive;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Expand;
+import quern.planner.algebra.Generate;
+import quern.planner.algebra.LiteralRows;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.RecursiveUnion;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Scan;
+import quern.planner.algebra.Shared;
+import quern.planner.algebra.Types;
+import quern.planner.algebra.Window;
+import quern.planner.algebra.WorkTable;
+import quern.planner.cost.Estimates;
+import quern.planner.rules.Optimizer;
+
+/** Picks a step for each relational node. The runner adds shuffles and broadcasts later. */
+public final class Lowering {
+  private final Estimates estimates;
+  private final boolean partialAggregation;
+
+  private Lowering(Estimates estimates, boolean partialAggregation) {
+    this.estimates = estimates;
+    this.partialAggregation = partialAggregation;
+  }
+
+  /** The physical plan of an optimized query, without the rules named in {@code off}. */
+  public static Plan lower(Optimizer.Result optimized, Set<String> off) {
+    return new Lowering(optimized.estimates(), !off.contains("partial-aggregation"))
+        .lower(optimized.plan());
+  }
+
+  /** How to run a plan without the rules named in {@code off}. */
+  public static RunOptions options(QuerySettings settings, long broadcastLimit, Set<String> off) {
+    return new RunOptions(
+        settings, broadcastLimit, !off.contains("runtime-filters"), !off.contains("adaptive"));
+  }
+
+  private Plan lower(RelNode rel) {
+    List<Plan> inputs = new ArrayList<>();
+    for (RelNode input : rel.getInputs()) {
+      inputs.add(lower(input));
+    }
+    Output output = new Output(Types.schema(rel), estimates.rows(rel));
+    return switch (inputs.size()) {
+      case 0 -> output.of(leaf(rel));
+      case 1 -> rel instanceof Union ? inputs.get(0) : unary(rel, inputs.get(0), output);
+      default -> combining(rel, inputs, output);
+    };
+  }
+
+  private static Step leaf(RelNode rel) {
+    if (rel instanceof Scan scan) {
+      return new ScanStep(scan.source(), scan.columns(), List.of(), List.of());
+    }
+    if (rel instanceof LiteralRows values) {
+      return new ValuesStep(values.rows());
+    }
+    if (rel instanceof WorkTable table) {
+      return new WorkTableStep(table.tableId());
+    }
+    throw unexpected(rel);
+  }
+
+  private Plan unary(RelNode rel, Plan input, Output output) {
+    if (rel instanceof Project project) {
+      return Columns.project(input, exprs(project.getProjects()), output);
+    }
+    if (rel instanceof Filter filter) {
+      return filter(input, exprs(Rex.conjuncts(filter.getCondition())), output);
+    }
+    if (rel instanceof Aggregate aggregate) {
+      return aggregate(aggregate, input, output);
+    }
+    if (rel instanceof Sort sort) {
+      return sort(sort, input, output);
+    }
+    if (rel instanceof Window window) {
+      return Windows.window(window, input, output, estimates);
+    }
+    if (rel instanceof Expand expand) {
+      return output.of(
+          new ExpandStep(expand.projections().stream().map(Lowering::exprs).toList()), input);
+    }
+    if (rel instanceof Generate generate) {
+      Expr rows = input.column(generate.arguments().get(0));
+      return output.of(new UnnestStep(generate.isOuter()), Columns.append(input, List.of(rows)));
+    }
+    if (rel instanceof Shared shared) {
+      return output.of(new SharedStep(shared.sharedId()), input);
+    }
+    throw unexpected(rel);
+  }
+
+  private static Plan combining(RelNode rel, List<Plan> inputs, Output output) {
+    if (rel instanceof Join join) {
+      return Joins.join(join, inputs.get(0), inputs.get(1), output);
+    }
+    if (rel instanceof MarkJoin join) {
+      return Joins.markJoin(join, inputs.get(0), inputs.get(1), output);
+    }
+    if (rel instanceof Union union && union.all) {
+      return new Plan(new UnionStep(), inputs, output.schema(), output.rows());
+    }
+    if (rel instanceof RecursiveUnion union) {
+      return output.of(
+          new RecursiveStep(inputs.get(1), union.tableId(), union.isAll(), union.maxRounds()),
+          inputs.get(0));
+    }
+    throw unexpected(rel);
+  }
+
+  /** A scan takes the conjuncts up to the first that must be evaluated once a row. */
+  private static Plan filter(Plan input, List<Expr> conjuncts, Output output) {
+    List<Expr> rest = conjuncts;
+    Plan below = Windows.withRankLimit(input, conjuncts);
+    if (below.step() instanceof ScanStep scan) {
+      List<Expr> pushed = conjuncts.stream().takeWhile(Exprs::isDeterministic).toList();
+      List<Expr> filters =
+          Stream.concat(
+                  scan.filters().stream(),
+                  pushed.stream().map(expr -> expr.remap(scan.columns()::get)))
+              .toList();
+      below = output.of(new ScanStep(scan.source(), scan.columns(), filters, List.of()));
+      rest = conjuncts.subList(pushed.size(), conjuncts.size());
+    }
+    if (rest.isEmpty()) {
+      return below;
+    }
+    Expr predicate =
+        rest.size() == 1 ? rest.get(0) : new Call("and", rest, Primitive.BOOLEAN, null);
+    return output.of(new FilterStep(predicate, Rels.range(0, input.width())), below);
+  }
+
+  private Plan aggregate(Aggregate aggregate, Plan input, Output output) {
+    ImmutableBitSet used = aggregate.getGroupSet();
+    for (org.apache.calcite.rel.core.AggregateCall call : aggregate.getAggCallList()) {
+      used = used.union(Aggregates.columns(call));
+    }
+    Columns.Narrowed narrowed = Columns.narrow(input, used.toBitSet());
+    List<ColumnRef> keys =
+        aggregate.getGroupSet().asList().stream()
+            .map(key -> narrowed.plan().column(narrowed.position(key)))
+            .toList();
+    List<AggregateCall> calls =
+        aggregate.getAggCallList().stream()
+            .map(
+                call ->
+                    Aggregates.toExecution(call, aggregate.getInput()).remap(narrowed::position))
+            .toList();
+    return output.of(
+        new AggregateStep(
+            new Aggregation(Aggregation.Phase.COMPLETE, keys, calls), partialAggregation),
+        narrowed.plan());
+  }
+
+  private static Plan sort(Sort sort, Plan input, Output output) {
+    List<SortKey> keys = Rels.keys(sort);
+    long count = Rels.fetch(sort) == Rels.NO_LIMIT ? Long.MAX_VALUE : Rels.fetch(sort);
+    LimitStep limit = new LimitStep(keys, Rels.offset(sort), count, LimitStep.Scope.WHOLE);
+    if (Rels.limits(sort) && (keys.isEmpty() || limit.end() <= LimitStep.LARGEST_TOP_N)) {
+      return output.of(limit, input);
+    }
+    Plan sorted = keys.isEmpty() ? input : input.then(new SortStep(keys));
+    return Rels.limits(sort)
+        ? output.of(new LimitStep(List.of(), limit.offset(), count, limit.scope()), sorted)
+        : sorted;
+  }
+
+  private static List<Expr> exprs(List<RexNode> nodes) {
+    return nodes.stream().map(Rex::toExpr).toList();
+  }
+
+  private static IllegalStateException unexpected(RelNode rel) {
+    return new IllegalStateException("The optimizer left a " + rel.getRelTypeName());
+  }
+}
