@@ -33,14 +33,8 @@ class ModuleDependenciesTest {
           library(
               "org.apache.arrow..", "org.codehaus..", "com.fasterxml.jackson.core..", "sun.misc"));
   private static final Layer FORMATS =
-      new Layer(
-          List.of("quern.formats.."),
-          EXECUTION,
-          library(
-              "org.apache.parquet.format..",
-              "shaded.parquet..",
-              "org.xerial.snappy..",
-              "com.github.luben.."));
+      new Layer(List.of("quern.formats.."), EXECUTION, library("com.github.luben.."));
+
   private static final Layer SQL_PARSER =
       new Layer(List.of("quern.sql.."), ERRORS, CALCITE, library("org.antlr.."));
   private static final Layer PLANNER = new Layer(List.of("quern.planner.."), SQL_PARSER, FORMATS);

@@ -28,7 +28,7 @@ record Ordering(List<Integer> keys, int limit) {
     for (String item : clause.group(1).split(",")) {
       Matcher key = KEY.matcher(item);
       int column = key.matches() ? column(key.group(1).toLowerCase(Locale.ROOT), names) : -1;
-      if (column < 0) {
+      if (column < 0 || column >= names.size()) {
         return new Ordering(keys, -1);
       }
       keys.add(column);

@@ -1,0 +1,14 @@
+package quern.suites;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RandomQueriesTest {
+  @Test
+  void agreeWithDuckDbUnderEverySetup() throws Exception {
+    Scoreboard board = RandomSuite.run(List.of("1"));
+    assertThat(board.details()).doesNotContain("== WRONG", "== CRASHED", "== REFUSED");
+  }
+}

@@ -1,0 +1,77 @@
+package quern.suites;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import quern.suites.Verdict.Kind;
+
+/** Counts verdicts by file, and keeps the evidence for those that did not pass. */
+final class Scoreboard {
+  private static final String LINE = "%-62s";
+
+  private final Map<String, List<Kind>> files = new LinkedHashMap<>();
+  private final Map<String, Predicate<String>> totals = new LinkedHashMap<>();
+  private final Map<Kind, StringBuilder> details = new TreeMap<>(Comparator.reverseOrder());
+
+  Scoreboard(String suite) {
+    totals.put(suite + ": all", file -> true);
+  }
+
+  /** Adds to the summary a total over some of the files. */
+  void addTotal(String title, Predicate<String> includes) {
+    totals.put(title, includes);
+  }
+
+  void count(String file, String sql, Verdict verdict) {
+    files.computeIfAbsent(file, key -> new ArrayList<>()).add(verdict.kind());
+    note(file, sql, verdict);
+  }
+
+  /** Keeps the evidence without counting, as for a statement that only sets a test up. */
+  void note(String file, String sql, Verdict verdict) {
+    if (verdict.kind() != Kind.PASSED) {
+      details
+          .computeIfAbsent(verdict.kind(), key -> new StringBuilder())
+          .append(
+              "== %s %s%n%s%n-- %s%n%n"
+                  .formatted(verdict.kind(), file, sql.strip(), verdict.evidence()));
+    }
+  }
+
+  boolean isFaultless() {
+    return !details.containsKey(Kind.WRONG) && !details.containsKey(Kind.CRASHED);
+  }
+
+  /** The queries that did not pass, the gravest first. */
+  String details() {
+    return String.join("", details.values());
+  }
+
+  String summary() {
+    StringBuilder text = new StringBuilder(LINE.formatted(""));
+    for (Kind kind : Kind.values()) {
+      text.append("%9s".formatted(kind.name().toLowerCase(Locale.ROOT)));
+    }
+    text.append('\n');
+    files.keySet().forEach(file -> text.append(line(file, file::equals)));
+    totals.forEach((title, includes) -> text.append(line(title, includes)));
+    return text.toString();
+  }
+
+  private String line(String title, Predicate<String> includes) {
+    List<Kind> kinds =
+        files.keySet().stream().filter(includes).flatMap(file -> files.get(file).stream()).toList();
+    StringBuilder text = new StringBuilder(LINE.formatted(title));
+    for (Kind kind : Kind.values()) {
+      text.append("%9d".formatted(Collections.frequency(kinds, kind)));
+    }
+    double share = 100.0 * Collections.frequency(kinds, Kind.PASSED) / kinds.size();
+    return kinds.isEmpty() ? "" : text + String.format(Locale.ROOT, "%8.1f%%%n", share);
+  }
+}
