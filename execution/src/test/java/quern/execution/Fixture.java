@@ -121,6 +121,11 @@ public final class Fixture implements AutoCloseable {
     return new Batch(rows.size(), columns);
   }
 
+  /** An operator's input that leaves the caller's references alone. */
+  public static CloseableIterator<Batch> lend(List<Batch> batches) {
+    return CloseableIterator.of(batches).map(Batch::retain);
+  }
+
   /** The rows of a batch, which it closes. */
   public static List<List<Object>> read(Batch batch) {
     try (batch) {

@@ -43,13 +43,17 @@ class JoinTest {
       List<List<Object>> right =
           Fixture.rows(
               join.rightTypes(), random.nextInt(30), distinct, random.nextBoolean(), random);
+      List<Batch> leftBatches = fixture.batches(join.leftTypes(), left, random);
+      List<Batch> rightBatches = fixture.batches(join.rightTypes(), right, random);
       List<List<Object>> actual =
           Fixture.read(
               new PartitionJoinOperator(
-                  CloseableIterator.of(fixture.batches(join.leftTypes(), left, random)),
-                  CloseableIterator.of(fixture.batches(join.rightTypes(), right, random)),
+                  Fixture.lend(leftBatches),
+                  Fixture.lend(rightBatches),
                   join,
                   fixture.context(1 + random.nextInt(40))));
+      leftBatches.forEach(Batch::close);
+      rightBatches.forEach(Batch::close);
       assertThat(Fixture.bag(actual))
           .as("%s", join)
           .isEqualTo(Fixture.bag(nestedLoops(join, left, right)));
