@@ -1,6 +1,6 @@
 /**
- * Hash aggregation and the aggregate functions. Read {@link
- * quern.execution.aggregate.Accumulator} first.
+ * Hash aggregation and the aggregate functions. Read {@link quern.execution.aggregate.Accumulator}
+ * first.
  */
 @NullMarked
 package quern.execution.aggregate;

@@ -10,7 +10,9 @@ import quern.execution.type.DataType;
  *
  * @param position where its errors point; no part of its equality
  */
-public record Call(String function, List<Expr> arguments, DataType type, @Nullable Position position) implements Expr {
+public record Call(
+    String function, List<Expr> arguments, DataType type, @Nullable Position position)
+    implements Expr {
   public Call {
     arguments = List.copyOf(arguments);
   }
@@ -34,7 +36,10 @@ public record Call(String function, List<Expr> arguments, DataType type, @Nullab
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Call call && function.equals(call.function) && type.equals(call.type) && arguments.equals(call.arguments);
+    return other instanceof Call call
+        && function.equals(call.function)
+        && type.equals(call.type)
+        && arguments.equals(call.arguments);
   }
 
   @Override

@@ -8,7 +8,8 @@ import java.util.function.IntUnaryOperator;
 import quern.execution.type.DataType;
 
 /** An expression over the columns of one batch. It is fully typed, and every cast is explicit. */
-public sealed interface Expr extends Serializable permits ColumnRef, Literal, Call, Lambda, LambdaVariable {
+public sealed interface Expr extends Serializable
+    permits ColumnRef, Literal, Call, Lambda, LambdaVariable {
   DataType type();
 
   default List<Expr> children() {
@@ -28,7 +29,8 @@ public sealed interface Expr extends Serializable permits ColumnRef, Literal, Ca
       return replacement.apply(column);
     }
     if (this instanceof Call call) {
-      return call.withArguments(call.arguments().stream().map(a -> a.replaceColumns(replacement)).toList());
+      return call.withArguments(
+          call.arguments().stream().map(a -> a.replaceColumns(replacement)).toList());
     }
     if (this instanceof Lambda lambda) {
       return new Lambda(lambda.parameters(), lambda.body().replaceColumns(replacement));

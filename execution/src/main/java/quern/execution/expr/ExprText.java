@@ -10,7 +10,10 @@ import quern.execution.type.Primitive;
 
 /** Writes an expression as SQL-like text, for plans. */
 public final class ExprText {
-  private static final Set<String> INFIX = Set.of("and", "or", "=", "<>", "<", "<=", ">", ">=", "<=>", "+", "-", "*", "/", "%", "div", "like");
+  private static final Set<String> INFIX =
+      Set.of(
+          "and", "or", "=", "<>", "<", "<=", ">", ">=", "<=>", "+", "-", "*", "/", "%", "div",
+          "like");
   private static final int SHOWN_ARGUMENTS = 20;
 
   private ExprText() {}
@@ -34,7 +37,11 @@ public final class ExprText {
 
   /** The expressions with commas between them; a long list is cut short. */
   public static String list(List<? extends Expr> exprs, List<String> names) {
-    String shown = exprs.stream().limit(SHOWN_ARGUMENTS).map(e -> of(e, names)).collect(Collectors.joining(", "));
+    String shown =
+        exprs.stream()
+            .limit(SHOWN_ARGUMENTS)
+            .map(e -> of(e, names))
+            .collect(Collectors.joining(", "));
     int hidden = exprs.size() - SHOWN_ARGUMENTS;
     return hidden > 0 ? shown + ", and " + hidden + " more" : shown;
   }
@@ -48,8 +55,13 @@ public final class ExprText {
           .collect(Collectors.joining(" " + function.toUpperCase(Locale.ROOT) + " "));
     }
     return switch (function) {
-      case "cast", "try_cast" -> function + "(" + of(call.argument(0), names) + " AS " + call.type() + ")";
-      case "in" -> of(call.argument(0), names) + " IN (" + list(arguments.subList(1, arguments.size()), names) + ")";
+      case "cast", "try_cast" ->
+          function + "(" + of(call.argument(0), names) + " AS " + call.type() + ")";
+      case "in" ->
+          of(call.argument(0), names)
+              + " IN ("
+              + list(arguments.subList(1, arguments.size()), names)
+              + ")";
       default -> function + "(" + list(arguments, names) + ")";
     };
   }
@@ -72,6 +84,8 @@ public final class ExprText {
     if (value instanceof Long number && literal.type() == Primitive.DATE) {
       return "DATE '" + LocalDate.ofEpochDay(number) + "'";
     }
-    return value instanceof Long && !literal.type().isIntegral() ? literal.type() + "(" + value + ")" : value.toString();
+    return value instanceof Long && !literal.type().isIntegral()
+        ? literal.type() + "(" + value + ")"
+        : value.toString();
   }
 }

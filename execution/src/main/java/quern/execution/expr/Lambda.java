@@ -3,7 +3,9 @@ package quern.execution.expr;
 import java.util.List;
 import quern.execution.type.DataType;
 
-/** An argument of a higher-order function. Its body may read columns and outer lambdas' variables. */
+/**
+ * An argument of a higher-order function. Its body may read columns and outer lambdas' variables.
+ */
 public record Lambda(List<LambdaVariable> parameters, Expr body) implements Expr {
   @Override
   public DataType type() {

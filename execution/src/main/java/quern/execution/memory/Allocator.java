@@ -98,7 +98,10 @@ public final class Allocator {
     }
     int sizeClass = SizeClasses.of(buffer.capacity());
     ArrowBuf block = buffer.arrowBuf();
-    if (keeping && sizeClass <= LARGEST_KEPT_CLASS && keptBytes < MOST_KEPT_BYTES && block.refCnt() == 1) {
+    if (keeping
+        && sizeClass <= LARGEST_KEPT_CLASS
+        && keptBytes < MOST_KEPT_BYTES
+        && block.refCnt() == 1) {
       kept.computeIfAbsent(sizeClass, unused -> new ArrayDeque<>()).push(block);
       keptBytes += buffer.capacity();
     } else {

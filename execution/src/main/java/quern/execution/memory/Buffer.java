@@ -46,7 +46,7 @@ public final class Buffer implements AutoCloseable {
 
   private Buffer(ByteBuffer direct) {
     this.address = UNSAFE.getLong(direct, DIRECT_ADDRESS);
-    this.capacity = direct.capacity() - PADDING;
+    this.capacity = (long) direct.capacity() - PADDING;
     this.owner = null;
     this.memory = direct;
   }

@@ -1,6 +1,7 @@
 /**
  * Off-heap memory: Arrow buffers that are pooled, counted against the budget and freed with their
- * query. Read {@link quern.execution.memory.Buffer} first, then {@link quern.execution.memory.Arena}.
+ * query. Read {@link quern.execution.memory.Buffer} first, then {@link
+ * quern.execution.memory.Arena}.
  */
 @NullMarked
 package quern.execution.memory;

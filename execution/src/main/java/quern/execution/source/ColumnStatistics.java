@@ -13,7 +13,9 @@ import quern.execution.type.DataType;
  * @param distinct an estimate of the number of distinct values, or {@link #UNKNOWN}
  * @param averageBytes an estimate of a value's size in a vector
  */
-public record ColumnStatistics(@Nullable Object min, @Nullable Object max, long nulls, long distinct, double averageBytes) implements Serializable {
+public record ColumnStatistics(
+    @Nullable Object min, @Nullable Object max, long nulls, long distinct, double averageBytes)
+    implements Serializable {
   public static final long UNKNOWN = -1;
   private static final int TYPICAL_VARIABLE_BYTES = 24;
 

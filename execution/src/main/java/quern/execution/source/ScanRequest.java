@@ -12,7 +12,9 @@ import quern.execution.expr.Expr;
  *     those before it
  * @param keyFilters filters from joins, which the source applies where they pay
  */
-public record ScanRequest(List<Integer> columns, List<Expr> filters, List<ColumnKeyFilter> keyFilters) implements Serializable {
+public record ScanRequest(
+    List<Integer> columns, List<Expr> filters, List<ColumnKeyFilter> keyFilters)
+    implements Serializable {
   /** A join's filter on one column of the table. */
   public record ColumnKeyFilter(int column, KeyFilter filter) implements Serializable {}
 }

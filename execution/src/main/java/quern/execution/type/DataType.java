@@ -23,7 +23,10 @@ public sealed interface DataType extends Serializable
 
   /** TINYINT, SMALLINT, INT or BIGINT. */
   default boolean isIntegral() {
-    return this == Primitive.TINYINT || this == Primitive.SMALLINT || this == Primitive.INT || this == Primitive.BIGINT;
+    return this == Primitive.TINYINT
+        || this == Primitive.SMALLINT
+        || this == Primitive.INT
+        || this == Primitive.BIGINT;
   }
 
   default boolean isFloating() {

@@ -10,7 +10,8 @@ public record DecimalType(int precision, int scale) implements DataType {
 
   public DecimalType {
     if (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision) {
-      throw new QuernException(ErrorCode.DATATYPE_MISMATCH, "DECIMAL(" + precision + "," + scale + ") is not a type")
+      throw new QuernException(
+              ErrorCode.DATATYPE_MISMATCH, "DECIMAL(" + precision + "," + scale + ") is not a type")
           .withHint("Use a precision from 1 to 38, and a scale from 0 to the precision.");
     }
   }

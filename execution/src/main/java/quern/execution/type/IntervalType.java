@@ -24,7 +24,8 @@ public record IntervalType(Unit start, Unit end) implements DataType {
 
   public IntervalType {
     if (start.compareTo(end) > 0 || start.isYearMonth() != end.isYearMonth()) {
-      throw new QuernException(ErrorCode.DATATYPE_MISMATCH, "INTERVAL " + start + " TO " + end + " is not a type");
+      throw new QuernException(
+          ErrorCode.DATATYPE_MISMATCH, "INTERVAL " + start + " TO " + end + " is not a type");
     }
   }
 

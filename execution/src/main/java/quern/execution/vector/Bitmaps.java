@@ -20,7 +20,8 @@ public final class Bitmaps {
   }
 
   /** The rows that are valid in both. */
-  public static @Nullable Buffer and(@Nullable Buffer a, @Nullable Buffer b, int bits, Allocator allocator) {
+  public static @Nullable Buffer and(
+      @Nullable Buffer a, @Nullable Buffer b, int bits, Allocator allocator) {
     if (a == null) {
       return b == null ? null : b.retain();
     }
@@ -35,7 +36,8 @@ public final class Bitmaps {
   }
 
   /** The bits at {@code rows}, where a negative row is NULL; null if all of them are set. */
-  static @Nullable Buffer gather(@Nullable Buffer source, int[] rows, int from, int count, Allocator allocator) {
+  static @Nullable Buffer gather(
+      @Nullable Buffer source, int[] rows, int from, int count, Allocator allocator) {
     Buffer bitmap = allocator.allocate(bytes(count));
     boolean allSet = true;
     for (int start = 0; start < count; start += 64) {

@@ -19,7 +19,8 @@ public final class Bytes {
   }
 
   /** Orders by unsigned bytes, which for UTF-8 is by code point. */
-  public static int compare(Buffer a, long aStart, int aLength, Buffer b, long bStart, int bLength) {
+  public static int compare(
+      Buffer a, long aStart, int aLength, Buffer b, long bStart, int bLength) {
     int shared = Math.min(aLength, bLength);
     for (int done = 0; done < shared; done += 8) {
       int bytes = Math.min(8, shared - done);

@@ -13,9 +13,19 @@ public final class Ordering {
     }
     return switch (a.layout()) {
       case INT8, INT16, INT32, INT64 -> Long.compare(a.getLong(aRow), b.getLong(bRow));
-      case INT128 -> a.getHigh(aRow) != b.getHigh(bRow) ? Long.compare(a.getHigh(aRow), b.getHigh(bRow)) : Long.compareUnsigned(a.getLow(aRow), b.getLow(bRow));
+      case INT128 ->
+          a.getHigh(aRow) != b.getHigh(bRow)
+              ? Long.compare(a.getHigh(aRow), b.getHigh(bRow))
+              : Long.compareUnsigned(a.getLow(aRow), b.getLow(bRow));
       case FLOAT32, FLOAT64 -> compare(a.getDouble(aRow), b.getDouble(bRow));
-      case BYTES -> Bytes.compare(a.data(), a.start(aRow), a.end(aRow) - a.start(aRow), b.data(), b.start(bRow), b.end(bRow) - b.start(bRow));
+      case BYTES ->
+          Bytes.compare(
+              a.data(),
+              a.start(aRow),
+              a.end(aRow) - a.start(aRow),
+              b.data(),
+              b.start(bRow),
+              b.end(bRow) - b.start(bRow));
       case LIST -> compareLists(a, aRow, b, bRow);
       case STRUCT -> compareStructs(a, a.position(aRow), b, b.position(bRow));
     };

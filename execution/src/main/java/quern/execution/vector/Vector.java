@@ -35,7 +35,13 @@ public final class Vector implements AutoCloseable {
   private final Vector values;
   private final AtomicInteger references = new AtomicInteger(1);
 
-  private Vector(DataType type, int length, @Nullable Buffer validity, @Nullable Buffer data, @Nullable Buffer offsets, Vector[] children) {
+  private Vector(
+      DataType type,
+      int length,
+      @Nullable Buffer validity,
+      @Nullable Buffer data,
+      @Nullable Buffer offsets,
+      Vector[] children) {
     this.type = type;
     this.layout = type.layout();
     this.length = length;
@@ -66,24 +72,28 @@ public final class Vector implements AutoCloseable {
   }
 
   /** Strings or binaries, with {@code length + 1} offsets, which need not start at 0. */
-  public static Vector bytes(DataType type, int length, @Nullable Buffer validity, Buffer offsets, Buffer data) {
+  public static Vector bytes(
+      DataType type, int length, @Nullable Buffer validity, Buffer offsets, Buffer data) {
     assert type.layout() == Layout.BYTES;
     return new Vector(type, length, validity, data, offsets, NO_CHILDREN);
   }
 
   /** Arrays or maps, with {@code length + 1} offsets into their elements or entries. */
-  public static Vector list(DataType type, int length, @Nullable Buffer validity, Buffer offsets, Vector elements) {
+  public static Vector list(
+      DataType type, int length, @Nullable Buffer validity, Buffer offsets, Vector elements) {
     assert type.layout() == Layout.LIST;
     return new Vector(type, length, validity, null, offsets, new Vector[] {elements});
   }
 
-  public static Vector struct(DataType type, int length, @Nullable Buffer validity, Vector... fields) {
+  public static Vector struct(
+      DataType type, int length, @Nullable Buffer validity, Vector... fields) {
     assert type.layout() == Layout.STRUCT;
     return new Vector(type, length, validity, null, null, fields);
   }
 
   /** Rows of {@code values} by 32-bit index. {@code validity} includes the NULLs among them. */
-  public static Vector dictionary(int length, @Nullable Buffer validity, Buffer indices, Vector values) {
+  public static Vector dictionary(
+      int length, @Nullable Buffer validity, Buffer indices, Vector values) {
     assert !values.isDictionary() && !values.layout.isFixedWidth();
     return new Vector(length, validity, indices, values);
   }
@@ -199,7 +209,8 @@ public final class Vector implements AutoCloseable {
     Vector[] retyped = new Vector[children.length];
     List<DataType> childTypes = other.childTypes();
     Arrays.setAll(retyped, i -> children[i].withType(childTypes.get(i)));
-    return new Vector(other, length, retained(validity), retained(data), retained(offsets), retyped);
+    return new Vector(
+        other, length, retained(validity), retained(data), retained(offsets), retyped);
   }
 
   /** The memory that this vector keeps alive, without a dictionary, which others share. */

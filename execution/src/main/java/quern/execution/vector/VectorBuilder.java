@@ -157,9 +157,11 @@ public final class VectorBuilder implements AutoCloseable {
       case INT8, INT16, INT32, INT64 -> appendLong(source.getLong(row));
       case INT128 -> appendWide(source.getLow(row), source.getHigh(row));
       case FLOAT32, FLOAT64 -> appendDouble(source.getDouble(row));
-      case BYTES -> appendBytes(source.data(), source.start(row), source.end(row) - source.start(row));
+      case BYTES ->
+          appendBytes(source.data(), source.start(row), source.end(row) - source.start(row));
       case LIST -> {
-        children[0].appendRange(source.child(0), source.start(row), source.end(row) - source.start(row));
+        children[0].appendRange(
+            source.child(0), source.start(row), source.end(row) - source.start(row));
         endNested();
       }
       case STRUCT -> {
@@ -318,7 +320,9 @@ public final class VectorBuilder implements AutoCloseable {
 
   private void checkLimit(long count, String unit) {
     if (count > MOST_OFFSET) {
-      throw new QuernException(ErrorCode.LIMIT_EXCEEDED, "One " + type + " column of one partition would hold over 2^31 " + unit);
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "One " + type + " column of one partition would hold over 2^31 " + unit);
     }
   }
 

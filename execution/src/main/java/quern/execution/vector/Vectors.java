@@ -32,7 +32,8 @@ public final class Vectors {
     }
   }
 
-  public static Vector of(DataType type, List<? extends @Nullable Object> values, Allocator allocator) {
+  public static Vector of(
+      DataType type, List<? extends @Nullable Object> values, Allocator allocator) {
     VectorBuilder builder = new VectorBuilder(type, values.size(), allocator);
     for (Object value : values) {
       append(builder, value);
@@ -51,9 +52,11 @@ public final class Vectors {
   }
 
   /** One column of several batches as one flat vector. */
-  public static Vector concatenate(DataType type, List<Batch> batches, int column, Allocator allocator) {
+  public static Vector concatenate(
+      DataType type, List<Batch> batches, int column, Allocator allocator) {
     long rows = batches.stream().mapToLong(Batch::rows).sum();
-    VectorBuilder builder = new VectorBuilder(type, (int) Math.min(rows, Integer.MAX_VALUE), allocator);
+    VectorBuilder builder =
+        new VectorBuilder(type, (int) Math.min(rows, Integer.MAX_VALUE), allocator);
     for (Batch batch : batches) {
       builder.appendRange(batch.column(column), 0, batch.rows());
     }
@@ -69,10 +72,14 @@ public final class Vectors {
       return getDecimal(vector, row);
     }
     return switch (vector.layout()) {
-      case INT8, INT16, INT32, INT64 -> type == Primitive.BOOLEAN ? (Object) vector.getBoolean(row) : (Object) vector.getLong(row);
+      case INT8, INT16, INT32, INT64 ->
+          type == Primitive.BOOLEAN
+              ? (Object) vector.getBoolean(row)
+              : (Object) vector.getLong(row);
       case INT128 -> CalendarInterval.fromWords(vector.getLow(row), vector.getHigh(row));
       case FLOAT32, FLOAT64 -> vector.getDouble(row);
-      case BYTES -> type == Primitive.STRING ? getString(vector, row) : new Binary(getBytes(vector, row));
+      case BYTES ->
+          type == Primitive.STRING ? getString(vector, row) : new Binary(getBytes(vector, row));
       case LIST, STRUCT -> getNested(vector, row);
     };
   }
@@ -97,7 +104,8 @@ public final class Vectors {
     if (high == low >> 63) {
       return BigDecimal.valueOf(low, scale);
     }
-    return new BigDecimal(new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array()), scale);
+    return new BigDecimal(
+        new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array()), scale);
   }
 
   /** Appends a value that fits the builder's type. */
