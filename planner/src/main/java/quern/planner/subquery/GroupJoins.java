@@ -2,7 +2,6 @@ package quern.planner.subquery;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -10,8 +9,6 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
-import quern.execution.expr.Literal;
-import quern.execution.type.DataType;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.GroupJoin;
 import quern.planner.algebra.JoinKeys;
@@ -21,27 +18,12 @@ import quern.planner.algebra.Types;
 
 /** Computes a {@link GroupJoin} with an aggregate and a join. */
 public final class GroupJoins {
-  private static final Set<String> COUNTS =
-      Set.of("count", "count_if", "approx_count_distinct", "regr_count");
-  private static final Set<String> COLLECTIONS = Set.of("collect_list", "collect_set");
 
   private GroupJoins() {}
 
   /** The plan without group joins. */
   public static RelNode expandAll(RelNode plan) {
     return Rels.transformUp(plan, rel -> rel instanceof GroupJoin join ? expand(join) : rel);
-  }
-
-  /** What an aggregate gives for no rows. */
-  public static RexNode ofNoRows(AggregateCall call) {
-    String function = Aggregates.function(call);
-    DataType type = Types.dataType(call.type);
-    if (COUNTS.contains(function)) {
-      return Rex.bigint(0);
-    }
-    return COLLECTIONS.contains(function)
-        ? Rex.constant(new Literal(List.of(), type))
-        : Rex.nullOf(type);
   }
 
   /** A group join, or its expansion if that needs no second copy of the left rows. */
@@ -145,7 +127,7 @@ public final class GroupJoins {
     List<RexNode> output = Rex.identity(left);
     for (int i = 0; i < calls.size(); i++) {
       RexNode result = Rex.rightColumn(left, groups, keys + i);
-      RexNode empty = ofNoRows(calls.get(i));
+      RexNode empty = Aggregates.ofNoRows(calls.get(i));
       output.add(
           conditions.isEmpty() || Rex.isNullConstant(empty) ? result : Rex.coalesce(result, empty));
     }

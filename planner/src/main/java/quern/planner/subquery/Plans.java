@@ -93,7 +93,7 @@ public final class Plans {
   }
 
   /** The expressions of one node. */
-  static List<RexNode> expressions(RelNode rel) {
+  public static List<RexNode> expressions(RelNode rel) {
     List<RexNode> found = new ArrayList<>();
     if (rel instanceof Project project) {
       found.addAll(project.getProjects());
@@ -144,7 +144,7 @@ public final class Plans {
   }
 
   /** Tests each node once, after one of its parents. */
-  private static boolean anyNode(RelNode plan, boolean enterShared, Predicate<RelNode> test) {
+  public static boolean anyNode(RelNode plan, boolean enterShared, Predicate<RelNode> test) {
     Set<RelNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<RelNode> pending = new ArrayDeque<>(List.of(plan));
     while (!pending.isEmpty()) {

@@ -31,6 +31,7 @@ import quern.execution.window.WindowSpec;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Guards;
 import quern.planner.algebra.Hinted;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
@@ -95,7 +96,8 @@ final class PullUp {
     List<RexNode> pulled = new ArrayList<>(input.conditions());
     List<RexNode> kept = new ArrayList<>();
     for (RexNode conjunct : Rex.conjuncts(condition)) {
-      boolean guarded = !pulled.isEmpty() && Rex.canFail(conjunct) && !conjunct.isA(SqlKind.EQUALS);
+      boolean guarded =
+          !pulled.isEmpty() && !Guards.isMovable(conjunct) && !conjunct.isA(SqlKind.EQUALS);
       (guarded || outer.isReadBy(conjunct) ? pulled : kept).add(conjunct);
     }
     return binding.settle(new Pulled(Rels.filter(input.rel(), kept), pulled, input.columns()));

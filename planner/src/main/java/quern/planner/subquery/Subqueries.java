@@ -8,6 +8,7 @@ import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
+import quern.planner.algebra.Guards;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 
@@ -56,7 +57,8 @@ final class Subqueries {
     List<RexNode> later = new ArrayList<>();
     for (RexNode conjunct : Rex.conjuncts(condition)) {
       // An equality goes first even if it can fail, since it may be all that joins two tables.
-      boolean guarded = !later.isEmpty() && Rex.canFail(conjunct) && !conjunct.isA(SqlKind.EQUALS);
+      boolean guarded =
+          !later.isEmpty() && !Guards.isMovable(conjunct) && !conjunct.isA(SqlKind.EQUALS);
       (guarded || occurIn(conjunct) ? later : plain).add(conjunct);
     }
     rows = Rels.filter(rows, plain);

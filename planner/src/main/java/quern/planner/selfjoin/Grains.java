@@ -1,0 +1,60 @@
+package quern.planner.selfjoin;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Literal;
+import quern.execution.window.WindowFrame;
+import quern.planner.algebra.Rex;
+
+/**
+ * Looks up an aggregate of groups, such as the largest of some counts, among the rows that were
+ * grouped: a window gives each row its group's results, and the first row stands for the group.
+ */
+final class Grains {
+  private Grains() {}
+
+  static Lookup.@Nullable Answer solve(Lookup lookup, Attempt attempt) {
+    Block block = Block.of(lookup.right());
+    if (block.leaves().size() != 1
+        || !(block.leaves().get(0) instanceof Aggregate groups)
+        || groups.getGroupCount() == 0
+        || lookup.via().contains(Shape.GRAINS)) {
+      return null;
+    }
+    RelNode rows = groups.getInput();
+    List<RexNode> keys =
+        groups.getGroupSet().asList().stream()
+            .<RexNode>map(column -> Rex.column(rows, column))
+            .toList();
+    List<RexNode> columns = new ArrayList<>(keys);
+    Measure.of(groups.getAggCallList(), Rex.identity(rows))
+        .forEach(
+            measure ->
+                columns.add(new Over(measure, keys, List.of(), WindowFrame.WHOLE_PARTITION)));
+    Lookup ungrouped = lookup.over(groups, block.columns()).over(rows, columns);
+    List<RexNode> filters =
+        new ArrayList<>(block.tests().stream().map(test -> Rex.substitute(test, columns)).toList());
+    List<RexNode> conditions = new ArrayList<>();
+    for (RexNode condition : ungrouped.conditions()) {
+      (ungrouped.readsLeft(condition) ? conditions : filters).add(condition);
+    }
+    if (conditions.stream().anyMatch(Over::occursIn)) {
+      return null;
+    }
+    RexNode isFirst =
+        Rex.eq(Over.numbering("row_number", keys, List.of()), Rex.constant(Literal.ofInt(1)));
+    List<Measure> measures =
+        ungrouped.measures().stream()
+            .map(
+                measure ->
+                    measure
+                        .where(Rex.and(filters))
+                        .where(measure.ignoresDuplicates() ? Rex.TRUE : isFirst))
+            .toList();
+    return WindowAtSite.solve(ungrouped.restated(Shape.GRAINS, conditions, measures), attempt);
+  }
+}

@@ -1,0 +1,82 @@
+package quern.planner.selfjoin;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Literal;
+import quern.execution.type.DataType;
+import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+import quern.planner.subquery.Match;
+
+/** The spelling that joins rows to their own groups' aggregates, on all the keys of the groups. */
+final class JoinToAggregate {
+  private JoinToAggregate() {}
+
+  static @Nullable Match match(Split filtered, Attempt attempt) {
+    Split split = filtered.withRightUnfiltered();
+    if (!(split.right() instanceof Aggregate groups)) {
+      return null;
+    }
+    RelNode rows = groups.getInput();
+    List<RexNode> remaining = new ArrayList<>(split.conditions());
+    List<RexNode> conditions = new ArrayList<>();
+    List<RexNode> columns = new ArrayList<>();
+    for (int column : groups.getGroupSet()) {
+      JoinKeys.Key key = takeKey(remaining, Rex.column(groups, columns.size()), split.leftWidth());
+      if (key == null) {
+        return null;
+      }
+      conditions.add(
+          Rex.compare(
+              key.nullSafe() ? "<=>" : "=",
+              key.left(),
+              Rex.rightColumn(split.left(), rows, column)));
+      columns.add(asGroupKey(key.left()));
+    }
+    List<Measure> measures =
+        new ArrayList<>(Measure.of(groups.getAggCallList(), Rex.identity(rows)));
+    if (groups.getGroupCount() > 0) {
+      measures.add(Measure.EXISTS);
+    }
+    Lookup.Answer answer = Lookup.of(split.left(), rows, conditions, measures, true).solve(attempt);
+    if (answer == null) {
+      return null;
+    }
+    int calls = groups.getAggCallList().size();
+    columns.addAll(answer.values().subList(0, calls));
+    return split.check(
+        new Match(
+            answer.rel(),
+            groups.getGroupCount() > 0 ? answer.values().get(calls) : Rex.TRUE,
+            columns),
+        remaining);
+  }
+
+  /**
+   * Removes and gives an equality of {@code right} with a value of the left row, if there is one.
+   */
+  static JoinKeys.@Nullable Key takeKey(List<RexNode> conditions, RexNode right, int leftWidth) {
+    for (RexNode condition : conditions) {
+      for (JoinKeys.Key key : JoinKeys.of(condition, leftWidth).keys()) {
+        if (key.right().equals(right)) {
+          conditions.remove(condition);
+          return key;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** A group's key is 0.0 where a row has -0.0, and adding 0.0 makes it so. */
+  private static RexNode asGroupKey(RexNode value) {
+    DataType type = Types.dataType(value);
+    return type.isFloating()
+        ? Rex.call("+", type, value, Rex.constant(new Literal(0.0, type)))
+        : value;
+  }
+}

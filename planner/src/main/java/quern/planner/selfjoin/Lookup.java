@@ -1,0 +1,104 @@
+package quern.planner.selfjoin;
+
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.subquery.Plans;
+
+/**
+ * The normal form of a self-join: for each left row, some measures of the right rows that satisfy
+ * the conditions.
+ *
+ * @param conditions over the right columns, and then the left ones
+ * @param measures over the right columns
+ * @param eager whether the join evaluates the measures' operands on all right rows, and not only on
+ *     those that match, so that a window may too
+ * @param via the rules that restated it
+ */
+record Lookup(
+    RelNode left,
+    RelNode right,
+    List<RexNode> conditions,
+    List<Measure> measures,
+    boolean eager,
+    List<Shape> via) {
+  /**
+   * The left rows, with more columns after their own, and each measure as an expression over them.
+   */
+  record Answer(RelNode rel, List<RexNode> values) {}
+
+  /** The conditions are a join's: over the left columns, and then the right ones. */
+  static Lookup of(
+      RelNode left,
+      RelNode right,
+      List<RexNode> conditions,
+      List<Measure> measures,
+      boolean eager) {
+    int leftWidth = Rels.width(left);
+    IntUnaryOperator swapped =
+        column -> column < leftWidth ? column + Rels.width(right) : column - leftWidth;
+    return new Lookup(
+        left,
+        right,
+        conditions.stream().map(condition -> Rex.remap(condition, swapped)).toList(),
+        measures,
+        eager,
+        List.of());
+  }
+
+  int rightWidth() {
+    return Rels.width(right);
+  }
+
+  boolean readsLeft(RexNode condition) {
+    return Rex.columns(condition).length() > rightWidth();
+  }
+
+  boolean readsRight(RexNode condition) {
+    return Rex.columns(condition).intersects(ImmutableBitSet.range(rightWidth()));
+  }
+
+  /** The same lookup in another right plan, over which {@code columns} are the present one's. */
+  Lookup over(RelNode newRight, List<RexNode> columns) {
+    List<RexNode> both =
+        Plans.concat(
+            columns,
+            Rex.identity(left).stream()
+                .map(column -> Rex.shift(column, Rels.width(newRight)))
+                .toList());
+    return new Lookup(
+        left,
+        newRight,
+        conditions.stream().map(condition -> Rex.substitute(condition, both)).toList(),
+        measures.stream()
+            .map(measure -> measure.map(operand -> Rex.substitute(operand, columns)))
+            .toList(),
+        eager,
+        via);
+  }
+
+  Lookup restated(Shape rule, List<RexNode> newConditions, List<Measure> newMeasures) {
+    return new Lookup(
+        left, right, newConditions, newMeasures, eager, Plans.concat(via, List.of(rule)));
+  }
+
+  /** The answer by windows, or null if no rule finds one that is safe and pays. */
+  @Nullable Answer solve(Attempt attempt) {
+    if (!conditions.stream().allMatch(Rex::isDeterministic) || !Plans.isDeterministic(right)) {
+      return attempt.decline("it is not deterministic");
+    }
+    Answer answer = ExistsByExtremes.solve(this, attempt);
+    if (answer == null) {
+      answer = WindowAtSite.solve(this, attempt);
+    }
+    if (answer == null) {
+      answer = RollUp.solve(this, attempt);
+    }
+    return answer == null ? Grains.solve(this, attempt) : answer;
+  }
+}

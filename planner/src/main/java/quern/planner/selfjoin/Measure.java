@@ -1,0 +1,179 @@
+package quern.planner.selfjoin;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.error.Position;
+import quern.execution.function.Argument;
+import quern.execution.function.FunctionRegistry;
+import quern.execution.function.Resolution;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+import quern.planner.subquery.Match;
+import quern.planner.subquery.Plans;
+
+/**
+ * An aggregate or window function whose arguments are expressions.
+ *
+ * @param filter picks the rows; TRUE for all
+ */
+record Measure(
+    String function,
+    DataType type,
+    List<RexNode> arguments,
+    RexNode filter,
+    boolean distinct,
+    boolean ignoreNulls,
+    @Nullable Position position) {
+  private static final String EXISTS_FUNCTION = "exists";
+  private static final Set<String> IDEMPOTENT =
+      Set.of(
+          EXISTS_FUNCTION, "min", "max", "bool_and", "bool_or", "bit_and", "bit_or", "any_value");
+
+  /** Whether there is any row: TRUE or FALSE. Only a {@link Lookup} knows it. */
+  static final Measure EXISTS = of(EXISTS_FUNCTION, Primitive.BOOLEAN);
+
+  static final Measure COUNT_ROWS = of("count", Primitive.BIGINT);
+
+  static Measure of(String function, DataType type, RexNode... arguments) {
+    return new Measure(function, type, List.of(arguments), Rex.TRUE, false, false, null);
+  }
+
+  /** An aggregate of one argument, of the type that its declaration gives it. */
+  static Measure resolve(String function, RexNode argument) {
+    Resolution resolution =
+        FunctionRegistry.resolve(function, List.of(Argument.of(Types.dataType(argument))));
+    return of(
+        resolution.name(),
+        resolution.type(),
+        Rex.cast(argument, resolution.argumentTypes().get(0)));
+  }
+
+  /** A call whose input has these columns. */
+  static Measure of(AggregateCall call, List<RexNode> input) {
+    return new Measure(
+        Aggregates.function(call),
+        Types.dataType(call.type),
+        call.getArgList().stream().map(input::get).toList(),
+        call.hasFilter() ? input.get(call.filterArg) : Rex.TRUE,
+        call.isDistinct(),
+        call.ignoreNulls(),
+        Aggregates.position(call));
+  }
+
+  static List<Measure> of(List<AggregateCall> calls, List<RexNode> input) {
+    return calls.stream().map(call -> of(call, input)).toList();
+  }
+
+  /** Groups {@code input}, and gives the keys and then the measures. */
+  static RelNode aggregate(RelNode input, List<RexNode> keys, List<Measure> measures) {
+    List<RexNode> columns = new ArrayList<>(keys);
+    List<AggregateCall> calls = new ArrayList<>();
+    for (Measure measure : measures) {
+      List<Integer> arguments =
+          measure.arguments.stream().map(argument -> place(argument, columns)).toList();
+      calls.add(
+          Aggregates.call(
+                  measure.function, measure.type, arguments, measure.ignoreNulls, measure.position)
+              .withDistinct(measure.distinct)
+              .withFilter(
+                  measure.isFiltered() ? place(measure.filter, columns) : Aggregates.NO_FILTER));
+    }
+    return Rels.aggregate(Rels.project(input, columns), ImmutableBitSet.range(keys.size()), calls);
+  }
+
+  /** The position of an element in a list, which gets it if it lacks it. */
+  static <T> int place(T element, List<T> list) {
+    if (!list.contains(element)) {
+      list.add(element);
+    }
+    return list.indexOf(element);
+  }
+
+  boolean isExists() {
+    return function.equals(EXISTS_FUNCTION);
+  }
+
+  boolean isFiltered() {
+    return !filter.equals(Rex.TRUE);
+  }
+
+  /** Whether its result over results over parts of the rows is its result over them all. */
+  boolean isIdempotent() {
+    return IDEMPOTENT.contains(function);
+  }
+
+  /** Whether a second copy of a row leaves the result as it is. */
+  boolean ignoresDuplicates() {
+    return distinct
+        || isIdempotent()
+        || function.equals("collect_set")
+        || function.equals("approx_count_distinct");
+  }
+
+  RexNode ofNoRows() {
+    return isExists() ? Rex.FALSE : Aggregates.ofNoRows(Aggregates.call(function, type));
+  }
+
+  /** The arguments, and then the filter. */
+  List<RexNode> operands() {
+    return Plans.concat(arguments, List.of(filter));
+  }
+
+  Measure withOperands(List<RexNode> operands) {
+    int count = operands.size() - 1;
+    return new Measure(
+        function,
+        type,
+        List.copyOf(operands.subList(0, count)),
+        operands.get(count),
+        distinct,
+        ignoreNulls,
+        position);
+  }
+
+  Measure map(UnaryOperator<RexNode> rewrite) {
+    return withOperands(operands().stream().map(rewrite).toList());
+  }
+
+  /** The measure of only the rows that pass, with nothing that can fail evaluated on the others. */
+  Measure where(RexNode condition) {
+    RexNode passes = Rex.and(Rex.canFail(filter) ? Match.isTrue(condition) : condition, filter);
+    List<RexNode> guarded =
+        arguments.stream()
+            .map(argument -> Rex.canFail(argument) ? Match.onlyIf(condition, argument) : argument)
+            .toList();
+    return withOperands(Plans.concat(guarded, List.of(passes)));
+  }
+
+  boolean canFail() {
+    return operands().stream().anyMatch(Rex::canFail);
+  }
+
+  // The place in the text is no part of what a measure computes.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Measure that
+        && function.equals(that.function)
+        && type.equals(that.type)
+        && operands().equals(that.operands())
+        && distinct == that.distinct
+        && ignoreNulls == that.ignoreNulls;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(function, operands());
+  }
+}

@@ -1,0 +1,105 @@
+package quern.planner.selfjoin;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+import org.jspecify.annotations.Nullable;
+import quern.execution.type.Primitive;
+import quern.execution.window.WindowFrame;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+import quern.planner.subquery.Plans;
+
+/** A window function as an expression, until {@link Windows#project} makes a node of it. */
+final class Over extends RexCall {
+  private static final SqlOperator OPERATOR =
+      new SqlSpecialOperator("over", SqlKind.OTHER_FUNCTION);
+
+  /** One key of an ordering. */
+  record Order(RexNode key, boolean descending, boolean nullsFirst) {
+    Order withKey(RexNode replacement) {
+      return new Order(replacement, descending, nullsFirst);
+    }
+  }
+
+  private final Measure measure;
+  private final List<RexNode> partition;
+  private final List<Order> order;
+  private final WindowFrame frame;
+
+  Over(Measure measure, List<RexNode> partition, List<Order> order, WindowFrame frame) {
+    super(
+        Types.of(measure.type()),
+        OPERATOR,
+        Plans.concat(
+            Plans.concat(partition, order.stream().map(Order::key).toList()), measure.operands()));
+    this.measure = measure;
+    this.partition = List.copyOf(partition);
+    this.order = List.copyOf(order);
+    this.frame = frame;
+  }
+
+  /** One of {@code row_number}, {@code rank} and {@code dense_rank}. */
+  static Over numbering(String function, List<RexNode> partition, List<Order> order) {
+    return new Over(Measure.of(function, Primitive.INT), partition, order, WindowFrame.RUNNING);
+  }
+
+  static boolean occursIn(RexNode node) {
+    return Rex.contains(node, Over.class::isInstance);
+  }
+
+  Measure measure() {
+    return measure;
+  }
+
+  List<RexNode> partition() {
+    return partition;
+  }
+
+  List<Order> order() {
+    return order;
+  }
+
+  WindowFrame frame() {
+    return frame;
+  }
+
+  /** Whether one Window node can compute both. */
+  boolean sharesWindowWith(Over other) {
+    return Set.copyOf(partition).equals(Set.copyOf(other.partition)) && order.equals(other.order);
+  }
+
+  @Override
+  public RexCall clone(RelDataType newType, List<RexNode> newOperands) {
+    int first = partition.size();
+    List<Order> newOrder =
+        IntStream.range(0, order.size())
+            .mapToObj(i -> order.get(i).withKey(newOperands.get(first + i)))
+            .toList();
+    return new Over(
+        measure.withOperands(newOperands.subList(first + order.size(), newOperands.size())),
+        newOperands.subList(0, first),
+        newOrder,
+        frame);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Over that
+        && measure.equals(that.measure)
+        && frame.equals(that.frame)
+        && sharesWindowWith(that);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(measure, order);
+  }
+}

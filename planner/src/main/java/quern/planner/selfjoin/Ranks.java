@@ -1,0 +1,71 @@
+package quern.planner.selfjoin;
+
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Literal;
+import quern.execution.type.Primitive;
+import quern.execution.window.WindowFrame;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.Rex;
+import quern.planner.subquery.Match;
+import quern.planner.subquery.Plans;
+
+/** Reads a count of the rows or values before a row as its rank, which top n a group can serve. */
+final class Ranks {
+  private Ranks() {}
+
+  /** The measure for every row of {@code base} by a rank, or null if it is no such count. */
+  static @Nullable RexNode of(Measure measure, Frame frame, RelNode base) {
+    boolean strict = frame.rows().equals(Frame.BEFORE);
+    if (measure.isFiltered() || !(strict || frame.rows().equals(WindowFrame.RUNNING))) {
+      return null;
+    }
+    if (measure.isExists()) {
+      return strict
+          ? Rex.compare(">", rank("rank", frame, base), Rex.constant(Literal.ofInt(1)))
+          : null;
+    }
+    if (!measure.function().equals("count")) {
+      return null;
+    }
+    if (!measure.distinct()) {
+      boolean countsRows =
+          measure.arguments().stream()
+              .allMatch(
+                  argument ->
+                      frame.compared().contains(argument) || Facts.isNeverNull(base, argument));
+      return strict && countsRows ? minus(rank("rank", frame, base), Rex.bigint(1)) : null;
+    }
+    if (frame.order().size() != 1
+        || !measure.arguments().equals(List.of(frame.order().get(0).key()))) {
+      return null;
+    }
+    RexNode applies = frame.applies(base);
+    RexNode ownValue =
+        applies.equals(Rex.TRUE)
+            ? Rex.bigint(0)
+            : Rex.ifElse(applies, Rex.bigint(0), Rex.bigint(1));
+    return minus(rank("dense_rank", frame, base), strict ? Rex.bigint(1) : ownValue);
+  }
+
+  /** Rows that match nothing get partitions of their own, in which they all tie for rank 1. */
+  private static RexNode rank(String function, Frame frame, RelNode base) {
+    RexNode applies = frame.applies(base);
+    List<RexNode> partition =
+        applies.equals(Rex.TRUE)
+            ? frame.partition()
+            : Plans.concat(frame.partition(), List.of(applies));
+    return Over.numbering(
+        function,
+        partition,
+        frame.order().stream()
+            .map(order -> order.withKey(Match.onlyIf(applies, order.key())))
+            .toList());
+  }
+
+  private static RexNode minus(RexNode rank, RexNode amount) {
+    return Rex.call("-", Primitive.BIGINT, Rex.cast(rank, Primitive.BIGINT), amount);
+  }
+}

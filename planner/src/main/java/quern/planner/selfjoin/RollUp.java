@@ -1,0 +1,158 @@
+package quern.planner.selfjoin;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+import quern.planner.subquery.Plans;
+
+/**
+ * Looks up an aggregate of rows that the left plan groups more finely, as for each group's share of
+ * a total: the left aggregate computes partial results too, and a window over it merges them.
+ */
+final class RollUp {
+  private RollUp() {}
+
+  static Lookup.@Nullable Answer solve(Lookup lookup, Attempt attempt) {
+    if (lookup.via().contains(Shape.ROLL_UP)) {
+      return null;
+    }
+    Block inner = Block.of(lookup.right());
+    Lookup flat = lookup.over(inner.rows(), inner.columns());
+    for (Aggregate groups : aggregates(lookup.left())) {
+      Lookup.Answer answer = solve(flat, inner, groups, attempt);
+      if (answer != null) {
+        return answer;
+      }
+    }
+    return null;
+  }
+
+  private static Lookup.@Nullable Answer solve(
+      Lookup lookup, Block inner, Aggregate groups, Attempt attempt) {
+    Block grouped = Block.of(groups.getInput());
+    if (groups.getGroupCount() == 0
+        || !sameLeaves(inner, grouped)
+        || !grouped.tests().stream().allMatch(new Equalities(inner.tests())::imply)) {
+      return null;
+    }
+    List<RexNode> keys =
+        groups.getGroupSet().asList().stream().map(grouped.columns()::get).toList();
+    List<RexNode> filters = new ArrayList<>(inner.tests());
+    filters.removeIf(new Equalities(grouped.tests())::imply);
+    lookup.conditions().stream()
+        .filter(condition -> !lookup.readsLeft(condition))
+        .forEach(filters::add);
+    List<Measure> partials =
+        new ArrayList<>(Measure.of(groups.getAggCallList(), grouped.columns()));
+    List<Measure> merges = new ArrayList<>();
+    List<Partials> steps = new ArrayList<>();
+    for (Measure measure : lookup.measures()) {
+      Measure filtered = measure.where(Rex.and(filters));
+      Partials step =
+          filtered.equals(Measure.EXISTS)
+              ? new Partials(List.of(), List.of(), merged -> merged.get(0))
+              : Partials.of(filtered);
+      if (step == null || (filtered.canFail() && !lookup.eager())) {
+        return null;
+      }
+      List<RexNode> results =
+          step.partials().stream()
+              .<RexNode>map(
+                  partial ->
+                      Rex.column(keys.size() + Measure.place(partial, partials), partial.type()))
+              .toList();
+      merges.addAll(results.isEmpty() ? List.of(filtered) : step.merge(results));
+      steps.add(step);
+    }
+    RelNode finer = Measure.aggregate(grouped.rows(), keys, partials);
+    List<RexNode> conditions = overGroups(lookup, keys, Rels.width(finer));
+    if (conditions == null) {
+      return null;
+    }
+    RelNode left =
+        replace(lookup.left(), groups, Rels.select(finer, Rels.range(0, Rels.width(groups))));
+    Lookup.Answer answer =
+        WindowAtSite.solve(
+            new Lookup(
+                left,
+                finer,
+                conditions,
+                merges,
+                true,
+                Plans.concat(lookup.via(), List.of(Shape.ROLL_UP))),
+            attempt);
+    return answer == null ? null : new Lookup.Answer(answer.rel(), finish(steps, answer.values()));
+  }
+
+  private static List<RexNode> finish(List<Partials> steps, List<RexNode> merged) {
+    List<RexNode> values = new ArrayList<>();
+    int first = 0;
+    for (Partials step : steps) {
+      int count = Math.max(step.merges().size(), 1);
+      values.add(step.finish().apply(merged.subList(first, first + count)));
+      first += count;
+    }
+    return values;
+  }
+
+  /**
+   * The conditions with the groups as their right side, or null if they read more than the keys.
+   */
+  private static @Nullable List<RexNode> overGroups(
+      Lookup lookup, List<RexNode> keys, int groupsWidth) {
+    List<RexNode> conditions = lookup.conditions().stream().filter(lookup::readsLeft).toList();
+    return conditions.stream()
+            .allMatch(condition -> readsOnlyKeys(condition, keys, lookup.rightWidth()))
+        ? conditions.stream()
+            .map(condition -> overKeys(condition, keys, groupsWidth - lookup.rightWidth()))
+            .toList()
+        : null;
+  }
+
+  private static boolean readsOnlyKeys(RexNode node, List<RexNode> keys, int width) {
+    return keys.contains(node)
+        || (node instanceof RexInputRef column
+            ? column.getIndex() >= width
+            : Rex.operands(node).stream().allMatch(operand -> readsOnlyKeys(operand, keys, width)));
+  }
+
+  private static RexNode overKeys(RexNode node, List<RexNode> keys, int leftShift) {
+    if (keys.contains(node) && !Rex.isConstant(node)) {
+      return Rex.column(keys.indexOf(node), Types.dataType(node));
+    }
+    return node instanceof RexInputRef
+        ? Rex.shift(node, leftShift)
+        : Rex.mapOperands(node, operand -> overKeys(operand, keys, leftShift));
+  }
+
+  private static boolean sameLeaves(Block a, Block b) {
+    return a.leaves().size() == b.leaves().size()
+        && IntStream.range(0, a.leaves().size())
+            .allMatch(i -> a.leaves().get(i).deepEquals(b.leaves().get(i)));
+  }
+
+  /** The aggregates whose rows may reach the top of a plan. */
+  private static List<Aggregate> aggregates(RelNode plan) {
+    List<Aggregate> found = new ArrayList<>();
+    for (RelNode leaf : Block.of(plan).leaves()) {
+      if (leaf instanceof Aggregate aggregate) {
+        found.add(aggregate);
+      } else if (SiteSearch.startsWithLeftRows(leaf)) {
+        found.addAll(aggregates(leaf.getInput(0)));
+      }
+    }
+    return found;
+  }
+
+  private static RelNode replace(RelNode plan, RelNode old, RelNode replacement) {
+    return Rels.transformUp(plan, rel -> rel.equals(old) ? replacement : rel);
+  }
+}

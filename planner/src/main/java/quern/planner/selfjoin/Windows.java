@@ -1,0 +1,187 @@
+package quern.planner.selfjoin;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.sort.SortKey;
+import quern.execution.window.WindowCall;
+import quern.execution.window.WindowSpec;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+import quern.planner.algebra.Window;
+
+/** Converts between stacks of Window and Project nodes, and expressions with {@link Over}. */
+final class Windows {
+  /** Expressions over a plan's rows. */
+  record Stack(RelNode input, List<RexNode> columns) {}
+
+  private Windows() {}
+
+  /** The columns of a plan, over the first node below its windows and projections. */
+  static Stack inline(RelNode plan) {
+    Stack stack = new Stack(plan, Rex.identity(plan));
+    while (stack.input instanceof Window || stack.input instanceof Project) {
+      List<RexNode> below =
+          stack.input instanceof Project project
+              ? project.getProjects()
+              : columns((Window) stack.input);
+      List<RexNode> columns = Inlining.substitute(stack.columns, below);
+      if (columns == null) {
+        break;
+      }
+      stack = new Stack(stack.input.getInput(0), columns);
+    }
+    return stack;
+  }
+
+  /**
+   * Gives each stack of windows one node for each partitioning and order, with no call twice, over
+   * all the columns of its input. Stacks that differ only in their projections then have equal
+   * nodes.
+   */
+  static RelNode merge(RelNode plan) {
+    return merge(plan, new IdentityHashMap<>());
+  }
+
+  /** Computes expressions that may hold windows. */
+  static RelNode project(RelNode input, List<RexNode> expressions) {
+    RelNode rel = input;
+    List<RexNode> columns = expressions.stream().map(Windows::shareSort).toList();
+    while (true) {
+      List<Over> ready = new ArrayList<>();
+      columns.forEach(column -> addInnermost(column, ready));
+      if (ready.isEmpty()) {
+        return Rels.project(rel, columns);
+      }
+      // Finer windows go first, since the calls of coarser ones may wait for them.
+      Over first = Collections.max(ready, Comparator.comparingInt(over -> over.partition().size()));
+      List<Over> calls = ready.stream().filter(first::sharesWindowWith).toList();
+      rel = window(rel, calls);
+      int position = Rels.width(rel) - calls.size();
+      columns = columns.stream().map(column -> replace(column, calls, position)).toList();
+    }
+  }
+
+  private static RelNode merge(RelNode rel, IdentityHashMap<RelNode, RelNode> done) {
+    RelNode result = done.get(rel);
+    if (result == null) {
+      Stack stack = rel instanceof Window ? inline(rel) : new Stack(rel, List.of());
+      result =
+          stack.input.equals(rel)
+              ? Rels.mapInputs(rel, input -> merge(input, done))
+              : project(merge(stack.input, done), stack.columns);
+      done.put(rel, result);
+    }
+    return result;
+  }
+
+  private static List<RexNode> columns(Window window) {
+    RelNode input = window.getInput();
+    List<RexNode> partition =
+        window.spec().partition().stream()
+            .<RexNode>map(column -> Rex.column(input, column))
+            .toList();
+    List<Over.Order> order =
+        window.spec().order().stream()
+            .map(
+                key ->
+                    new Over.Order(
+                        Rex.column(input, key.column()), key.descending(), key.nullsFirst()))
+            .toList();
+    List<RexNode> columns = Rex.identity(input);
+    for (WindowCall call : window.spec().calls()) {
+      Measure measure =
+          new Measure(
+              call.function(),
+              call.type(),
+              call.arguments().stream().map(Rex::of).toList(),
+              call.filter() == null ? Rex.TRUE : Rex.of(call.filter()),
+              call.distinct(),
+              call.ignoreNulls(),
+              call.position());
+      columns.add(new Over(measure, partition, order, call.frame()));
+    }
+    return columns;
+  }
+
+  /** A lag in the order of a row number can join that number's node, which breaks ties alike. */
+  private static RexNode shareSort(RexNode node) {
+    if (node instanceof Over over
+        && Set.of("lag", "lead").contains(over.measure().function())
+        && over.order().size() == 1
+        && !over.order().get(0).descending()
+        && over.order().get(0).key() instanceof Over number
+        && number.measure().function().equals("row_number")
+        && number.partition().equals(over.partition())
+        && over.measure().operands().stream().noneMatch(Over::occursIn)) {
+      return new Over(over.measure(), number.partition(), number.order(), over.frame());
+    }
+    return Rex.mapOperands(node, Windows::shareSort);
+  }
+
+  private static void addInnermost(RexNode node, List<Over> found) {
+    if (node instanceof Over over && over.operands.stream().noneMatch(Over::occursIn)) {
+      Measure.place(over, found);
+    } else {
+      Rex.operands(node).forEach(operand -> addInnermost(operand, found));
+    }
+  }
+
+  private static RexNode replace(RexNode node, List<Over> calls, int first) {
+    int index = node instanceof Over ? calls.indexOf(node) : -1;
+    return index >= 0
+        ? Rex.column(first + index, Types.dataType(node))
+        : Rex.mapOperands(node, operand -> replace(operand, calls, first));
+  }
+
+  private static Window window(RelNode input, List<Over> overs) {
+    List<RexNode> columns = Rex.identity(input);
+    Function<RexNode, ColumnRef> column =
+        node -> new ColumnRef(Measure.place(node, columns), Types.dataType(node));
+    List<Integer> partition =
+        overs.get(0).partition().stream()
+            .map(key -> Measure.place(key, columns))
+            .distinct()
+            .toList();
+    List<SortKey> order =
+        overs.get(0).order().stream()
+            .map(
+                key ->
+                    new SortKey(
+                        Measure.place(key.key(), columns), key.descending(), key.nullsFirst()))
+            .toList();
+    List<WindowCall> calls = new ArrayList<>();
+    for (Over over : overs) {
+      Measure measure = over.measure();
+      List<Expr> arguments =
+          measure.arguments().stream()
+              .map(
+                  argument ->
+                      Rex.isConstant(argument) ? Rex.toExpr(argument) : column.apply(argument))
+              .toList();
+      calls.add(
+          new WindowCall(
+              measure.function(),
+              arguments,
+              measure.type(),
+              measure.distinct(),
+              measure.isFiltered() ? column.apply(measure.filter()) : null,
+              measure.ignoreNulls(),
+              over.frame(),
+              measure.position()));
+    }
+    return new Window(
+        Rels.append(input, columns.subList(Rels.width(input), columns.size())),
+        new WindowSpec(partition, order, calls));
+  }
+}
