@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,6 +33,13 @@ class SqlScriptTest {
             script ->
                 DynamicTest.dynamicTest(
                     script.getFileName().toString(), () -> run(script, scratch)));
+  }
+
+  @Test
+  void runsTheManualsExample(@TempDir Path scratch) throws IOException, SQLException {
+    String example =
+        Files.readString(Path.of("../docs/testing.md")).split("```slt\n")[1].split("```")[0];
+    run(Files.writeString(scratch.resolve("example.slt"), example), scratch);
   }
 
   private static void run(Path script, Path scratch) throws IOException, SQLException {
