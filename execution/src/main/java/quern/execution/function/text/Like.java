@@ -1,5 +1,7 @@
 package quern.execution.function.text;
 
+import quern.execution.function.ParsedArgument;
+
 import static quern.execution.type.Primitive.BOOLEAN;
 import static quern.execution.type.Primitive.STRING;
 
@@ -13,16 +15,15 @@ import quern.execution.memory.Buffer;
 import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
 
-/** LIKE. A pattern that varies is compiled again only when it differs from the row before. */
+/** The LIKE operator. */
 final class Like implements VectorKernel {
   private final CallSite site;
-  private final int escape;
-  private @Nullable String text;
-  private @Nullable LikePattern pattern;
+  private final ParsedArgument<LikePattern> patterns;
 
   Like(CallSite site) {
     this.site = site;
-    this.escape = escape(site.arguments());
+    int escape = escape(site.arguments());
+ this.patterns = new ParsedArgument<>(site, 1, text -> new LikePattern(text, escape));
   }
 
   static Resolution resolve(Arguments arguments) {
@@ -38,40 +39,22 @@ final class Like implements VectorKernel {
         || constant.indexOf(escape(arguments)) >= 0;
   }
 
-  @Override
-  public int arity() {
-    return site.arguments().isConstant(1) ? 1 : 2;
-  }
+  
 
   @Override
   public Vector apply(Vector[] arguments, int rows) {
     Vector values = arguments[0];
     Buffer data = values.data();
-    LikePattern constant =
-        site.value(1) instanceof String source && rows > 0 ? compiled(source) : null;
-    try (Buffer truths = site.allocator().allocate(rows)) {
+    try (Buffer truths = site.allocator().allocate(rows);
+        Buffer valid = VectorKernel.validInAll(arguments, rows, site.allocator())) {
       for (int row = 0; row < rows; row++) {
-        if (constant != null || !(values.isNull(row) || arguments[1].isNull(row))) {
-          LikePattern current =
-              constant != null ? constant : compiled(Vectors.getString(arguments[1], row));
-          truths.setByte(
-              row, (byte) (current.matches(data, values.start(row), values.end(row)) ? 1 : 0));
+        if (valid == null || valid.getBit(row)) {
+          boolean matches = patterns.at(arguments, row).matches(data, values.start(row), values.end(row));
+          truths.setByte(row, (byte) (matches ? 1 : 0));
         }
       }
-      return Vector.fixed(
-          BOOLEAN,
-          rows,
-          VectorKernel.validInAll(arguments, rows, site.allocator()),
-          truths.retain());
+      return Vector.fixed(BOOLEAN, rows, valid == null ? null : valid.retain(), truths.retain());
     }
-  }
-
-  private LikePattern compiled(String source) {
-    if (pattern == null || !source.equals(text)) {
-      pattern = new LikePattern(source, escape);
-      text = source;
-    }
-    return pattern;
   }
 
   private static int escape(Arguments arguments) {

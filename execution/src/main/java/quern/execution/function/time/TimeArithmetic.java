@@ -59,7 +59,7 @@ public final class TimeArithmetic {
     }
     if (Coercion.isDatetime(site.type(0)) && Coercion.isDatetime(site.type(1))) {
       return Formula.call(
-          Integers.class, "subtract", local(site, 0), local(site, 1), Integers.max(BIGINT));
+          Integers.class, "subtract", Zone.local(site, 0), Zone.local(site, 1), Integers.max(BIGINT));
     }
     boolean minus = operator.equals("-");
     if (site.type() instanceof IntervalType) {
@@ -196,9 +196,7 @@ public final class TimeArithmetic {
         : Formula.call(Integers.class, "negate", amount, Integers.max(BIGINT));
   }
 
-  private static Formula local(CallSite site, int index) {
-    return Zone.local(site.operand(index), site.type(index), site.zone());
-  }
+  
 
   private static boolean isInterval(DataType type) {
     return type instanceof IntervalType || type == INTERVAL;

@@ -95,7 +95,7 @@ public final class TimeFields implements FunctionFamily {
                 Formula.call(
                     TimeFields.class,
                     "timeField",
-                    Zone.local(site.operand(0), site.type(0), site.zone()),
+                    Zone.local(site, 0),
                     Formula.of(unit),
                     Formula.of(count)));
   }

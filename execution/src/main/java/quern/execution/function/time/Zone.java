@@ -1,5 +1,9 @@
 package quern.execution.function.time;
 
+import quern.execution.function.CallSite;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+
 import static quern.execution.type.Primitive.DATE;
 import static quern.execution.type.Primitive.TIMESTAMP;
 
@@ -44,6 +48,20 @@ public final class Zone {
     } catch (DateTimeException e) {
       return null;
     }
+  }
+
+  /** The zone that an argument names. */
+  static Zone named(String name) {
+    ZoneId id = parse(name);
+    if (id == null) {
+      throw new QuernException(ErrorCode.INVALID_PARAMETER_VALUE, "'" + name + "' is no time zone").withHint("Use a region such as 'Europe/Paris', or an offset such as '+02:00'.");
+    }
+    return new Zone(id);
+  }
+
+  /** An argument that is a DATE or either timestamp, as local microseconds. */
+  public static Formula local(CallSite site, int index) {
+    return local(site.operand(index), site.type(index), site.zone());
   }
 
   /** A DATE or either timestamp, as local microseconds. */

@@ -1,0 +1,101 @@
+package quern.execution.function.number;
+
+import quern.execution.function.Arguments;
+import static quern.execution.type.Primitive.BIGINT;
+import java.math.BigDecimal;
+import quern.execution.function.CallSite;
+import quern.execution.function.Coercion;
+import static quern.execution.type.Primitive.DOUBLE;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.function.Declarations;
+import static quern.execution.type.Primitive.FLOAT;
+import quern.execution.function.Formula;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionFamily;
+import quern.execution.function.Resolution;
+import java.math.RoundingMode;
+import static quern.execution.type.Primitive.VOID;
+
+/** Rounding to a number of digits, which gives a decimal a narrower type. */
+public final class RoundingFunctions implements FunctionFamily {
+  /** No double has a digit further from the point. */
+  private static final int MOST_DIGITS = 400;
+
+  @Override
+  public void declare(Declarations functions) {
+    round(functions.scalar("round"), RoundingMode.HALF_UP).help("round(x[, digits])", "Rounds, with a half going away from zero.");
+    round(functions.scalar("bround"), RoundingMode.HALF_EVEN).help("bround(x[, digits])", "Rounds, with a half going to the even neighbour.");
+    round(functions.scalar("floor"), RoundingMode.FLOOR).help("floor(x[, digits])", "Rounds down.");
+    round(functions.scalar("ceil", "ceiling"), RoundingMode.CEILING).help("ceil(x[, digits])", "Rounds up.");
+  }
+
+  /** Rounds the digits that a double prints as. */
+  public static double round(double value, long digits, RoundingMode mode) {
+    double scaled = Decimals.scaledIfClear(value, (int) digits);
+    if (!Double.isNaN(scaled)) {
+      // Adding zero turns -0.0 into 0.0.
+      return scaled / Decimals.doublePowerOfTen((int) digits) + 0.0;
+    }
+    return Double.isFinite(value) ? BigDecimal.valueOf(value).setScale((int) digits, mode).doubleValue() : value;
+  }
+
+  public static long floor(double value) {
+    return (long) Math.floor(value);
+  }
+
+  public static long ceil(double value) {
+    return (long) Math.ceil(value);
+  }
+
+  private static FunctionDefinition round(FunctionDefinition function, RoundingMode mode) {
+    return function.signature(arguments -> resolve(arguments, mode)).failsOnlyIf((arguments, type) -> digits(arguments) < 0).kernel(site -> kernel(site, mode));
+  }
+
+  private static Resolution resolve(Arguments arguments, RoundingMode mode) {
+    DataType type = arguments.requireCount(1, 2).numeric(0);
+    if (arguments.size() == 2 && !(arguments.isConstant(1) && (arguments.type(1).isIntegral() || arguments.type(1) == VOID))) {
+      throw arguments.mismatch(1, "a constant integer");
+    }
+    if (mode == RoundingMode.FLOOR || mode == RoundingMode.CEILING) {
+      if (arguments.size() == 1) {
+        return wholeNumber(arguments, type);
+      }
+      type = type == DOUBLE ? new DecimalType(30, 15) : type == FLOAT ? new DecimalType(14, 7) : Coercion.asDecimal(type);
+    }
+    DataType result = type instanceof DecimalType decimal ? rounded(decimal, digits(arguments)) : type;
+    return arguments.size() == 1 ? arguments.returns(result, type) : arguments.returns(result, type, arguments.type(1));
+  }
+
+  private static Resolution wholeNumber(Arguments arguments, DataType type) {
+    if (type instanceof DecimalType decimal) {
+      return arguments.returns(decimal.scale() == 0 ? decimal : rounded(decimal, 0));
+    }
+    return arguments.returns(BIGINT, type.isIntegral() ? BIGINT : DOUBLE);
+  }
+
+  /** Rounding may carry into one more digit. */
+  private static DecimalType rounded(DecimalType type, int digits) {
+    int scale = Math.max(0, Math.min(type.scale(), digits));
+    return DecimalType.bounded(Math.max(Coercion.integerDigits(type), -digits) + 1 + scale, scale);
+  }
+
+  private static int digits(Arguments arguments) {
+    return arguments.size() == 2 && arguments.value(1) instanceof Long digits ? (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, digits)) : 0;
+  }
+
+  private static Formula kernel(CallSite site, RoundingMode mode) {
+    int digits = digits(site.arguments());
+    Formula value = site.operand(0);
+    if (site.type(0) instanceof DecimalType from) {
+      return new Rescale(from.scale(), digits, mode, (DecimalType) site.type()).of(value);
+    }
+    if (site.type(0).isIntegral()) {
+      return digits >= 0 ? value : NumberCasts.toInteger(new Rescale(0, digits, mode, new DecimalType(DecimalType.MAX_PRECISION, 0)).of(value), site.type());
+    }
+    if (site.type() == BIGINT) {
+      return Formula.call(RoundingFunctions.class, site.arguments().function(), value);
+    }
+    return Doubles.as(site.type(), Formula.call(RoundingFunctions.class, "round", value, Formula.of((long) digits), Formula.of(mode, RoundingMode.class)));
+  }
+}
