@@ -1,5 +1,6 @@
 package quern.execution.function;
 
+import quern.execution.aggregate.BasicAggregates;
 import quern.execution.aggregate.GeneralAggregates;
 import quern.execution.aggregate.OrderedAggregates;
 import quern.execution.aggregate.StatisticalAggregates;
@@ -7,7 +8,14 @@ import quern.execution.function.cast.Casts;
 import quern.execution.function.logic.ChoiceFunctions;
 import quern.execution.function.logic.LogicOperators;
 import quern.execution.function.number.ArithmeticOperators;
+import quern.execution.function.number.BitFunctions;
+import quern.execution.function.number.MathFunctions;
+import quern.execution.function.number.NumberFunctions;
+import quern.execution.function.number.RoundingFunctions;
 import quern.execution.function.text.CommonStrings;
+import quern.execution.function.time.CalendarFunctions;
+import quern.execution.function.time.TimeConstructors;
+import quern.execution.function.time.TimeConversions;
 import quern.execution.function.time.TimeFields;
 import quern.execution.window.WindowFunctions;
 
@@ -19,13 +27,21 @@ public enum Family {
   LOGIC("Logic and comparison"),
   ARITHMETIC("Arithmetic"),
   CASTS("Casts"),
+  BASIC_AGGREGATES("Aggregate functions"),
   COMMON_STRINGS("Strings"),
   TIME_FIELDS("Dates and times"),
   CHOICE("NULL and choice"),
   WINDOW("Window functions"),
   GENERAL_AGGREGATES("Aggregate functions"),
+  ROUNDING("Numbers"),
+  CALENDAR("Dates and times"),
+  MATH("Numbers"),
+  TIME_CONVERSIONS("Dates and times"),
   STATISTICAL_AGGREGATES("Aggregate functions"),
-  ORDERED_AGGREGATES("Aggregate functions");
+  ORDERED_AGGREGATES("Aggregate functions"),
+  NUMBERS("Numbers"),
+  BITS("Bits"),
+  TIME_CONSTRUCTORS("Dates and times");
 
   private final String title;
 
@@ -43,13 +59,21 @@ public enum Family {
       case LOGIC -> new LogicOperators();
       case ARITHMETIC -> new ArithmeticOperators();
       case CASTS -> new Casts();
+      case BASIC_AGGREGATES -> new BasicAggregates();
       case COMMON_STRINGS -> new CommonStrings();
       case TIME_FIELDS -> new TimeFields();
       case CHOICE -> new ChoiceFunctions();
       case WINDOW -> new WindowFunctions();
       case GENERAL_AGGREGATES -> new GeneralAggregates();
+      case ROUNDING -> new RoundingFunctions();
+      case CALENDAR -> new CalendarFunctions();
+      case MATH -> new MathFunctions();
+      case TIME_CONVERSIONS -> new TimeConversions();
       case STATISTICAL_AGGREGATES -> new StatisticalAggregates();
       case ORDERED_AGGREGATES -> new OrderedAggregates();
+      case NUMBERS -> new NumberFunctions();
+      case BITS -> new BitFunctions();
+      case TIME_CONSTRUCTORS -> new TimeConstructors();
     };
   }
 }

@@ -1,17 +1,18 @@
 package quern.execution.function.number;
 
-import quern.execution.function.Arguments;
 import static quern.execution.type.Primitive.BOOLEAN;
-import quern.execution.function.CallSite;
-import quern.execution.type.DataType;
-import quern.execution.function.Declarations;
+import static quern.execution.type.Primitive.INT;
+import static quern.execution.type.Primitive.VOID;
+
 import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.function.Arguments;
+import quern.execution.function.CallSite;
+import quern.execution.function.Declarations;
 import quern.execution.function.Formula;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionFamily;
-import static quern.execution.type.Primitive.INT;
-import quern.error.QuernException;
-import static quern.execution.type.Primitive.VOID;
+import quern.execution.type.DataType;
 
 /** Operations on the bits of integers. {@code bits} is the width of the type. */
 public final class BitFunctions implements FunctionFamily {
@@ -20,15 +21,35 @@ public final class BitFunctions implements FunctionFamily {
     pairwise(functions.scalar("&"), "and").help("a & b", "The bits set in both.");
     pairwise(functions.scalar("|"), "or").help("a | b", "The bits set in either.");
     pairwise(functions.scalar("^"), "xor").help("a ^ b", "The bits set in exactly one.");
-    functions.scalar("~").help("~a", "Every bit flipped.").signature("integral -> $0").neverFails().method(BitFunctions.class, "not");
+    functions
+        .scalar("~")
+        .help("~a", "Every bit flipped.")
+        .signature("integral -> $0")
+        .neverFails()
+        .method(BitFunctions.class, "not");
     shift(functions.scalar("shiftleft", "<<"), "left").help("shiftleft(a, n)", "`a << n`.");
-    shift(functions.scalar("shiftright", ">>"), "right").help("shiftright(a, n)", "`a >> n`, which keeps the sign.");
-    shift(functions.scalar("shiftrightunsigned", ">>>"), "rightUnsigned").help("shiftrightunsigned(a, n)", "`a >>> n`, which fills with zeros.");
-    functions.scalar("bit_count").help("bit_count(a)", "The number of bits that are set.")
-        .signature(a -> a.requireCount(1).type(0) == BOOLEAN ? a.returns(INT, INT) : a.returns(INT, integer(a))).neverFails()
+    shift(functions.scalar("shiftright", ">>"), "right")
+        .help("shiftright(a, n)", "`a >> n`, which keeps the sign.");
+    shift(functions.scalar("shiftrightunsigned", ">>>"), "rightUnsigned")
+        .help("shiftrightunsigned(a, n)", "`a >>> n`, which fills with zeros.");
+    functions
+        .scalar("bit_count")
+        .help("bit_count(a)", "The number of bits that are set.")
+        .signature(
+            a ->
+                a.requireCount(1).type(0) == BOOLEAN
+                    ? a.returns(INT, INT)
+                    : a.returns(INT, integer(a)))
+        .neverFails()
         .kernel(site -> Formula.call(BitFunctions.class, "count", site.operand(0), bits(site)));
-    functions.scalar("bit_get", "getbit").help("bit_get(a, position)", "One bit, counted from 0 for the lowest.").signature("integral, int -> tinyint")
-        .kernel(site -> Formula.call(BitFunctions.class, "get", site.operand(0), site.operand(1), bits(site)));
+    functions
+        .scalar("bit_get", "getbit")
+        .help("bit_get(a, position)", "One bit, counted from 0 for the lowest.")
+        .signature("integral, int -> tinyint")
+        .kernel(
+            site ->
+                Formula.call(
+                    BitFunctions.class, "get", site.operand(0), site.operand(1), bits(site)));
   }
 
   public static long and(long a, long b) {
@@ -65,17 +86,27 @@ public final class BitFunctions implements FunctionFamily {
 
   public static long get(long a, long position, long bits) {
     if (position < 0 || position >= bits) {
-      throw new QuernException(ErrorCode.INVALID_PARAMETER_VALUE, "A " + bits + "-bit integer has no bit " + position);
+      throw new QuernException(
+          ErrorCode.INVALID_PARAMETER_VALUE, "A " + bits + "-bit integer has no bit " + position);
     }
     return (a >>> position) & 1;
   }
 
   private static FunctionDefinition pairwise(FunctionDefinition function, String method) {
-    return function.signature(a -> a.returns(integer(a.requireCount(2)), integer(a), integer(a))).neverFails().method(BitFunctions.class, method);
+    return function
+        .signature(a -> a.returns(integer(a.requireCount(2)), integer(a), integer(a)))
+        .neverFails()
+        .method(BitFunctions.class, method);
   }
 
   private static FunctionDefinition shift(FunctionDefinition function, String method) {
-    return function.signature("int, int -> int", "bigint, int -> bigint").neverFails().kernel(site -> Formula.call(BitFunctions.class, method, site.operand(0), site.operand(1), bits(site)));
+    return function
+        .signature("int, int -> int", "bigint, int -> bigint")
+        .neverFails()
+        .kernel(
+            site ->
+                Formula.call(
+                    BitFunctions.class, method, site.operand(0), site.operand(1), bits(site)));
   }
 
   private static DataType integer(Arguments arguments) {

@@ -1,21 +1,22 @@
 package quern.execution.function.number;
 
-import quern.execution.function.Arguments;
 import static quern.execution.type.Primitive.BIGINT;
+import static quern.execution.type.Primitive.DOUBLE;
+import static quern.execution.type.Primitive.FLOAT;
+import static quern.execution.type.Primitive.VOID;
+
 import java.math.BigDecimal;
+import java.math.RoundingMode;
+import quern.execution.function.Arguments;
 import quern.execution.function.CallSite;
 import quern.execution.function.Coercion;
-import static quern.execution.type.Primitive.DOUBLE;
-import quern.execution.type.DataType;
-import quern.execution.type.DecimalType;
 import quern.execution.function.Declarations;
-import static quern.execution.type.Primitive.FLOAT;
 import quern.execution.function.Formula;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionFamily;
 import quern.execution.function.Resolution;
-import java.math.RoundingMode;
-import static quern.execution.type.Primitive.VOID;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
 
 /** Rounding to a number of digits, which gives a decimal a narrower type. */
 public final class RoundingFunctions implements FunctionFamily {
@@ -24,10 +25,13 @@ public final class RoundingFunctions implements FunctionFamily {
 
   @Override
   public void declare(Declarations functions) {
-    round(functions.scalar("round"), RoundingMode.HALF_UP).help("round(x[, digits])", "Rounds, with a half going away from zero.");
-    round(functions.scalar("bround"), RoundingMode.HALF_EVEN).help("bround(x[, digits])", "Rounds, with a half going to the even neighbour.");
+    round(functions.scalar("round"), RoundingMode.HALF_UP)
+        .help("round(x[, digits])", "Rounds, with a half going away from zero.");
+    round(functions.scalar("bround"), RoundingMode.HALF_EVEN)
+        .help("bround(x[, digits])", "Rounds, with a half going to the even neighbour.");
     round(functions.scalar("floor"), RoundingMode.FLOOR).help("floor(x[, digits])", "Rounds down.");
-    round(functions.scalar("ceil", "ceiling"), RoundingMode.CEILING).help("ceil(x[, digits])", "Rounds up.");
+    round(functions.scalar("ceil", "ceiling"), RoundingMode.CEILING)
+        .help("ceil(x[, digits])", "Rounds up.");
   }
 
   /** Rounds the digits that a double prints as. */
@@ -37,7 +41,9 @@ public final class RoundingFunctions implements FunctionFamily {
       // Adding zero turns -0.0 into 0.0.
       return scaled / Decimals.doublePowerOfTen((int) digits) + 0.0;
     }
-    return Double.isFinite(value) ? BigDecimal.valueOf(value).setScale((int) digits, mode).doubleValue() : value;
+    return Double.isFinite(value)
+        ? BigDecimal.valueOf(value).setScale((int) digits, mode).doubleValue()
+        : value;
   }
 
   public static long floor(double value) {
@@ -49,22 +55,33 @@ public final class RoundingFunctions implements FunctionFamily {
   }
 
   private static FunctionDefinition round(FunctionDefinition function, RoundingMode mode) {
-    return function.signature(arguments -> resolve(arguments, mode)).failsOnlyIf((arguments, type) -> digits(arguments) < 0).kernel(site -> kernel(site, mode));
+    return function
+        .signature(arguments -> resolve(arguments, mode))
+        .failsOnlyIf((arguments, type) -> digits(arguments) < 0)
+        .kernel(site -> kernel(site, mode));
   }
 
   private static Resolution resolve(Arguments arguments, RoundingMode mode) {
     DataType type = arguments.requireCount(1, 2).numeric(0);
-    if (arguments.size() == 2 && !(arguments.isConstant(1) && (arguments.type(1).isIntegral() || arguments.type(1) == VOID))) {
+    if (arguments.size() == 2
+        && !(arguments.isConstant(1)
+            && (arguments.type(1).isIntegral() || arguments.type(1) == VOID))) {
       throw arguments.mismatch(1, "a constant integer");
     }
     if (mode == RoundingMode.FLOOR || mode == RoundingMode.CEILING) {
       if (arguments.size() == 1) {
         return wholeNumber(arguments, type);
       }
-      type = type == DOUBLE ? new DecimalType(30, 15) : type == FLOAT ? new DecimalType(14, 7) : Coercion.asDecimal(type);
+      type =
+          type == DOUBLE
+              ? new DecimalType(30, 15)
+              : type == FLOAT ? new DecimalType(14, 7) : Coercion.asDecimal(type);
     }
-    DataType result = type instanceof DecimalType decimal ? rounded(decimal, digits(arguments)) : type;
-    return arguments.size() == 1 ? arguments.returns(result, type) : arguments.returns(result, type, arguments.type(1));
+    DataType result =
+        type instanceof DecimalType decimal ? rounded(decimal, digits(arguments)) : type;
+    return arguments.size() == 1
+        ? arguments.returns(result, type)
+        : arguments.returns(result, type, arguments.type(1));
   }
 
   private static Resolution wholeNumber(Arguments arguments, DataType type) {
@@ -81,7 +98,9 @@ public final class RoundingFunctions implements FunctionFamily {
   }
 
   private static int digits(Arguments arguments) {
-    return arguments.size() == 2 && arguments.value(1) instanceof Long digits ? (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, digits)) : 0;
+    return arguments.size() == 2 && arguments.value(1) instanceof Long digits
+        ? (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, digits))
+        : 0;
   }
 
   private static Formula kernel(CallSite site, RoundingMode mode) {
@@ -91,11 +110,22 @@ public final class RoundingFunctions implements FunctionFamily {
       return new Rescale(from.scale(), digits, mode, (DecimalType) site.type()).of(value);
     }
     if (site.type(0).isIntegral()) {
-      return digits >= 0 ? value : NumberCasts.toInteger(new Rescale(0, digits, mode, new DecimalType(DecimalType.MAX_PRECISION, 0)).of(value), site.type());
+      return digits >= 0
+          ? value
+          : NumberCasts.toInteger(
+              new Rescale(0, digits, mode, new DecimalType(DecimalType.MAX_PRECISION, 0)).of(value),
+              site.type());
     }
     if (site.type() == BIGINT) {
       return Formula.call(RoundingFunctions.class, site.arguments().function(), value);
     }
-    return Doubles.as(site.type(), Formula.call(RoundingFunctions.class, "round", value, Formula.of((long) digits), Formula.of(mode, RoundingMode.class)));
+    return Doubles.as(
+        site.type(),
+        Formula.call(
+            RoundingFunctions.class,
+            "round",
+            value,
+            Formula.of((long) digits),
+            Formula.of(mode, RoundingMode.class)));
   }
 }

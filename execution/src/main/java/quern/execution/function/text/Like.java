@@ -1,19 +1,16 @@
 package quern.execution.function.text;
 
-import quern.execution.function.ParsedArgument;
-
 import static quern.execution.type.Primitive.BOOLEAN;
 import static quern.execution.type.Primitive.STRING;
 
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import quern.execution.function.Arguments;
 import quern.execution.function.CallSite;
+import quern.execution.function.ParsedArgument;
 import quern.execution.function.Resolution;
 import quern.execution.function.VectorKernel;
 import quern.execution.memory.Buffer;
 import quern.execution.vector.Vector;
-import quern.execution.vector.Vectors;
 
 /** The LIKE operator. */
 final class Like implements VectorKernel {
@@ -23,7 +20,7 @@ final class Like implements VectorKernel {
   Like(CallSite site) {
     this.site = site;
     int escape = escape(site.arguments());
- this.patterns = new ParsedArgument<>(site, 1, text -> new LikePattern(text, escape));
+    this.patterns = new ParsedArgument<>(site, 1, text -> new LikePattern(text, escape));
   }
 
   static Resolution resolve(Arguments arguments) {
@@ -39,8 +36,6 @@ final class Like implements VectorKernel {
         || constant.indexOf(escape(arguments)) >= 0;
   }
 
-  
-
   @Override
   public Vector apply(Vector[] arguments, int rows) {
     Vector values = arguments[0];
@@ -49,7 +44,8 @@ final class Like implements VectorKernel {
         Buffer valid = VectorKernel.validInAll(arguments, rows, site.allocator())) {
       for (int row = 0; row < rows; row++) {
         if (valid == null || valid.getBit(row)) {
-          boolean matches = patterns.at(arguments, row).matches(data, values.start(row), values.end(row));
+          boolean matches =
+              patterns.at(arguments, row).matches(data, values.start(row), values.end(row));
           truths.setByte(row, (byte) (matches ? 1 : 0));
         }
       }

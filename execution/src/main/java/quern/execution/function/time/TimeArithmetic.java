@@ -59,7 +59,11 @@ public final class TimeArithmetic {
     }
     if (Coercion.isDatetime(site.type(0)) && Coercion.isDatetime(site.type(1))) {
       return Formula.call(
-          Integers.class, "subtract", Zone.local(site, 0), Zone.local(site, 1), Integers.max(BIGINT));
+          Integers.class,
+          "subtract",
+          Zone.local(site, 0),
+          Zone.local(site, 1),
+          Integers.max(BIGINT));
     }
     boolean minus = operator.equals("-");
     if (site.type() instanceof IntervalType) {
@@ -195,8 +199,6 @@ public final class TimeArithmetic {
         ? Formula.callWide(CalendarIntervals.class, "negate", amount)
         : Formula.call(Integers.class, "negate", amount, Integers.max(BIGINT));
   }
-
-  
 
   private static boolean isInterval(DataType type) {
     return type instanceof IntervalType || type == INTERVAL;

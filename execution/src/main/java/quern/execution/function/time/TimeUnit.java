@@ -1,13 +1,13 @@
 package quern.execution.function.time;
 
-import java.util.Arrays;
 import java.time.temporal.ChronoUnit;
-import quern.error.ErrorCode;
-import quern.execution.function.number.Integers;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.function.number.Integers;
 
 /** A unit by which dates and timestamps are truncated, moved and measured. */
 enum TimeUnit {
@@ -36,16 +36,24 @@ enum TimeUnit {
       case "DD", "DAYOFYEAR" -> Optional.of(DAY);
       case "MM", "MON" -> Optional.of(MONTH);
       case "YY", "YYYY" -> Optional.of(YEAR);
-      default -> Arrays.stream(values()).filter(unit -> unit.name().equalsIgnoreCase(name)).findFirst();
+      default ->
+          Arrays.stream(values()).filter(unit -> unit.name().equalsIgnoreCase(name)).findFirst();
     };
   }
 
   static TimeUnit require(String name) {
-    return named(name).orElseThrow(() -> new QuernException(ErrorCode.INVALID_PARAMETER_VALUE, "'" + name + "' is no unit of time").withHint("Use one of " + List.of(values()) + "."));
+    return named(name)
+        .orElseThrow(
+            () ->
+                new QuernException(
+                        ErrorCode.INVALID_PARAMETER_VALUE, "'" + name + "' is no unit of time")
+                    .withHint("Use one of " + List.of(values()) + "."));
   }
 
   long truncateDate(long date) {
-    return months > 0 ? Dates.startOfMonths(date, months) : this == WEEK ? Dates.startOfWeek(date) : date;
+    return months > 0
+        ? Dates.startOfMonths(date, months)
+        : this == WEEK ? Dates.startOfWeek(date) : date;
   }
 
   long truncate(long instant, Zone zone) {
@@ -68,6 +76,8 @@ enum TimeUnit {
     if (months == 0) {
       return Integers.subtract(to, from, Long.MAX_VALUE) / micros;
     }
-    return ChronoUnit.MONTHS.between(Timestamps.toLocalDateTime(from), Timestamps.toLocalDateTime(to)) / months;
+    return ChronoUnit.MONTHS.between(
+            Timestamps.toLocalDateTime(from), Timestamps.toLocalDateTime(to))
+        / months;
   }
 }

@@ -1,9 +1,5 @@
 package quern.execution.function.time;
 
-import quern.execution.function.CallSite;
-import quern.error.ErrorCode;
-import quern.error.QuernException;
-
 import static quern.execution.type.Primitive.DATE;
 import static quern.execution.type.Primitive.TIMESTAMP;
 
@@ -15,6 +11,9 @@ import java.time.ZonedDateTime;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.function.CallSite;
 import quern.execution.function.Formula;
 import quern.execution.type.DataType;
 
@@ -54,7 +53,8 @@ public final class Zone {
   static Zone named(String name) {
     ZoneId id = parse(name);
     if (id == null) {
-      throw new QuernException(ErrorCode.INVALID_PARAMETER_VALUE, "'" + name + "' is no time zone").withHint("Use a region such as 'Europe/Paris', or an offset such as '+02:00'.");
+      throw new QuernException(ErrorCode.INVALID_PARAMETER_VALUE, "'" + name + "' is no time zone")
+          .withHint("Use a region such as 'Europe/Paris', or an offset such as '+02:00'.");
     }
     return new Zone(id);
   }
