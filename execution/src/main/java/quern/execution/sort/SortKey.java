@@ -26,7 +26,8 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) implem
       SortKey key = keys.get(i);
       Vector left = a.column(key.column);
       Vector right = b.column(key.column);
-      boolean reversed = left.isNull(aRow) || right.isNull(bRow) ? !key.nullsFirst : key.descending;
+      boolean reversed =
+          (left.isNull(aRow) || right.isNull(bRow)) ? !key.nullsFirst : key.descending;
       order = Integer.signum(Ordering.compare(left, aRow, right, bRow)) * (reversed ? -1 : 1);
     }
     return order;

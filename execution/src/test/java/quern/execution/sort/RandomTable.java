@@ -172,7 +172,7 @@ public final class RandomTable implements AutoCloseable {
       for (SortKey key : keys) {
         Object left = a.get(key.column());
         Object right = b.get(key.column());
-        boolean reversed = left == null || right == null ? !key.nullsFirst() : key.descending();
+        boolean reversed = (left == null || right == null) ? !key.nullsFirst() : key.descending();
         int order = reversed ? compare(right, left) : compare(left, right);
         if (order != 0) {
           return order;
