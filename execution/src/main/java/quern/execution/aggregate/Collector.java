@@ -84,10 +84,11 @@ abstract class Collector implements Accumulator {
 
   @Override
   public final void merge(int[] groups, Vector[] state, int rows) {
-    int count = 0;
+    long total = 0;
     for (int row = 0; row < rows; row++) {
-      count = Math.addExact(count, state[0].end(row) - state[0].start(row));
+      total += state[0].end(row) - state[0].start(row);
     }
+    int count = RowLog.checkSize(total);
     int[] owners = new int[count];
     int[] chosen = new int[count];
     Vector[] columns = new Vector[state.length];

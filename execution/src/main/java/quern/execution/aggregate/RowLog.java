@@ -3,6 +3,8 @@ package quern.execution.aggregate;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
@@ -13,6 +15,8 @@ import quern.execution.vector.Gather;
 
 /** Rows in the order of their arrival, each tagged with a group, and read back group by group. */
 final class RowLog implements AutoCloseable {
+  private static final int MOST_ROWS = 1 << 30;
+
   private final Allocator allocator;
   private final BatchBuilder arriving;
   private Buffer groups;
@@ -39,6 +43,15 @@ final class RowLog implements AutoCloseable {
     this.groups = allocator.allocate(0);
   }
 
+  static int checkSize(long rows) {
+    if (rows > MOST_ROWS) {
+      throw new QuernException(
+              ErrorCode.LIMIT_EXCEEDED, "An aggregate would gather over 2^30 values in one task")
+          .withHint("Use smaller groups, or a narrower window frame.");
+    }
+    return (int) rows;
+  }
+
   void grow(int count) {
     if (count > groupCount) {
       reopen();
@@ -48,13 +61,14 @@ final class RowLog implements AutoCloseable {
 
   /** Appends the rows {@code chosen[i]} of {@code source}, for the groups {@code owners[i]}. */
   void append(Batch source, int[] chosen, int[] owners, int count) {
+    int newSize = checkSize((long) size + count);
     reopen();
     arriving.appendRows(source, chosen, 0, count);
-    groups = allocator.grow(groups, 4L * size, 4L * size + 4L * count);
+    groups = allocator.grow(groups, 4L * size, 4L * newSize);
     for (int i = 0; i < count; i++) {
       groups.setInt((long) size + i, owners[i]);
     }
-    size = Math.addExact(size, count);
+    size = newSize;
   }
 
   /** Where each of these groups starts among their {@link #rows}, and where the last ends. */
