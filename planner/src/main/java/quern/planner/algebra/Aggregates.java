@@ -98,6 +98,10 @@ public final class Aggregates {
     return ImmutableBitSet.of(call.getArgList()).setIf(call.filterArg, call.hasFilter());
   }
 
+  public static ImmutableBitSet columns(List<AggregateCall> calls) {
+    return ImmutableBitSet.union(calls.stream().map(Aggregates::columns).toList());
+  }
+
   /** The call over an input that has column {@code i} at {@code mapping(i)}. */
   public static AggregateCall remap(AggregateCall call, IntUnaryOperator mapping) {
     return call.withArgList(call.getArgList().stream().map(mapping::applyAsInt).toList())

@@ -1,12 +1,14 @@
 package quern.planner.algebra;
 
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.jspecify.annotations.Nullable;
 
 /** Gives several projections of each row, all of the same types: one for each grouping set, say. */
 public final class Expand extends SingleRel {
@@ -25,6 +27,11 @@ public final class Expand extends SingleRel {
   /** What each projection gives for one column. */
   public List<RexNode> alternatives(int column) {
     return projections.stream().map(projection -> projection.get(column)).toList();
+  }
+
+  /** What every projection gives for one column, or null if they differ. */
+  public @Nullable RexNode common(int column) {
+    return Set.copyOf(alternatives(column)).size() == 1 ? projections.get(0).get(column) : null;
   }
 
   @Override

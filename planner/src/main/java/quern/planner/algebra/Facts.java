@@ -30,10 +30,8 @@ public final class Facts {
       return constant(project.getInput(), project.getProjects().get(column));
     }
     if (rel instanceof Expand expand) {
-      Set<RexNode> alternatives = Set.copyOf(expand.alternatives(column));
-      return alternatives.size() == 1
-          ? constant(expand.getInput(), alternatives.iterator().next())
-          : null;
+      RexNode common = expand.common(column);
+      return common == null ? null : constant(expand.getInput(), common);
     }
     Origin origin = Origin.of(rel, column);
     return origin == null || origin.padded() ? null : constant(origin.input(), origin.column());

@@ -63,6 +63,17 @@ public final class Estimates {
     return of(rel).combinations(keys);
   }
 
+  /** The groups by these columns, with the bytes of their keys. */
+  public Costs.Size groupSize(RelNode rel, ImmutableBitSet keys) {
+    return new Costs.Size(
+        groups(rel, keys),
+        keys.asList().stream().mapToDouble(key -> column(rel, key).bytes()).sum());
+  }
+
+  public Costs.Size size(RelNode rel) {
+    return new Costs.Size(rows(rel), rowBytes(rel));
+  }
+
   public double rowBytes(RelNode rel) {
     return of(rel).columns().stream().mapToDouble(ColumnEstimate::bytes).sum();
   }

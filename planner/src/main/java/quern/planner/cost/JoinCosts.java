@@ -6,18 +6,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import quern.planner.algebra.Rex;
 
-/** Which sets of a graph's relations may be joined, and at what cost, counted in probed rows. */
+/** Which sets of a graph's relations may be joined, and at what cost. */
 final class JoinCosts {
-  private static final double BUILD_ROW = 4;
-  private static final double OUTPUT_ROW = 0.5;
-  private static final double COMPARED_PAIR = 0.5;
-  private static final double BYTES_COPIED_IN_ONE_PROBE = 16;
-
-  /** A larger hash table does not fit the processor's cache, and a probe costs more. */
-  private static final double CACHED_ROWS = 100_000;
-
-  private static final double UNCACHED_PROBE = 2;
-
   private final JoinGraph graph;
   private final SubsetSizes sizes;
   private final Estimates estimates;
@@ -94,25 +84,15 @@ final class JoinCosts {
   }
 
   private double cost(long left, long right) {
-    SubsetSizes.Size a = size(left);
-    SubsetSizes.Size b = size(right);
-    SubsetSizes.Size result = sizes.of(left | right);
-    double output = result.rows() * (OUTPUT_ROW + result.bytes() / BYTES_COPIED_IN_ONE_PROBE);
     boolean hashed = isOneSided(right) ? (right & hashedOneSided) != 0 : shareKey(left, right);
-    if (!hashed) {
-      return a.rows() * b.rows() * COMPARED_PAIR + output;
-    }
-    SubsetSizes.Size build = a.rows() < b.rows() ? a : b;
-    double probes =
-        Math.max(a.rows(), b.rows()) * (build.rows() > CACHED_ROWS ? UNCACHED_PROBE : 1);
-    return build.rows() * (BUILD_ROW + build.bytes() / BYTES_COPIED_IN_ONE_PROBE) + probes + output;
+    Costs.Size result = sizes.of(left | right);
+    return hashed
+        ? Costs.hashJoin(size(left), size(right), result)
+        : Costs.nestedLoopJoin(size(left), size(right), result);
   }
 
-  private SubsetSizes.Size size(long set) {
-    return isOneSided(set)
-        ? new SubsetSizes.Size(
-            estimates.rows(relation(set).rel()), estimates.rowBytes(relation(set).rel()))
-        : sizes.of(set);
+  private Costs.Size size(long set) {
+    return isOneSided(set) ? estimates.size(relation(set).rel()) : sizes.of(set);
   }
 
   /** Whether the set is just the right input of a left, semi or anti join. */

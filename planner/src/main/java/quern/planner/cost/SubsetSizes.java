@@ -11,9 +11,6 @@ import quern.planner.algebra.Rex;
 
 /** The size of the join of any set of a graph's relations, whatever its order. */
 final class SubsetSizes {
-  /** A set's rows, and the bytes of each that later joins or the output need. */
-  record Size(double rows, double bytes) {}
-
   private final JoinGraph graph;
   private final Estimate allColumns;
 
@@ -27,7 +24,7 @@ final class SubsetSizes {
   private final long[] neededUntil;
 
   private final Map<Long, Double> rows = new HashMap<>();
-  private final Map<Long, Size> sizes = new HashMap<>();
+  private final Map<Long, Costs.Size> sizes = new HashMap<>();
 
   SubsetSizes(JoinGraph graph, Estimates estimates) {
     this.graph = graph;
@@ -52,10 +49,11 @@ final class SubsetSizes {
     this.neededUntil = neededUntil(graph);
   }
 
-  Size of(long set) {
-    Size size = sizes.get(set);
+  /** A set's rows, and the bytes of each that later joins or the output need. */
+  Costs.Size of(long set) {
+    Costs.Size size = sizes.get(set);
     if (size == null) {
-      size = new Size(Math.min(Math.max(rows(set), 1), Estimate.MAX_ROWS), bytes(set));
+      size = new Costs.Size(Math.min(Math.max(rows(set), 1), Estimate.MAX_ROWS), bytes(set));
       sizes.put(set, size);
     }
     return size;

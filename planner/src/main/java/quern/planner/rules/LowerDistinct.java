@@ -2,9 +2,9 @@ package quern.planner.rules;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -34,6 +34,7 @@ final class LowerDistinct {
   private final RelNode input;
   private final List<AggregateCall> calls;
   private final List<AggregateCall> plain;
+  private final List<AggregateCall> distinct;
 
   /** The columns of each copy: first those of the DISTINCT calls, then any for the plain calls. */
   private final List<ImmutableBitSet> copies = new ArrayList<>();
@@ -45,11 +46,8 @@ final class LowerDistinct {
     this.input = aggregate.getInput();
     this.calls = calls;
     this.plain = calls.stream().filter(call -> !call.isDistinct()).toList();
-    calls.stream()
-        .filter(AggregateCall::isDistinct)
-        .map(Aggregates::columns)
-        .distinct()
-        .forEach(copies::add);
+    this.distinct = calls.stream().filter(AggregateCall::isDistinct).toList();
+    distinct.stream().map(Aggregates::columns).distinct().forEach(copies::add);
     this.distinctCopies = copies.size();
   }
 
@@ -75,50 +73,52 @@ final class LowerDistinct {
     if (lowering.distinctCopies == 0) {
       return Rels.aggregate(aggregate.getInput(), aggregate.getGroupSet(), calls);
     }
-    return lowering.distinctCopies == 1 && lowering.plain.stream().allMatch(PartialCall::isPossible)
+    return lowering.distinctCopies == 1
+            && lowering.plain.stream().allMatch(call -> TwoSteps.isPossible(call, lowering.input))
         ? lowering.regrouped()
         : lowering.expanded();
   }
 
   private RelNode regrouped() {
     ImmutableBitSet fineKeys = aggregate.getGroupSet().union(copies.get(0));
-    List<AggregateCall> second = new ArrayList<>();
-    int partial = fineKeys.cardinality();
-    for (AggregateCall call : calls) {
-      second.add(
-          call.isDistinct()
-              ? Aggregates.remap(call.withDistinct(false), fineKeys::indexOf)
-              : new PartialCall(call).combining(partial++));
-    }
+    TwoSteps steps = new TwoSteps(plain, input);
+    List<AggregateCall> second =
+        new ArrayList<>(
+            distinct.stream()
+                .map(call -> Aggregates.remap(call.withDistinct(false), fineKeys::indexOf))
+                .toList());
+    second.addAll(steps.second(fineKeys.cardinality()));
     ImmutableBitSet keys =
         ImmutableBitSet.of(
             aggregate.getGroupSet().asList().stream().map(fineKeys::indexOf).toList());
-    return finish(
-        Rels.aggregate(Rels.aggregate(input, fineKeys, plain), keys, second),
-        (call, value) -> new PartialCall(call).finish(value));
+    RelNode result = Rels.aggregate(Rels.aggregate(input, fineKeys, steps.first()), keys, second);
+    return inOriginalOrder(result, steps.values(result, keys.cardinality() + distinct.size()));
   }
 
   private RelNode expanded() {
     if (!plain.isEmpty()) {
-      copies.add(ImmutableBitSet.union(plain.stream().map(Aggregates::columns).toList()));
+      copies.add(Aggregates.columns(plain));
     }
-    int firstPlain = position(distinctCopies, 0);
-    List<AggregateCall> first = new ArrayList<>();
-    for (AggregateCall call : plain) {
-      first.add(inCopy(call, distinctCopies));
-    }
-    RelNode groups = Rels.aggregate(expand(), ImmutableBitSet.range(firstPlain), first);
+    int fineKeys = position(distinctCopies, 0);
+    RelNode groups =
+        Rels.aggregate(
+            expand(),
+            ImmutableBitSet.range(fineKeys),
+            plain.stream().map(call -> inCopy(call, distinctCopies)).toList());
     List<AggregateCall> second = new ArrayList<>();
-    int result = firstPlain;
-    for (AggregateCall call : calls) {
-      second.add(
-          call.isDistinct()
-              ? inCopy(call.withDistinct(false), copies.indexOf(Aggregates.columns(call)))
-              : carry(call, result++));
+    distinct.forEach(
+        call ->
+            second.add(inCopy(call.withDistinct(false), copies.indexOf(Aggregates.columns(call)))));
+    List<RexNode> plainValues = new ArrayList<>();
+    for (AggregateCall call : plain) {
+      RexNode value =
+          Rex.column(aggregate.getGroupCount() + second.size(), Types.dataType(call.type));
+      second.add(carry(call, fineKeys + plainValues.size()));
+      plainValues.add(Rex.coalesce(value, Aggregates.ofNoRows(call)));
     }
-    return finish(
+    return inOriginalOrder(
         Rels.aggregate(groups, ImmutableBitSet.range(aggregate.getGroupCount()), second),
-        (call, value) -> Rex.coalesce(value, Aggregates.ofNoRows(call)));
+        plainValues);
   }
 
   /** Gives the keys, a tag for each copy, and the columns of each copy. */
@@ -180,14 +180,13 @@ final class LowerDistinct {
         + index;
   }
 
-  private RelNode finish(RelNode second, BiFunction<AggregateCall, RexNode, RexNode> plainValue) {
-    List<RexNode> columns = Rex.identity(second);
-    for (int i = 0; i < calls.size(); i++) {
-      int column = aggregate.getGroupCount() + i;
-      if (!calls.get(i).isDistinct()) {
-        columns.set(column, plainValue.apply(calls.get(i), columns.get(column)));
-      }
-    }
+  /** The original's columns, from an aggregate that gives the keys and then the DISTINCT calls. */
+  private RelNode inOriginalOrder(RelNode second, List<RexNode> plainValues) {
+    Iterator<RexNode> given = Rex.identity(second).iterator();
+    Iterator<RexNode> computed = plainValues.iterator();
+    List<RexNode> columns = new ArrayList<>();
+    aggregate.getGroupSet().forEachInt(key -> columns.add(given.next()));
+    calls.forEach(call -> columns.add((call.isDistinct() ? given : computed).next()));
     return Rels.project(second, columns, Rels.names(aggregate));
   }
 }

@@ -1,5 +1,6 @@
 package quern.planner.rules;
 
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -9,6 +10,9 @@ import quern.planner.algebra.Rewriter;
 import quern.planner.algebra.Rule;
 import quern.planner.cost.Estimates;
 import quern.planner.cost.JoinOrder;
+import quern.planner.selfjoin.RankLimit;
+import quern.planner.selfjoin.SelfJoins;
+import quern.planner.selfjoin.SharedSubplans;
 import quern.planner.subquery.Decorrelator;
 import quern.planner.subquery.GroupJoins;
 
@@ -25,10 +29,12 @@ public final class Optimizer {
   private final Rewriter rewriter;
   private final Estimates estimates;
   private final Simplifier simplifier;
+  private final ZoneId zone;
   private RelNode plan;
 
   private Optimizer(RelNode plan, ExecContext context, Set<String> off) {
     this.plan = plan;
+    this.zone = context.settings().zone();
     this.rewriter = new Rewriter(off);
     this.estimates = new Estimates(context);
     this.simplifier = new Simplifier(context.settings());
@@ -50,6 +56,7 @@ public final class Optimizer {
     normalize();
 
     RelNode normalized = plan;
+    pass("self-join", rel -> SelfJoins.rewrite(rel, rewriter, estimates, zone));
     pass("expand-group-joins", GroupJoins::expandAll);
     pass("lower-set-operations", LowerSetOperations::lower);
     pass("lower-distinct", LowerDistinct::lower);
@@ -57,8 +64,13 @@ public final class Optimizer {
       normalize();
     }
 
+    pass(SharedSubplans.RULE, rel -> SharedSubplans.share(rel, estimates));
     prune();
     pass(JoinOrder.NAME, new JoinOrder(estimates)::reorder);
+    prune();
+
+    rules(new AggregateBelowExpand(estimates));
+    pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
     prune();
     return new Result(plan, estimates, rewriter.notes());
   }
@@ -76,7 +88,8 @@ public final class Optimizer {
         new OuterToAnti(),
         new NotInToAnti(),
         new PushLimit(),
-        new DropSort());
+        new DropSort(),
+        new RankLimit());
   }
 
   private void prune() {

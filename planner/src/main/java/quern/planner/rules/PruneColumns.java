@@ -171,9 +171,7 @@ final class PruneColumns {
     }
     List<AggregateCall> calls =
         pick(aggregate.getAggCallList(), needed.except(keys).shift(-keys.length()));
-    ImmutableBitSet read =
-        ImmutableBitSet.union(calls.stream().map(Aggregates::columns).toList())
-            .union(aggregate.getGroupSet());
+    ImmutableBitSet read = Aggregates.columns(calls).union(aggregate.getGroupSet());
     Pruned input = exactly(aggregate.getInput(), read);
     ImmutableBitSet newKeys =
         ImmutableBitSet.of(aggregate.getGroupSet().asList().stream().map(input::indexOf).toList());

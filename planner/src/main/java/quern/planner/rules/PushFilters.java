@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -152,10 +151,7 @@ final class PushFilters {
           : column -> null;
     }
     if (rel instanceof Expand expand) {
-      return column ->
-          Set.copyOf(expand.alternatives(column)).size() == 1
-              ? expand.alternatives(column).get(0)
-              : null;
+      return expand::common;
     }
     if (rel instanceof Shared || (rel instanceof Sort sort && Rels.limits(sort))) {
       return column -> null;

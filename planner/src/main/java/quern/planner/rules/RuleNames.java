@@ -10,6 +10,8 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
 import quern.planner.cost.JoinOrder;
+import quern.planner.selfjoin.SelfJoins;
+import quern.planner.selfjoin.SharedSubplans;
 import quern.planner.subquery.Decorrelator;
 
 /** The names that the setting {@code rules.off} takes. */
@@ -30,20 +32,22 @@ public final class RuleNames {
           NotInToAnti.NAME,
           PushLimit.NAME,
           DropSort.NAME,
+          SharedSubplans.RULE,
           PruneColumns.NAME,
           DropUnusedJoin.NAME,
           DropDistinct.NAME,
           JoinOrder.NAME,
+          AggregateBelowExpand.NAME,
+          AggregateBelowJoin.NAME,
           "runtime-filters",
           "adaptive",
           "partial-aggregation");
-  private static final List<String> SELF_JOIN = List.of();
 
   private RuleNames() {}
 
   /** Every rule that can be switched off. */
   public static List<String> all() {
-    return Stream.concat(GENERAL.stream(), SELF_JOIN.stream()).toList();
+    return Stream.concat(GENERAL.stream(), SelfJoins.RULES.stream()).toList();
   }
 
   /** The rules that a list of names and groups, with commas between them, stands for. */
@@ -57,7 +61,7 @@ public final class RuleNames {
 
   private static List<String> expand(String name) {
     Map<String, List<String>> groups =
-        Map.of("self-join", SELF_JOIN, "optional", all(), "", List.of());
+        Map.of("self-join", SelfJoins.RULES, "optional", all(), "", List.of());
     if (groups.containsKey(name)) {
       return groups.get(name);
     }
