@@ -6,7 +6,7 @@ import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 
 /** The AND, OR or XOR of integers. An AND is kept as the OR of the complements. */
-final class BitFold extends WordStates {
+final class BitFold extends ResultStates {
   private final DataType type;
   private final boolean exclusive;
   private final long inversion;
@@ -29,16 +29,6 @@ final class BitFold extends WordStates {
         states.setLong(at + 1, 1);
       }
     }
-  }
-
-  @Override
-  public void merge(int[] groups, Vector[] state, int rows) {
-    add(groups, state, rows);
-  }
-
-  @Override
-  public Vector[] state(int firstGroup, int count) {
-    return new Vector[] {result(firstGroup, count)};
   }
 
   @Override

@@ -5,7 +5,7 @@ import quern.execution.type.Primitive;
 import quern.execution.vector.Vector;
 
 /** Counts the rows in which a condition is true. */
-final class CountIf extends WordStates {
+final class CountIf extends ResultStates {
   CountIf(Allocator allocator) {
     super(1, allocator);
   }
@@ -18,16 +18,6 @@ final class CountIf extends WordStates {
       long count = counts.isNull(row) ? 0 : counts.getLong(row);
       states.setLong(groups[row], states.getLong(groups[row]) + count);
     }
-  }
-
-  @Override
-  public void merge(int[] groups, Vector[] state, int rows) {
-    add(groups, state, rows);
-  }
-
-  @Override
-  public Vector[] state(int firstGroup, int count) {
-    return new Vector[] {result(firstGroup, count)};
   }
 
   @Override
