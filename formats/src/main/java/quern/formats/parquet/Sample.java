@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Arena;
@@ -80,9 +81,14 @@ final class Sample {
   private void readRuns(ColumnReader values, int rows, VectorBuilder builder) {
     long share = Math.min(rows, ROWS * (long) rows / Segment.rows(segments));
     long runs = (share + RUN_ROWS - 1) / RUN_ROWS;
+    // Even steps could keep time with a pattern in the data. The seed picks the same rows of
+    // every column.
+    SplittableRandom jitter = new SplittableRandom(rows);
     for (long run = 0; run < runs; run++) {
-      int row = (int) (run * rows / runs);
-      int end = (int) Math.min((long) row + RUN_ROWS, (run + 1) * rows / runs);
+      int first = (int) (run * rows / runs);
+      int limit = (int) ((run + 1) * rows / runs);
+      int row = first + jitter.nextInt(Math.max(1, limit - first - RUN_ROWS + 1));
+      int end = (int) Math.min((long) row + RUN_ROWS, limit);
       while (row < end) {
         int count = Math.min(end, values.seek(row)) - row;
         try (Vector vector = values.read(Rows.range(row, count))) {

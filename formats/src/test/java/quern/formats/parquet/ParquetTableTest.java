@@ -1,0 +1,62 @@
+package quern.formats.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static quern.execution.function.Calls.call;
+import static quern.formats.Scans.column;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.source.ColumnStatistics;
+import quern.execution.source.TableSource;
+import quern.formats.FilesTest;
+import quern.formats.Scans;
+
+class ParquetTableTest extends FilesTest {
+  @Test
+  void cutsOneHugeRowGroupAmongThreads() throws Exception {
+    TableSource table = scans.open(write("a.parquet", "SELECT range AS k FROM range(400000)", "ROW_GROUP_SIZE 1000000"));
+    assertThat(table.splits(Scans.all(table), 3)).hasSize(3);
+    AtomicLong next = new AtomicLong();
+    scans.forEachBatch(table, Scans.all(table), 4096, batch -> assertThat(batch.column(0).getLong(0)).isEqualTo(next.getAndAdd(batch.rows())));
+    assertThat(next).hasValue(400000);
+  }
+
+  @Test
+  void packsSmallFiles() throws Exception {
+    Path first = write("0.parquet", "SELECT 1 AS k");
+    for (int i = 1; i < 200; i++) {
+      Files.copy(first, folder.resolve(i + ".parquet"));
+    }
+    TableSource table = scans.open(folder);
+    assertThat(table.splits(Scans.all(table), 2)).hasSizeBetween(2, 10);
+    assertThat(scans.rows(folder)).hasSize(200);
+  }
+
+  @Test
+  void estimatesDistinctValuesAndSelectivity() throws Exception {
+    TableSource table = scans.open(write("a.parquet",
+        """
+        SELECT range * 7 AS key, range // 4 * 100 AS clustered, md5((hash(range) % 30000)::VARCHAR) AS scattered,
+          nullif(range % 10, 0) * 5 AS few, range // 5000 * 9 AS sorted
+        FROM range(200000)
+        """, "ROW_GROUP_SIZE 40960"));
+    List<ColumnStatistics> columns = table.statistics().columns();
+    assertThat(table.statistics().rows()).isEqualTo(200000);
+    assertThat(columns.get(0).distinct()).isEqualTo(200000);
+    assertThat(columns.get(1).distinct()).isCloseTo(50000, withinPercentage(10));
+    assertThat(columns.get(2).distinct()).isCloseTo(30000, withinPercentage(20));
+    assertThat(columns.get(3)).isEqualTo(new ColumnStatistics(5L, 45L, 20000, 9, 8));
+    assertThat(columns.get(4).distinct()).isEqualTo(40);
+
+    Expr prefix = call("<", column(table, "scattered"), Literal.ofString("4"));
+    assertThat(table.selectivity(List.of(prefix), scans.context(4096)).orElseThrow()).isCloseTo(0.25, withinPercentage(15));
+    Expr early = call("<", column(table, "key"), Literal.ofLong(1000));
+    assertThat(table.selectivity(List.of(early), scans.context(4096))).isEmpty();
+  }
+}
