@@ -52,27 +52,50 @@ final class PagedFile {
   PagedFile column(String name, int pageRows, List<Long> values) throws IOException {
     int start = out.size();
     rows = values.size();
-    List<Long> dictionary = values.stream().filter(Objects::nonNull).distinct().limit(MOST_ENTRIES).toList();
-    page(new PageHeader(PageType.DICTIONARY_PAGE, 0, 0).setDictionary_page_header(new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN)), plain(dictionary));
+    List<Long> dictionary =
+        values.stream().filter(Objects::nonNull).distinct().limit(MOST_ENTRIES).toList();
+    page(
+        new PageHeader(PageType.DICTIONARY_PAGE, 0, 0)
+            .setDictionary_page_header(new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN)),
+        plain(dictionary));
     for (int first = 0; first < rows; first += pageRows) {
-      dataPage(values.subList(first, Math.min(rows, first + pageRows)), dictionary, first / pageRows % 2 == 1);
+      dataPage(
+          values.subList(first, Math.min(rows, first + pageRows)),
+          dictionary,
+          first / pageRows % 2 == 1);
     }
     int size = out.size() - start;
-    schema.add(new SchemaElement(name).setType(Type.INT64).setRepetition_type(FieldRepetitionType.OPTIONAL));
-    chunks.add(new ColumnChunk(start).setMeta_data(new ColumnMetaData(Type.INT64, List.of(), List.of(name), CompressionCodec.UNCOMPRESSED, rows, size, size, start)));
+    schema.add(
+        new SchemaElement(name)
+            .setType(Type.INT64)
+            .setRepetition_type(FieldRepetitionType.OPTIONAL));
+    chunks.add(
+        new ColumnChunk(start)
+            .setMeta_data(
+                new ColumnMetaData(
+                    Type.INT64,
+                    List.of(),
+                    List.of(name),
+                    CompressionCodec.UNCOMPRESSED,
+                    rows,
+                    size,
+                    size,
+                    start)));
     return this;
   }
 
   Path write(Path file) throws IOException {
     int start = out.size();
     schema.get(0).setNum_children(chunks.size());
-    Util.writeFileMetaData(new FileMetaData(1, schema, rows, List.of(new RowGroup(chunks, start, rows))), out);
+    Util.writeFileMetaData(
+        new FileMetaData(1, schema, rows, List.of(new RowGroup(chunks, start, rows))), out);
     out.writeBytes(littleEndian(out.size() - start));
     out.writeBytes(MAGIC);
     return Files.write(file, out.toByteArray());
   }
 
-  private void dataPage(List<Long> values, List<Long> dictionary, boolean secondVersion) throws IOException {
+  private void dataPage(List<Long> values, List<Long> dictionary, boolean secondVersion)
+      throws IOException {
     List<Long> present = values.stream().filter(Objects::nonNull).toList();
     boolean ids = dictionary.containsAll(present);
     Encoding encoding = ids ? Encoding.RLE_DICTIONARY : Encoding.PLAIN;
@@ -87,16 +110,27 @@ final class PagedFile {
       body.writeBytes(plain(present));
     }
     int count = values.size();
-    page(secondVersion
-            ? new PageHeader(PageType.DATA_PAGE_V2, 0, 0).setData_page_header_v2(new DataPageHeaderV2(count, count - present.size(), count, encoding, levels.length, 0))
-            : new PageHeader(PageType.DATA_PAGE, 0, 0).setData_page_header(new DataPageHeader(count, encoding, Encoding.RLE, Encoding.RLE)),
+    page(
+        secondVersion
+            ? new PageHeader(PageType.DATA_PAGE_V2, 0, 0)
+                .setData_page_header_v2(
+                    new DataPageHeaderV2(
+                        count, count - present.size(), count, encoding, levels.length, 0))
+            : new PageHeader(PageType.DATA_PAGE, 0, 0)
+                .setData_page_header(
+                    new DataPageHeader(count, encoding, Encoding.RLE, Encoding.RLE)),
         body.toByteArray());
   }
 
   private void page(PageHeader header, byte[] body) throws IOException {
     CRC32 checksum = new CRC32();
     checksum.update(body);
-    Util.writePageHeader(header.setCompressed_page_size(body.length).setUncompressed_page_size(body.length).setCrc((int) checksum.getValue()), out);
+    Util.writePageHeader(
+        header
+            .setCompressed_page_size(body.length)
+            .setUncompressed_page_size(body.length)
+            .setCrc((int) checksum.getValue()),
+        out);
     out.writeBytes(body);
   }
 
@@ -107,7 +141,8 @@ final class PagedFile {
   }
 
   private static byte[] plain(List<Long> values) {
-    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * values.size()).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Long.BYTES * values.size()).order(ByteOrder.LITTLE_ENDIAN);
     values.forEach(bytes::putLong);
     return bytes.array();
   }

@@ -20,10 +20,16 @@ import quern.formats.Scans;
 class ParquetTableTest extends FilesTest {
   @Test
   void cutsOneHugeRowGroupAmongThreads() throws Exception {
-    TableSource table = scans.open(write("a.parquet", "SELECT range AS k FROM range(400000)", "ROW_GROUP_SIZE 1000000"));
+    TableSource table =
+        scans.open(
+            write("a.parquet", "SELECT range AS k FROM range(400000)", "ROW_GROUP_SIZE 1000000"));
     assertThat(table.splits(Scans.all(table), 3)).hasSize(3);
     AtomicLong next = new AtomicLong();
-    scans.forEachBatch(table, Scans.all(table), 4096, batch -> assertThat(batch.column(0).getLong(0)).isEqualTo(next.getAndAdd(batch.rows())));
+    scans.forEachBatch(
+        table,
+        Scans.all(table),
+        4096,
+        batch -> assertThat(batch.column(0).getLong(0)).isEqualTo(next.getAndAdd(batch.rows())));
     assertThat(next).hasValue(400000);
   }
 
@@ -40,12 +46,16 @@ class ParquetTableTest extends FilesTest {
 
   @Test
   void estimatesDistinctValuesAndSelectivity() throws Exception {
-    TableSource table = scans.open(write("a.parquet",
-        """
+    TableSource table =
+        scans.open(
+            write(
+                "a.parquet",
+                """
         SELECT range * 7 AS key, range // 4 * 100 AS clustered, md5((hash(range) % 30000)::VARCHAR) AS scattered,
           nullif(range % 10, 0) * 5 AS few, range // 5000 * 9 AS sorted
         FROM range(200000)
-        """, "ROW_GROUP_SIZE 40960"));
+        """,
+                "ROW_GROUP_SIZE 40960"));
     List<ColumnStatistics> columns = table.statistics().columns();
     assertThat(table.statistics().rows()).isEqualTo(200000);
     assertThat(columns.get(0).distinct()).isEqualTo(200000);
@@ -55,7 +65,8 @@ class ParquetTableTest extends FilesTest {
     assertThat(columns.get(4).distinct()).isEqualTo(40);
 
     Expr prefix = call("<", column(table, "scattered"), Literal.ofString("4"));
-    assertThat(table.selectivity(List.of(prefix), scans.context(4096)).orElseThrow()).isCloseTo(0.25, withinPercentage(15));
+    assertThat(table.selectivity(List.of(prefix), scans.context(4096)).orElseThrow())
+        .isCloseTo(0.25, withinPercentage(15));
     Expr early = call("<", column(table, "key"), Literal.ofLong(1000));
     assertThat(table.selectivity(List.of(early), scans.context(4096))).isEmpty();
   }

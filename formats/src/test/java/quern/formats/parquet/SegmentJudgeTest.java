@@ -80,24 +80,48 @@ class SegmentJudgeTest {
   }
 
   private static SegmentJudge integers(int min, int max, long nulls) {
-    return judge(Primitive.INT, PhysicalType.INT32, new ChunkStatistics(plain(min, 4), plain(max, 4), true, nulls, -1));
+    return judge(
+        Primitive.INT,
+        PhysicalType.INT32,
+        new ChunkStatistics(plain(min, 4), plain(max, 4), true, nulls, -1));
   }
 
   private static SegmentJudge doubles(double min, double max) {
-    return judge(Primitive.DOUBLE, PhysicalType.DOUBLE, new ChunkStatistics(plain(Double.doubleToLongBits(min), 8), plain(Double.doubleToLongBits(max), 8), false, 0, -1));
+    return judge(
+        Primitive.DOUBLE,
+        PhysicalType.DOUBLE,
+        new ChunkStatistics(
+            plain(Double.doubleToLongBits(min), 8),
+            plain(Double.doubleToLongBits(max), 8),
+            false,
+            0,
+            -1));
   }
 
   private static SegmentJudge strings(String min, String max, boolean old) {
-    return judge(Primitive.STRING, PhysicalType.BYTE_ARRAY, new ChunkStatistics(new Binary(min.getBytes(StandardCharsets.UTF_8)), new Binary(max.getBytes(StandardCharsets.UTF_8)), old, 0, -1));
+    return judge(
+        Primitive.STRING,
+        PhysicalType.BYTE_ARRAY,
+        new ChunkStatistics(
+            new Binary(min.getBytes(StandardCharsets.UTF_8)),
+            new Binary(max.getBytes(StandardCharsets.UTF_8)),
+            old,
+            0,
+            -1));
   }
 
   private static Binary plain(long value, int bytes) {
-    return new Binary(Arrays.copyOf(ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array(), bytes));
+    return new Binary(
+        Arrays.copyOf(
+            ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array(), bytes));
   }
 
-  private static SegmentJudge judge(DataType type, PhysicalType physical, ChunkStatistics statistics) {
-    Column column = new Column("c", type, 0, true, physical, type.layout().width(), Conversion.NONE, null);
+  private static SegmentJudge judge(
+      DataType type, PhysicalType physical, ChunkStatistics statistics) {
+    Column column =
+        new Column("c", type, 0, true, physical, type.layout().width(), Conversion.NONE, null);
     RowGroup group = new RowGroup(ROWS, List.of(new ColumnChunk(4, 5, 0, 1, statistics)));
-    return new SegmentJudge(new Segment(new FileStatus("/a", false, 0, ""), List.of(column), group, 0, ROWS));
+    return new SegmentJudge(
+        new Segment(new FileStatus("/a", false, 0, ""), List.of(column), group, 0, ROWS));
   }
 }

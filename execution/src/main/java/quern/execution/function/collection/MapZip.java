@@ -1,0 +1,102 @@
+package quern.execution.function.collection;
+
+import java.util.List;
+import quern.execution.function.Arguments;
+import quern.execution.function.CallSite;
+import quern.execution.function.Resolution;
+import quern.execution.function.VectorKernel;
+import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.MapType;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
+
+/** The kernel of {@code map_zip_with}. Keys come in the first map's order, then the second's. */
+record MapZip(CallSite site) implements VectorKernel {
+  static List<DataType> lambdaParameters(Arguments arguments) {
+    MapType left = CollectionTypes.map(arguments, 0);
+    MapType right = CollectionTypes.map(arguments, 1);
+    return List.of(
+        CollectionTypes.strictCommon(arguments, left.key(), right.key()),
+        left.value(),
+        right.value());
+  }
+
+  static Resolution resolve(Arguments arguments) {
+    List<DataType> parameters = lambdaParameters(arguments.requireCount(3));
+    DataType key = parameters.get(0);
+    return arguments.returns(
+        new MapType(key, arguments.type(2)),
+        new MapType(key, parameters.get(1)),
+        new MapType(key, parameters.get(2)),
+        arguments.type(2));
+  }
+
+  @Override
+  public Vector apply(Vector[] arguments, int rows) {
+    try (Vector triples = triples(arguments[0], arguments[1], rows)) {
+      return Elements.map(
+          site,
+          new Vector[] {triples},
+          rows,
+          entries -> {
+            try (Batch parameters =
+                new Batch(
+                    entries.count(),
+                    entries.entryField(0),
+                    entries.entryField(1),
+                    entries.entryField(2))) {
+              Vector values =
+                  Lambdas.apply(
+                      site, arguments, 2, entries.owners(), entries.count(), parameters.columns());
+              return LambdaFunctions.remap(site, entries, parameters.column(0).retain(), values);
+            }
+          });
+    }
+  }
+
+  /** For each row, an array of the lambda's parameters. */
+  private Vector triples(Vector left, Vector right, int rows) {
+    VectorBuilder out =
+        new VectorBuilder(
+            new ArrayType(CollectionTypes.numbered("", 0, lambdaParameters(site.arguments()))),
+            rows,
+            site.allocator());
+    ValueSet others = new ValueSet();
+    for (int row = 0; row < rows; row++) {
+      if (left.isNull(row) || right.isNull(row)) {
+        out.appendNull();
+      } else {
+        addTriples(left, right, row, 1, others, out.child(0));
+        addTriples(right, left, row, 2, others, out.child(0));
+        out.endNested();
+      }
+    }
+    return out.build();
+  }
+
+  /** Adds the keys of the map whose values are field {@code side}; shared keys only for side 1. */
+  private static void addTriples(
+      Vector map, Vector other, int row, int side, ValueSet others, VectorBuilder out) {
+    Items keys = Items.of(map);
+    Items otherKeys = Items.of(other);
+    others.reset(Items.count(other, row));
+    for (int entry = other.start(row); entry < other.end(row); entry++) {
+      others.add(otherKeys.values(), otherKeys.row(entry));
+    }
+    for (int entry = map.start(row); entry < map.end(row); entry++) {
+      int match = others.search(keys.values(), keys.row(entry));
+      if (match < 0) {
+        out.child(3 - side).appendNull();
+      } else if (side == 1) {
+        out.child(2).append(other.child(0).child(1), otherKeys.row(other.start(row) + match));
+      } else {
+        continue;
+      }
+      out.child(0).append(keys.values(), keys.row(entry));
+      out.child(side).append(map.child(0).child(1), keys.row(entry));
+      out.endNested();
+    }
+  }
+}

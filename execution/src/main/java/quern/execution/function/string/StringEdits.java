@@ -1,0 +1,412 @@
+package quern.execution.function.string;
+
+import static quern.execution.type.Primitive.BINARY;
+import static quern.execution.type.Primitive.STRING;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.execution.function.Arguments;
+import quern.execution.function.CallSite;
+import quern.execution.function.Calls;
+import quern.execution.function.Declarations;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionFamily;
+import quern.execution.function.ParsedArgument;
+import quern.execution.function.Resolution;
+import quern.execution.function.RowKernel;
+import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.Layout;
+import quern.execution.vector.Bytes;
+import quern.execution.vector.Gather;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
+import quern.execution.vector.Vectors;
+
+/** Makes strings from the pieces of others. */
+public final class StringEdits implements FunctionFamily {
+  @Override
+  public void declare(Declarations functions) {
+    declareEnds(functions);
+    functions
+        .scalar("concat_ws")
+        .help(
+            "concat_ws(separator, text or array, ...)",
+            "The strings with the separator between them, leaving out NULLs.")
+        .signature(StringEdits::resolveConcatWs)
+        .seesNulls()
+        .neverFails()
+        .rows(site -> StringEdits::concatWs);
+    functions
+        .scalar("replace")
+        .help("replace(text, old[, new])", "The text with each `old` replaced or removed.")
+        .signature("string, string, string? -> string")
+        .neverFails()
+        .rows(site -> StringEdits::replace);
+    functions
+        .scalar("overlay")
+        .help(
+            "overlay(text, new, start[, length])",
+            "The text with `new` in place of the part from `start`.")
+        .signature(arguments -> sameAsFirst(arguments.requireCount(3, 4), 0, 1))
+        .neverFails()
+        .rows(site -> StringEdits::overlay);
+    functions
+        .scalar("repeat")
+        .help("repeat(text, n)", "The text n times.")
+        .signature("string, int -> string")
+        .neverFails()
+        .rows(site -> StringEdits::repeat);
+    functions
+        .scalar("space")
+        .help("space(n)", "A string of n spaces.")
+        .rewrite(1, 1, arguments -> Calls.call("repeat", Literal.ofString(" "), arguments.expr(0)));
+    functions
+        .scalar("reverse")
+        .help("reverse(text or array)", "The characters or elements, last first.")
+        .signature("string -> string", "binary -> binary", "array -> $0")
+        .neverFails()
+        .rows(
+            site ->
+                site.type() instanceof ArrayType
+                    ? StringEdits::reverseArray
+                    : StringEdits::reverse);
+    functions
+        .scalar("translate")
+        .help(
+            "translate(text, from, to)",
+            "The text with each character of `from` replaced by the one at its place in `to`, or removed.")
+        .signature("string, string, string -> string")
+        .neverFails()
+        .rows(StringEdits::translate);
+    functions
+        .scalar("initcap")
+        .help(
+            "initcap(text)",
+            "The text in small letters, but for a capital at its start and after each space.")
+        .signature("string -> string")
+        .neverFails()
+        .rows(site -> StringEdits::initcap);
+    functions
+        .scalar("elt")
+        .help("elt(n, text, ...)", "The nth text, from 1.")
+        .signature(StringEdits::resolveElt)
+        .seesNulls()
+        .rows(site -> StringEdits::elt);
+    functions
+        .scalar("quote")
+        .help("quote(text)", "The text in single quotes, with a backslash before each that it has.")
+        .signature("string -> string")
+        .neverFails()
+        .rows(
+            site ->
+                (arguments, row, out) ->
+                    out.appendString(
+                        "'" + Vectors.getString(arguments[0], row).replace("'", "\\'") + "'"));
+  }
+
+  private static void declareEnds(Declarations functions) {
+    trimmer(functions.scalar("trim"), 1, true, true)
+        .help(
+            "trim([characters,] text)",
+            "The text without spaces, or these characters, at either end.");
+    trimmer(functions.scalar("ltrim"), 1, true, false)
+        .help(
+            "ltrim([characters,] text)",
+            "The text without spaces, or these characters, at its start.");
+    trimmer(functions.scalar("rtrim"), 1, false, true)
+        .help(
+            "rtrim([characters,] text)",
+            "The text without spaces, or these characters, at its end.");
+    trimmer(functions.scalar("btrim"), 0, true, true)
+        .help("btrim(text[, characters])", "Like `trim`, with the text first.");
+    padder(functions.scalar("lpad"), true)
+        .help(
+            "lpad(text, length[, padding])",
+            "The text cut to the length, or filled at its start with spaces or the padding.");
+    padder(functions.scalar("rpad"), false)
+        .help(
+            "rpad(text, length[, padding])",
+            "The text cut to the length, or filled at its end with spaces or the padding.");
+    functions
+        .scalar("left")
+        .help("left(text, n)", "The first n characters.")
+        .rewrite(
+            2,
+            2,
+            arguments ->
+                Calls.call("substring", arguments.expr(0), Literal.ofInt(1), arguments.expr(1)));
+    functions
+        .scalar("right")
+        .help("right(text, n)", "The last n characters.")
+        .signature("string, int -> string")
+        .neverFails()
+        .rows(site -> StringEdits::right);
+  }
+
+  /** With two arguments, the text is the one at {@code textIndex}. */
+  private static FunctionDefinition trimmer(
+      FunctionDefinition function, int textIndex, boolean left, boolean right) {
+    return function
+        .signature("string, string? -> string")
+        .neverFails()
+        .rows(
+            site ->
+                (arguments, row, out) -> {
+                  Vector text = arguments[arguments.length == 1 ? 0 : textIndex];
+                  Vector characters = arguments.length == 1 ? null : arguments[1 - textIndex];
+                  int start = text.start(row);
+                  int end = text.end(row);
+                  while (left
+                      && start < end
+                      && isAmong(text, start, Texts.skip(text, start, end, 1), characters, row)) {
+                    start = Texts.skip(text, start, end, 1);
+                  }
+                  while (right
+                      && start < end
+                      && isAmong(text, lastCharacter(text, start, end), end, characters, row)) {
+                    end = lastCharacter(text, start, end);
+                  }
+                  Texts.append(out, text, start, end);
+                });
+  }
+
+  /** Whether one character is in {@code characters}, or without those a space. */
+  private static boolean isAmong(
+      Vector text, int start, int end, @Nullable Vector characters, int row) {
+    if (characters == null) {
+      return text.data().getByte(start) == ' ';
+    }
+    for (int at = characters.start(row); at <= characters.end(row) - (end - start); at++) {
+      if (Bytes.equal(text.data(), start, characters.data(), at, end - start)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static int lastCharacter(Vector text, int start, int end) {
+    int at = end - 1;
+    while (at > start && text.type() == STRING && (text.data().getByte(at) & 0xC0) == 0x80) {
+      at--;
+    }
+    return at;
+  }
+
+  private static FunctionDefinition padder(FunctionDefinition function, boolean left) {
+    return function
+        .signature(arguments -> sameAsFirst(arguments.requireCount(2, 3), 0, 2))
+        .neverFails()
+        .rows(
+            site ->
+                (arguments, row, out) -> {
+                  Vector text = arguments[0];
+                  long length = arguments[1].getLong(row);
+                  int end = Texts.skip(text, text.start(row), text.end(row), length);
+                  long missing = length - Texts.length(text, text.start(row), end);
+                  addPadding(out, arguments, row, left ? missing : 0);
+                  Texts.add(out, text, text.start(row), end);
+                  addPadding(out, arguments, row, left ? 0 : missing);
+                  out.endBytes();
+                });
+  }
+
+  private static void addPadding(VectorBuilder out, Vector[] arguments, int row, long count) {
+    if (arguments.length == 2) {
+      for (long left = count; left > 0; left--) {
+        out.addByte((byte) (out.type() == BINARY ? 0 : ' '));
+      }
+      return;
+    }
+    Vector padding = arguments[2];
+    int start = padding.start(row);
+    int length = Texts.length(padding, start, padding.end(row));
+    for (long left = count; left > 0 && length > 0; left -= length) {
+      Texts.add(out, padding, start, Texts.skip(padding, start, padding.end(row), left));
+    }
+  }
+
+  private static Resolution sameAsFirst(Arguments arguments, int... texts) {
+    List<DataType> types = Texts.textsAndIntegers(arguments, texts);
+    return arguments.returns(types.get(0), types);
+  }
+
+  private static Resolution resolveConcatWs(Arguments arguments) {
+    List<DataType> types =
+        IntStream.range(0, arguments.requireCount(1, Integer.MAX_VALUE).size())
+            .mapToObj(
+                i ->
+                    arguments.implicit(
+                        i,
+                        i > 0 && arguments.type(i) instanceof ArrayType
+                            ? new ArrayType(STRING)
+                            : STRING))
+            .toList();
+    return arguments.returns(STRING, types);
+  }
+
+  private static Resolution resolveElt(Arguments arguments) {
+    List<DataType> types =
+        Texts.textsAndIntegers(
+            arguments, Gather.sequence(1, arguments.requireCount(2, Integer.MAX_VALUE).size() - 1));
+    return arguments.returns(types.get(1), types);
+  }
+
+  private static void concatWs(Vector[] arguments, int row, VectorBuilder out) {
+    if (arguments[0].isNull(row)) {
+      out.appendNull();
+      return;
+    }
+    boolean first = true;
+    for (int i = 1; i < arguments.length; i++) {
+      Vector argument = arguments[i];
+      boolean array = argument.layout() == Layout.LIST;
+      Vector texts = array ? argument.child(0) : argument;
+      int end = array ? argument.end(row) : row + 1;
+      for (int next = array ? argument.start(row) : row;
+          next < end && !argument.isNull(row);
+          next++) {
+        if (!texts.isNull(next)) {
+          if (!first) {
+            Texts.add(out, arguments[0], row);
+          }
+          Texts.add(out, texts, next);
+          first = false;
+        }
+      }
+    }
+    out.endBytes();
+  }
+
+  private static void replace(Vector[] arguments, int row, VectorBuilder out) {
+    Vector text = arguments[0];
+    int next = text.start(row);
+    int end = text.end(row);
+    int length = Texts.bytes(arguments[1], row);
+    for (int found;
+        length > 0 && (found = Texts.find(text, next, end, arguments[1], row)) >= 0;
+        next = found + length) {
+      Texts.add(out, text, next, found);
+      if (arguments.length > 2) {
+        Texts.add(out, arguments[2], row);
+      }
+    }
+    Texts.append(out, text, next, end);
+  }
+
+  private static void overlay(Vector[] arguments, int row, VectorBuilder out) {
+    Vector text = arguments[0];
+    Vector inserted = arguments[1];
+    int start = text.start(row);
+    int end = text.end(row);
+    long position = arguments[2].getLong(row);
+    long length = arguments.length > 3 ? arguments[3].getLong(row) : -1;
+    long resume =
+        position
+            + (length < 0
+                ? Texts.length(inserted, inserted.start(row), inserted.end(row))
+                : length);
+    Texts.add(out, text, start, Texts.skip(text, start, end, position - 1));
+    Texts.add(out, inserted, row);
+    Texts.append(
+        out,
+        text,
+        Texts.skip(
+            text, start, end, resume < 0 ? Texts.length(text, start, end) + resume : resume - 1),
+        end);
+  }
+
+  private static void repeat(Vector[] arguments, int row, VectorBuilder out) {
+    for (long left = Texts.bytes(arguments[0], row) == 0 ? 0 : arguments[1].getLong(row);
+        left > 0;
+        left--) {
+      Texts.add(out, arguments[0], row);
+    }
+    out.endBytes();
+  }
+
+  private static void right(Vector[] arguments, int row, VectorBuilder out) {
+    Vector text = arguments[0];
+    int start = text.start(row);
+    int end = text.end(row);
+    Texts.append(
+        out,
+        text,
+        Texts.skip(text, start, end, Texts.length(text, start, end) - arguments[1].getLong(row)),
+        end);
+  }
+
+  private static void reverse(Vector[] arguments, int row, VectorBuilder out) {
+    Vector text = arguments[0];
+    int start = text.start(row);
+    for (int end = text.end(row); end > start; ) {
+      int last = lastCharacter(text, start, end);
+      Texts.add(out, text, last, end);
+      end = last;
+    }
+    out.endBytes();
+  }
+
+  private static void reverseArray(Vector[] arguments, int row, VectorBuilder out) {
+    for (int element = arguments[0].end(row) - 1; element >= arguments[0].start(row); element--) {
+      out.child(0).append(arguments[0].child(0), element);
+    }
+    out.endNested();
+  }
+
+  private static RowKernel translate(CallSite site) {
+    ParsedArgument<int[]> sources =
+        new ParsedArgument<>(site, 1, text -> text.codePoints().toArray());
+    ParsedArgument<int[]> targets =
+        new ParsedArgument<>(site, 2, text -> text.codePoints().toArray());
+    return (arguments, row, out) -> {
+      int[] from = sources.at(arguments, row);
+      int[] to = targets.at(arguments, row);
+      StringBuilder result = new StringBuilder();
+      Vectors.getString(arguments[0], row)
+          .codePoints()
+          .forEach(
+              letter -> {
+                int index = 0;
+                while (index < from.length && from[index] != letter) {
+                  index++;
+                }
+                if (index == from.length || index < to.length) {
+                  result.appendCodePoint(index == from.length ? letter : to[index]);
+                }
+              });
+      out.appendString(result.toString());
+    };
+  }
+
+  private static void initcap(Vector[] arguments, int row, VectorBuilder out) {
+    String lower = Vectors.getString(arguments[0], row).toLowerCase(Locale.ROOT);
+    StringBuilder result = new StringBuilder(lower.length());
+    for (int at = 0; at < lower.length(); ) {
+      int letter = lower.codePointAt(at);
+      result.appendCodePoint(
+          at == 0 || lower.charAt(at - 1) == ' ' ? Character.toTitleCase(letter) : letter);
+      at += Character.charCount(letter);
+    }
+    out.appendString(result.toString());
+  }
+
+  private static void elt(Vector[] arguments, int row, VectorBuilder out) {
+    if (arguments[0].isNull(row)) {
+      out.appendNull();
+      return;
+    }
+    long index = arguments[0].getLong(row);
+    if (index < 1 || index >= arguments.length) {
+      throw new QuernException(
+          ErrorCode.INVALID_ARRAY_INDEX,
+          "The index " + index + " is outside the " + (arguments.length - 1) + " choices of `elt`");
+    }
+    out.append(arguments[(int) index], row);
+  }
+}
