@@ -3,24 +3,46 @@ package quern.planner.analysis;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
-import quern.error.QuernException;
 import quern.execution.QuerySettings;
+import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.type.DataType;
 import quern.execution.type.StructType;
+import quern.planner.analysis.expression.Clause;
+import quern.planner.analysis.expression.Positions;
+import quern.planner.analysis.expression.Typing;
+import quern.planner.analysis.plan.Emitter;
+import quern.planner.analysis.plan.Layers;
+import quern.planner.analysis.plan.Plan;
+import quern.planner.analysis.plan.Projection;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.query.QueryBinder;
+import quern.planner.analysis.scope.Environment;
+import quern.planner.analysis.scope.Relation;
+import quern.planner.analysis.scope.Scope;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.FileOpener;
 import quern.planner.catalog.SqlFunction;
 import quern.planner.catalog.TableDefinition;
 
-/** Binds the queries and expressions of one statement. */
+/**
+ * Binds the queries and expressions of one statement. It looks at each table once, so that all of
+ * the statement sees the same rows. It is for one thread.
+ */
 public final class Analyzer {
+  private final Symbols symbols = new Symbols();
+  private final QueryBinder queries;
+  private final Environment top;
+
   /** The values of {@code parameters} are by {@link quern.sql.tree.Parameter#index}. */
   public Analyzer(
-      Catalog catalog, FileOpener files, QuerySettings settings, List<Literal> parameters) {}
+      Catalog catalog, FileOpener files, QuerySettings settings, List<Literal> parameters) {
+    queries = new QueryBinder(catalog, files, settings, parameters, symbols);
+    top = Environment.top(catalog.currentSchema());
+  }
 
   public BoundQuery query(SqlNode query) {
-    throw QuernException.unsupported("A query");
+    return finish(queries.bind(query, top));
   }
 
   /**
@@ -31,24 +53,39 @@ public final class Analyzer {
    */
   public BoundQuery insertion(
       SqlNode query, StructType table, List<String> columns, boolean byName) {
-    throw QuernException.unsupported("INSERT");
+    Relation rows = queries.bind(query, top);
+    List<String> targets = byName ? rows.names() : columns;
+    return finish(
+        Positions.at(
+            query, () -> new Insertion(table, Positions.of(query)).fit(rows, targets, symbols)));
   }
 
-  /** Checks the query of a new view, and gives the view's columns. */
+  /** The columns of a table or view. This checks a view's query. */
   public StructType describe(TableDefinition table) {
-    throw QuernException.unsupported("DESCRIBE");
+    return queries.bind(table).schema();
   }
 
   /**
-   * A query of one row and column, the value of {@code expression}, stored as {@code type} if
-   * given.
+   * A query of one row and column: the value of {@code expression}, cast to {@code type} if given.
    */
   public BoundQuery value(SqlNode expression, @Nullable DataType type) {
-    throw QuernException.unsupported("A value");
+    Expr value = queries.expressions().bind(expression, Scope.empty(top), Clause.VALUES);
+    Projection row =
+        new Projection(new Layers(symbols).compute(Plan.oneRow(), List.of(value)), symbols);
+    row.add(
+        "value",
+        type == null
+            ? value
+            : Positions.at(expression, () -> Typing.cast(value, type, Positions.of(expression))));
+    return finish(Relation.named(row.plan(), List.of("value")));
   }
 
   /** Checks a function's body, and gives its result type. */
   public DataType check(SqlFunction function) {
-    throw QuernException.unsupported("A SQL function");
+    return queries.expressions().bindBody(function).type();
+  }
+
+  private BoundQuery finish(Relation relation) {
+    return new BoundQuery(Emitter.toAlgebra(relation.plan(), symbols), relation.schema());
   }
 }

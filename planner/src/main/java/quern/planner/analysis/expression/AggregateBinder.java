@@ -1,0 +1,184 @@
+package quern.planner.analysis.expression;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Call;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionRegistry;
+import quern.execution.type.Primitive;
+import quern.planner.analysis.plan.Deferred;
+import quern.planner.analysis.plan.Substitution;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.scope.Closure;
+import quern.planner.analysis.scope.Scope;
+import quern.planner.catalog.Names;
+import quern.sql.tree.FunctionCall;
+import quern.sql.tree.SortItem;
+import quern.sql.tree.Star;
+
+/** Binds the calls of aggregates and window functions, which become deferred values. */
+final class AggregateBinder {
+  private static final Set<String> MAY_IGNORE_NULLS =
+      Set.of("first", "first_value", "last", "last_value", "any_value", "nth_value", "lag", "lead");
+
+  private final ExpressionBinder binder;
+  private final WindowBinder windows;
+
+  AggregateBinder(ExpressionBinder binder) {
+    this.binder = binder;
+    this.windows = new WindowBinder(binder);
+  }
+
+  Expr bind(FunctionDefinition function, FunctionCall call, Scope scope) {
+    checkModifiers(function, call);
+    FunctionCall.Modifiers modifiers = call.modifiers;
+    Closure closure = scope.environment().closure();
+    int captured = closure == null ? 0 : closure.size();
+    Scope argumentScope = modifiers.over() == null ? scope.withInputFirst() : scope;
+    Expr resolved = resolve(function, call, argumentScope);
+    SqlNode condition = modifiers.filter();
+    Expr filter =
+        condition == null
+            ? null
+            : ExpressionBinder.condition(
+                binder.bind(condition, argumentScope), "FILTER", condition);
+    Expr result =
+        new Substitution(
+                binder.symbols(),
+                part -> {
+                  // A function that the registry rewrites may be an expression of several
+                  // aggregates.
+                  if (!(part instanceof Call inner)
+                      || FunctionRegistry.get(inner.function()).kind()
+                          == FunctionDefinition.Kind.SCALAR) {
+                    return part instanceof ColumnRef ? part : null;
+                  }
+                  Call folded =
+                      inner.withArguments(
+                          inner.arguments().stream().map(binder.typing()::fold).toList());
+                  return defer(
+                      new Deferred.Aggregated(
+                          folded,
+                          modifiers.distinct(),
+                          filter,
+                          Boolean.TRUE.equals(modifiers.ignoreNulls())),
+                      call,
+                      scope);
+                })
+            .apply(resolved);
+    return modifiers.over() == null ? inOwningQuery(result, closure, captured) : result;
+  }
+
+  private static void checkModifiers(FunctionDefinition function, FunctionCall call) {
+    FunctionCall.Modifiers modifiers = call.modifiers;
+    String name = Names.quoted(call.name);
+    if (function.kind() == FunctionDefinition.Kind.WINDOW && modifiers.over() == null) {
+      throw new QuernException(
+          ErrorCode.INVALID_WINDOW, "The window function " + name + " needs an OVER clause");
+    }
+    if (function.kind() == FunctionDefinition.Kind.WINDOW
+        && (modifiers.distinct() || modifiers.filter() != null)) {
+      throw new QuernException(
+          ErrorCode.INVALID_WINDOW,
+          name + " is not an aggregate, so it takes no DISTINCT or FILTER");
+    }
+    if (modifiers.ignoreNulls() != null && !MAY_IGNORE_NULLS.contains(call.name)) {
+      throw new QuernException(
+          ErrorCode.INVALID_AGGREGATE, name + " takes no IGNORE NULLS or RESPECT NULLS");
+    }
+  }
+
+  private Expr resolve(FunctionDefinition function, FunctionCall call, Scope scope) {
+    List<Expr> arguments =
+        countsRows(function, call) ? new ArrayList<>() : binder.bindAll(call.arguments, scope);
+    String name = call.name;
+    if (!call.modifiers.withinGroup().isEmpty()) {
+      name = function.name() + "_within_group";
+      if (FunctionRegistry.find(name) == null) {
+        throw new QuernException(
+            ErrorCode.INVALID_AGGREGATE, Names.quoted(call.name) + " takes no WITHIN GROUP");
+      }
+      for (SortItem key : call.modifiers.withinGroup()) {
+        arguments.add(binder.bind(key.expression, scope));
+        arguments.add(new Literal(key.descending, Primitive.BOOLEAN));
+        arguments.add(new Literal(key.nullsFirst, Primitive.BOOLEAN));
+      }
+    }
+    return binder.typing().call(name, arguments, Positions.of(call));
+  }
+
+  /** Whether the call is {@code count(*)} or {@code count(1)}, which need no argument. */
+  private static boolean countsRows(FunctionDefinition function, FunctionCall call) {
+    if (!function.name().equals("count")) {
+      return false;
+    }
+    if (call.arguments.isEmpty()) {
+      throw new QuernException(ErrorCode.WRONG_NUM_ARGS, "`count` needs an argument")
+          .withHint("Write count(*) to count rows.");
+    }
+    if (call.arguments.size() > 1 || call.modifiers.distinct()) {
+      return false;
+    }
+    SqlNode argument = call.arguments.get(0);
+    if (argument instanceof Star star && !star.qualifier.isEmpty()) {
+      throw new QuernException(
+              ErrorCode.INVALID_AGGREGATE,
+              "count("
+                  + Names.quoted(star.qualifier)
+                  + ".*) could count all rows or those without NULLs")
+          .withHint("Write count(*), or list the columns.");
+    }
+    return (argument instanceof Star star && star.except.isEmpty())
+        || (argument instanceof quern.sql.tree.Literal literal
+            && literal.type == quern.sql.tree.Literal.Type.INT);
+  }
+
+  private Expr defer(Deferred.Aggregated function, FunctionCall call, Scope scope) {
+    Deferred value =
+        call.modifiers.over() == null
+            ? function
+            : windows.bind(function, call.modifiers.over(), scope);
+    for (Expr operand : value.operands()) {
+      if (Typing.readsFreeVariable(operand, Integer.MAX_VALUE)) {
+        throw new QuernException(
+            ErrorCode.INVALID_AGGREGATE,
+            Names.quoted(call.name) + " cannot read a lambda's variable");
+      }
+      (value instanceof Deferred.Windowed ? Clause.WINDOW_ARGUMENT : Clause.AGGREGATE_ARGUMENT)
+          .check(operand, binder.symbols());
+    }
+    if (function.distinct()) {
+      function
+          .call()
+          .arguments()
+          .forEach(argument -> Equality.require(argument.type(), "DISTINCT"));
+    }
+    return binder.symbols().defer(call.name, value, Positions.of(call));
+  }
+
+  /**
+   * An aggregate that reads only columns of an enclosing query belongs to that query, and is a
+   * constant to this one. The closure had {@code captured} parameters before the call was bound.
+   */
+  private Expr inOwningQuery(Expr aggregate, @Nullable Closure closure, int captured) {
+    Symbols symbols = binder.symbols();
+    List<ColumnRef> inputs = symbols.inputs(List.of(aggregate));
+    if (closure == null
+        || inputs.isEmpty()
+        || inputs.stream().anyMatch(input -> closure.argumentOf(input) == null)) {
+      return aggregate;
+    }
+    Expr outer = new Substitution(symbols, closure::argumentOf).apply(aggregate);
+    closure.keepFirst(captured);
+    Closure next = closure.enclosing().environment().closure();
+    return closure.capture(inOwningQuery(outer, next, next == null ? 0 : next.size()));
+  }
+}

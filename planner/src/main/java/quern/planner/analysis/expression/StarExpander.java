@@ -1,0 +1,116 @@
+package quern.planner.analysis.expression;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.error.Suggestions;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.function.Calls;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Columns;
+import quern.planner.analysis.scope.Fields;
+import quern.planner.analysis.scope.Scope;
+import quern.planner.catalog.Names;
+import quern.sql.tree.NamedExpression;
+import quern.sql.tree.Star;
+
+/** Lists the columns of {@code *}, {@code table.*} or {@code struct.*}, with EXCEPT and REPLACE. */
+final class StarExpander {
+  private final ExpressionBinder binder;
+  private final Scope scope;
+
+  StarExpander(ExpressionBinder binder, Scope scope) {
+    this.binder = binder;
+    this.scope = scope;
+  }
+
+  List<Column> expand(Star star) {
+    List<Column> columns =
+        star.qualifier.isEmpty() ? scope.input().visible() : qualified(star.qualifier);
+    if (!star.except.isEmpty()) {
+      columns =
+          without(columns, star.except.stream().<List<String>>map(name -> name.names).toList());
+    }
+    return star.replacements.isEmpty() ? columns : replaced(columns, star.replacements);
+  }
+
+  private List<Column> qualified(List<String> name) {
+    boolean ownStruct = scope.input().of(name).isEmpty() && scope.match(name) != null;
+    List<Column> table = ownStruct ? List.of() : scope.table(name);
+    if (!table.isEmpty()) {
+      return table.stream()
+          .map(column -> new Column(column.qualifier(), column.name(), column.value(), false))
+          .toList();
+    }
+    Expr struct = scope.find(name);
+    if (struct == null) {
+      List<String> tables =
+          scope.input().all().stream().map(column -> column.fullName().get(0)).toList();
+      throw new QuernException(
+              ErrorCode.UNRESOLVED_COLUMN, "There is no table or struct " + Names.quoted(name))
+          .withHint(Suggestions.didYouMean(String.join(".", name), tables));
+    }
+    return Fields.all(struct);
+  }
+
+  /** A name that goes on past a column takes a field out of that column's struct. */
+  private List<Column> without(List<Column> columns, List<List<String>> names) {
+    Map<Column, List<List<String>>> removed = new HashMap<>();
+    Scope listed = Scope.of(scope.environment(), columns);
+    for (List<String> name : names) {
+      Columns.Match match = lookUp(listed, name);
+      List<List<String>> paths = removed.computeIfAbsent(match.only(), unused -> new ArrayList<>());
+      paths.add(match.fields());
+      if (paths.size() > 1 && paths.contains(List.<String>of())) {
+        throw new QuernException(
+            ErrorCode.DUPLICATE_NAME,
+            "EXCEPT names " + Names.quoted(match.first().name()) + " more than once");
+      }
+    }
+    List<Column> kept = new ArrayList<>();
+    for (Column column : columns) {
+      List<List<String>> paths = removed.get(column);
+      if (paths == null) {
+        kept.add(column);
+      } else if (!paths.get(0).isEmpty()) {
+        Expr rest = Fields.struct(without(Fields.all(column.value()), paths));
+        kept.add(
+            column.withValue(
+                Calls.call(
+                    "case",
+                    Calls.call("isnotnull", column.value()),
+                    rest,
+                    Literal.nullOf(rest.type()))));
+      }
+    }
+    return kept;
+  }
+
+  private List<Column> replaced(List<Column> columns, List<NamedExpression> replacements) {
+    Scope listed = Scope.of(scope.environment(), columns);
+    Map<Column, Expr> values = new HashMap<>();
+    for (NamedExpression replacement : replacements) {
+      Column column = lookUp(listed, replacement.aliases).only();
+      if (values.put(column, binder.bind(replacement.expression, scope)) != null) {
+        throw new QuernException(
+            ErrorCode.DUPLICATE_NAME,
+            "REPLACE names " + Names.quoted(column.name()) + " more than once");
+      }
+    }
+    return columns.stream()
+        .map(column -> column.withValue(values.getOrDefault(column, column.value())))
+        .toList();
+  }
+
+  private static Columns.Match lookUp(Scope listed, List<String> name) {
+    Columns.Match match = listed.match(name);
+    if (match == null) {
+      throw listed.unresolved(name);
+    }
+    return match;
+  }
+}

@@ -1,0 +1,151 @@
+package quern.planner.analysis.expression;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.error.Position;
+import quern.error.QuernException;
+import quern.execution.QuerySettings;
+import quern.execution.eval.Constants;
+import quern.execution.eval.Exprs;
+import quern.execution.expr.Call;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Lambda;
+import quern.execution.expr.LambdaVariable;
+import quern.execution.expr.Literal;
+import quern.execution.function.Argument;
+import quern.execution.function.Coercion;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionRegistry;
+import quern.execution.function.Resolution;
+import quern.execution.function.cast.TextValues;
+import quern.execution.function.cast.ValueText;
+import quern.execution.type.DataType;
+
+/** Builds calls and casts as the function registry types them, each with its position. */
+public final class Typing {
+  private final QuerySettings settings;
+  private int nondeterministicCalls;
+
+  Typing(QuerySettings settings) {
+    this.settings = settings;
+  }
+
+  /** The call of a built-in function by any of its names, with the casts that it needs. */
+  public Expr call(String function, List<Expr> arguments, @Nullable Position position) {
+    FunctionDefinition definition = FunctionRegistry.get(function);
+    nondeterministicCalls += definition.isDeterministic() ? 0 : 1;
+    try {
+      return apply(definition, arguments, position);
+    } catch (QuernException e) {
+      // Some arguments must be constants. Others are not folded, as a literal can narrow a type.
+      List<Expr> folded = arguments.stream().map(this::fold).toList();
+      if (folded.equals(arguments)) {
+        throw e;
+      }
+      return apply(definition, folded, position);
+    }
+  }
+
+  /** How many calls so far, such as {@code rand()}, would give another value if repeated. */
+  public int nondeterministicCalls() {
+    return nondeterministicCalls;
+  }
+
+  /** {@code value} as {@code type}, if CAST allows it. */
+  public static Expr cast(Expr value, DataType type, @Nullable Position position) {
+    if (value.type().equals(type)) {
+      return value;
+    }
+    if (value instanceof Lambda lambda) {
+      return new Lambda(lambda.parameters(), cast(lambda.body(), type, position));
+    }
+    Coercion.requireCast(value.type(), type);
+    return value instanceof Literal literal && literal.isNull()
+        ? Literal.nullOf(type)
+        : new Call("cast", List.of(value), type, position);
+  }
+
+  /** The value of an expression that must be constant, or null if it is not. */
+  public @Nullable Literal evaluate(Expr expr) {
+    return isConstant(expr) ? Constants.evaluate(expr, settings) : null;
+  }
+
+  /** A constant as a cast to STRING gives it, to name a column. */
+  public String text(Literal constant) {
+    return text(constant, settings.zone());
+  }
+
+  static String text(Literal constant, ZoneId zone) {
+    return constant.value() == null
+        ? "null"
+        : new ValueText(zone).format(constant.value(), constant.type());
+  }
+
+  /** The date or time that a typed literal spells, or null if it spells none. */
+  @Nullable Object parse(String text, DataType type) {
+    return new TextValues(settings).parseLiteral(text, type);
+  }
+
+  /**
+   * The expression's value if it is constant. One that fails stays, to fail if a row reaches it.
+   */
+  public Expr fold(Expr expr) {
+    try {
+      return expr instanceof Call && isConstant(expr) && !readsFreeVariable(expr, Integer.MAX_VALUE)
+          ? Constants.evaluate(expr, settings)
+          : expr;
+    } catch (QuernException e) {
+      return expr;
+    }
+  }
+
+  private static boolean isConstant(Expr expr) {
+    return !readsColumn(expr) && Exprs.isDeterministic(expr);
+  }
+
+  private static boolean readsColumn(Expr expr) {
+    return expr instanceof ColumnRef || expr.children().stream().anyMatch(Typing::readsColumn);
+  }
+
+  /**
+   * Whether it reads the variable of a lambda around it. Those of inner lambdas have higher ids.
+   */
+  static boolean readsFreeVariable(Expr expr, int firstBound) {
+    if (expr instanceof LambdaVariable variable) {
+      return variable.id() < firstBound;
+    }
+    int bound =
+        expr instanceof Lambda lambda && !lambda.parameters().isEmpty()
+            ? Math.min(firstBound, lambda.parameters().get(0).id())
+            : firstBound;
+    return expr.children().stream().anyMatch(child -> readsFreeVariable(child, bound));
+  }
+
+  private static Expr apply(
+      FunctionDefinition function, List<Expr> arguments, @Nullable Position position) {
+    Resolution resolution = function.resolve(arguments.stream().map(Argument::of).toList());
+    List<Expr> cast = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      cast.add(cast(arguments.get(i), resolution.argumentTypes().get(i), position));
+    }
+    Expr rewrite = resolution.rewrite();
+    return rewrite == null
+        ? new Call(resolution.name(), cast, resolution.type(), position)
+        : instantiate(rewrite, cast, position);
+  }
+
+  private static Expr instantiate(
+      Expr template, List<Expr> arguments, @Nullable Position position) {
+    if (template instanceof Call call) {
+      return new Call(
+          call.function(),
+          call.arguments().stream().map(a -> instantiate(a, arguments, position)).toList(),
+          call.type(),
+          position);
+    }
+    return template.replaceColumns(column -> arguments.get(column.index()));
+  }
+}

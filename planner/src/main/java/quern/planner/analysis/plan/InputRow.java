@@ -1,0 +1,147 @@
+package quern.planner.analysis.plan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.planner.algebra.Expand;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+
+/**
+ * The row that one node's expressions read: its inputs' columns, end to end. If a subquery reads
+ * the row too, the node declares a correlation variable for it.
+ */
+final class InputRow {
+  private final Emitter emitter;
+  private final List<Plan> plans;
+  private final List<RelNode> inputs;
+  private final ImmutableBitSet.Builder correlatedColumns = ImmutableBitSet.builder();
+  private @Nullable RexCorrelVariable variable;
+
+  InputRow(Emitter emitter, List<Plan> plans, List<RelNode> inputs) {
+    this.emitter = emitter;
+    this.plans = plans;
+    this.inputs = inputs;
+  }
+
+  RelNode project(List<Expr> values, List<ColumnRef> output) {
+    Project project = Rels.project(inputs.get(0), translate(values), names(output));
+    return new LogicalProject(
+        project.getCluster(),
+        project.getTraitSet(),
+        List.of(),
+        inputs.get(0),
+        project.getProjects(),
+        project.getRowType(),
+        variables());
+  }
+
+  RelNode filter(Expr condition) {
+    RexNode test = translate(condition, false);
+    return new LogicalFilter(
+        emitter.cluster(), emitter.cluster().traitSet(), inputs.get(0), test, variables());
+  }
+
+  RelNode join(JoinRelType type, Expr condition) {
+    RexNode test = translate(condition, false);
+    return LogicalJoin.create(inputs.get(0), inputs.get(1), List.of(), test, variables(), type);
+  }
+
+  RelNode correlate(Subplan right, List<Expr> arguments, JoinRelType type) {
+    RelNode body = emitter.emit(right, translate(arguments, true));
+    return LogicalCorrelate.create(
+        inputs.get(0), body, List.of(), variable().id, correlatedColumns.build(), type);
+  }
+
+  RelNode expand(List<List<Expr>> projections, List<ColumnRef> output) {
+    return new Expand(
+        inputs.get(0), projections.stream().map(this::translate).toList(), names(output));
+  }
+
+  List<RexNode> translate(List<Expr> exprs) {
+    return translate(exprs, false);
+  }
+
+  private List<RexNode> translate(List<Expr> exprs, boolean inSubquery) {
+    List<RexNode> nodes = new ArrayList<>();
+    for (Expr expr : exprs) {
+      nodes.add(translate(expr, inSubquery));
+    }
+    return nodes;
+  }
+
+  private RexNode translate(Expr expr, boolean inSubquery) {
+    return Rex.of(expr, null, symbol -> valueOf(symbol, inSubquery));
+  }
+
+  private RexNode valueOf(ColumnRef symbol, boolean inSubquery) {
+    int offset = 0;
+    for (Plan plan : plans) {
+      if (plan.has(symbol)) {
+        int position = offset + plan.position(symbol);
+        return inSubquery ? correlated(position) : Rex.column(position, symbol.type());
+      }
+      offset += plan.columns().size();
+    }
+    Deferred value = emitter.symbols().deferred(symbol);
+    if (value instanceof Deferred.Named named) {
+      return translate(named.value(), inSubquery);
+    }
+    return value instanceof Deferred.Subquery subquery
+        ? subquery(subquery, inSubquery)
+        : emitter.parameter(symbol);
+  }
+
+  private RexNode subquery(Deferred.Subquery subquery, boolean inSubquery) {
+    RelNode query = emitter.emit(subquery.query(), translate(subquery.arguments(), true));
+    return switch (subquery.kind()) {
+      case SCALAR -> RexSubQuery.scalar(query);
+      case EXISTS -> RexSubQuery.exists(query);
+      case IN ->
+          RexSubQuery.in(query, ImmutableList.copyOf(translate(subquery.tested(), inSubquery)));
+    };
+  }
+
+  private RexNode correlated(int position) {
+    correlatedColumns.set(position);
+    return emitter.cluster().getRexBuilder().makeFieldAccess(variable(), position);
+  }
+
+  private RexCorrelVariable variable() {
+    if (variable == null) {
+      RelDataType row =
+          Types.row(
+              inputs.stream().flatMap(input -> Types.schema(input).fields().stream()).toList());
+      variable =
+          (RexCorrelVariable)
+              emitter.cluster().getRexBuilder().makeCorrel(row, emitter.cluster().createCorrel());
+    }
+    return variable;
+  }
+
+  private ImmutableSet<CorrelationId> variables() {
+    return variable == null ? ImmutableSet.of() : ImmutableSet.of(variable.id);
+  }
+
+  private List<String> names(List<ColumnRef> output) {
+    return output.stream().map(emitter.symbols()::name).toList();
+  }
+}

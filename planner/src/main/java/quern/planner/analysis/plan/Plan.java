@@ -1,0 +1,184 @@
+package quern.planner.analysis.plan;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.sort.SortKey;
+import quern.execution.source.TableSource;
+import quern.execution.type.Field;
+import quern.planner.algebra.Generate;
+import quern.planner.algebra.Hinted;
+import quern.planner.algebra.JoinHint;
+import quern.planner.algebra.LiteralRows;
+import quern.planner.algebra.RecursiveUnion;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Scan;
+import quern.planner.algebra.WorkTable;
+
+/**
+ * The symbols that a relation gives, and how to build its node. Building waits for the end of the
+ * statement, since only then is the row known that a correlated subquery refers to.
+ */
+public final class Plan {
+  private final List<ColumnRef> columns;
+  private final Function<Emitter, RelNode> builder;
+  private final Set<Integer> workTables = new HashSet<>();
+  private @Nullable Map<ColumnRef, Integer> positions;
+
+  Plan(List<ColumnRef> columns, List<Plan> inputs, Function<Emitter, RelNode> builder) {
+    this.columns = List.copyOf(columns);
+    this.builder = builder;
+    inputs.forEach(input -> workTables.addAll(input.workTables));
+  }
+
+  public static Plan scan(TableSource source, Symbols symbols) {
+    return new Plan(
+        symbols.columns(source.schema().fields()),
+        List.of(),
+        emitter -> new Scan(emitter.cluster(), source));
+  }
+
+  public static Plan rows(List<Field> fields, List<List<Literal>> rows, Symbols symbols) {
+    return new Plan(
+        symbols.columns(fields),
+        List.of(),
+        emitter -> new LiteralRows(emitter.cluster(), fields, rows));
+  }
+
+  /** The input of a SELECT without FROM. */
+  public static Plan oneRow() {
+    return new Plan(List.of(), List.of(), emitter -> Rels.oneRow(emitter.cluster()));
+  }
+
+  /** The rows of the last round of the recursive query with this id. */
+  public static Plan workTable(int id, List<Field> fields, Symbols symbols) {
+    Plan table =
+        new Plan(
+            symbols.columns(fields),
+            List.of(),
+            emitter -> new WorkTable(emitter.cluster(), id, fields));
+    table.workTables.add(id);
+    return table;
+  }
+
+  public List<ColumnRef> columns() {
+    return columns;
+  }
+
+  public boolean has(Expr expr) {
+    return expr instanceof ColumnRef && positions().containsKey(expr);
+  }
+
+  public Plan filter(Expr condition) {
+    return new Plan(
+        columns, List.of(this), emitter -> emitter.row(List.of(this)).filter(condition));
+  }
+
+  /** The same rows under other symbols. */
+  public Plan relabel(List<ColumnRef> labels) {
+    return new Plan(labels, List.of(this), emitter -> emitter.emit(this));
+  }
+
+  /** Only these of its columns. */
+  public Plan select(List<ColumnRef> kept) {
+    return then(kept, input -> Rels.select(input, positions(kept)));
+  }
+
+  /** Sorts by keys that are columns. */
+  public Plan sort(List<OrderKey> keys) {
+    refuseInRecursion("ORDER BY");
+    return then(columns, input -> Rels.sort(input, sortKeys(keys), 0, Rels.NO_LIMIT));
+  }
+
+  public Plan limit(long offset, long fetch) {
+    return then(columns, input -> Rels.sort(input, List.of(), offset, fetch));
+  }
+
+  public Plan distinct() {
+    return then(columns, Rels::distinct);
+  }
+
+  public Plan hinted(JoinHint hint) {
+    return then(columns, input -> new Hinted(input, hint));
+  }
+
+  /** Adds the fields of each struct in the column {@code structs}, repeating the row for each. */
+  public Plan generate(ColumnRef structs, List<ColumnRef> fields, boolean outer, Symbols symbols) {
+    return then(
+        with(fields),
+        input ->
+            new Generate(
+                input, "inline", List.of(position(structs)), outer, symbols.fields(fields)));
+  }
+
+  /** This plan's rows, then those of {@code step} on work table {@code id}, round after round. */
+  public Plan recurse(Plan step, int id, boolean all, int maxRounds) {
+    Plan union =
+        new Plan(
+            columns,
+            List.of(this, step),
+            emitter ->
+                new RecursiveUnion(emitter.emit(this), emitter.emit(step), id, all, maxRounds));
+    union.workTables.remove(id);
+    return union;
+  }
+
+  /** A recursive step sees one round at a time, so {@code what} would not see all the rows. */
+  void refuseInRecursion(String what) {
+    if (!workTables.isEmpty()) {
+      throw new QuernException(
+              ErrorCode.INVALID_RECURSION, "A recursive query cannot refer to itself under " + what)
+          .withHint("Apply it to the result of the recursive query instead.");
+    }
+  }
+
+  /** A node with this one input, and no expression that could hold a subquery. */
+  Plan then(List<ColumnRef> output, UnaryOperator<RelNode> node) {
+    return new Plan(output, List.of(this), emitter -> node.apply(emitter.emit(this)));
+  }
+
+  List<ColumnRef> with(List<ColumnRef> added) {
+    return Stream.concat(columns.stream(), added.stream()).toList();
+  }
+
+  int position(Expr column) {
+    return Objects.requireNonNull(positions().get(column));
+  }
+
+  List<Integer> positions(List<? extends Expr> wanted) {
+    return wanted.stream().map(this::position).toList();
+  }
+
+  List<SortKey> sortKeys(List<OrderKey> keys) {
+    return keys.stream()
+        .map(key -> new SortKey(position(key.value()), key.descending(), key.nullsFirst()))
+        .toList();
+  }
+
+  RelNode build(Emitter emitter) {
+    return builder.apply(emitter);
+  }
+
+  private Map<ColumnRef, Integer> positions() {
+    if (positions == null) {
+      positions = new HashMap<>();
+      for (int i = 0; i < columns.size(); i++) {
+        positions.putIfAbsent(columns.get(i), i);
+      }
+    }
+    return positions;
+  }
+}

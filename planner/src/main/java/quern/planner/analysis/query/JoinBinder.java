@@ -1,0 +1,154 @@
+package quern.planner.analysis.query;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.planner.analysis.expression.Clause;
+import quern.planner.analysis.expression.ExpressionBinder;
+import quern.planner.analysis.expression.Generator;
+import quern.planner.analysis.expression.Positions;
+import quern.planner.analysis.plan.Combinations;
+import quern.planner.analysis.plan.Plan;
+import quern.planner.analysis.plan.Subplan;
+import quern.planner.analysis.plan.Substitution;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.scope.Closure;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Environment;
+import quern.planner.analysis.scope.Relation;
+import quern.planner.analysis.scope.Scope;
+import quern.sql.tree.AliasedTable;
+import quern.sql.tree.FunctionCall;
+import quern.sql.tree.Operator;
+
+/** Binds one join. */
+final class JoinBinder {
+  private final FromBinder from;
+  private final ExpressionBinder expressions;
+  private final Symbols symbols;
+  private final SqlJoin join;
+  private final Environment environment;
+  private final JoinRelType type;
+
+  JoinBinder(FromBinder from, ExpressionBinder expressions, SqlJoin join, Environment environment) {
+    this.from = from;
+    this.expressions = expressions;
+    this.symbols = expressions.symbols();
+    this.join = join;
+    this.environment = environment;
+    this.type =
+        switch (join.getJoinType()) {
+          case LEFT -> JoinRelType.LEFT;
+          case RIGHT -> JoinRelType.RIGHT;
+          case FULL -> JoinRelType.FULL;
+          case LEFT_SEMI_JOIN -> JoinRelType.SEMI;
+          case LEFT_ANTI_JOIN -> JoinRelType.ANTI;
+          default -> JoinRelType.INNER;
+        };
+  }
+
+  Relation bind() {
+    Relation left = from.bind(join.getLeft(), environment);
+    AliasedTable alias = join.getRight() instanceof AliasedTable aliased ? aliased : null;
+    SqlNode item = alias == null ? join.getRight() : alias.table;
+    boolean lateral = Operator.of(item) == Operator.LATERAL;
+    SqlNode body = lateral ? ((SqlCall) item).operand(0) : item;
+    boolean keepsLeft = type == JoinRelType.INNER || type == JoinRelType.LEFT;
+    if (lateral && !keepsLeft) {
+      throw new QuernException(
+          ErrorCode.INVALID_QUERY, "LATERAL needs an inner, cross or left join");
+    }
+    if (keepsLeft && Generator.isGenerator(body) && isUnconditional()) {
+      return TableFunctions.generate(
+          left,
+          (FunctionCall) body,
+          alias == null ? null : alias.name,
+          alias == null ? List.of() : alias.columns,
+          type == JoinRelType.LEFT,
+          Scope.of(environment, left.columns()),
+          expressions);
+    }
+    if (lateral || (keepsLeft && Generator.isGenerator(body))) {
+      return lateral(left);
+    }
+    Relation right = from.bind(join.getRight(), environment);
+    return combine(
+        left, right, condition -> Combinations.join(left.plan(), right.plan(), type, condition));
+  }
+
+  private boolean isUnconditional() {
+    SqlNode condition = join.getCondition();
+    return !join.isNatural()
+        && (condition == null
+            || (condition instanceof quern.sql.tree.Literal literal
+                && literal.type == quern.sql.tree.Literal.Type.BOOLEAN
+                && Boolean.parseBoolean(literal.text)));
+  }
+
+  /** The right side is a subquery of each left row, and the condition becomes its last filter. */
+  private Relation lateral(Relation left) {
+    Closure closure = new Closure(Scope.of(environment, left.columns()), symbols);
+    Relation right = from.bind(join.getRight(), closure.inside());
+    closure.arguments().forEach(argument -> Clause.JOIN.check(argument, symbols));
+    return combine(
+        left,
+        right,
+        condition -> {
+          if (closure.size() == 0) {
+            return Combinations.join(left.plan(), right.plan(), type, condition);
+          }
+          Expr inside =
+              new Substitution(
+                      symbols,
+                      part ->
+                          part instanceof ColumnRef
+                                  && symbols.deferred(part) == null
+                                  && !right.plan().has(part)
+                              ? closure.capture(part)
+                              : null)
+                  .apply(condition);
+          Subplan rows =
+              closure.close(
+                  inside.equals(Literal.TRUE) ? right.plan() : right.plan().filter(inside), false);
+          if (symbols.inputs(closure.arguments()).stream().anyMatch(left.plan()::has)) {
+            return Combinations.lateral(left.plan(), rows, closure.arguments(), type);
+          }
+          return Combinations.join(
+              left.plan(),
+              rows.use(closure.arguments(), symbols).relabel(right.plan().columns()),
+              type,
+              Literal.TRUE);
+        });
+  }
+
+  private Relation combine(Relation left, Relation right, Function<Expr, Plan> joinOn) {
+    SqlNode on = join.getCondition();
+    if (join.isNatural() || on instanceof SqlNodeList) {
+      List<String> names =
+          on instanceof SqlNodeList list
+              ? list.stream().map(name -> ((SqlIdentifier) name).names.get(0)).toList()
+              : UsingColumns.commonNames(left, right);
+      UsingColumns using = new UsingColumns(left, right, names);
+      return using.merge(
+          joinOn.apply(using.condition(expressions.typing(), Positions.of(join))), type, symbols);
+    }
+    List<Column> both = Stream.concat(left.columns().stream(), right.columns().stream()).toList();
+    Expr condition =
+        on == null
+            ? Literal.TRUE
+            : ExpressionBinder.condition(
+                expressions.bind(on, Scope.of(environment, both), Clause.JOIN), "ON", on);
+    return new Relation(joinOn.apply(condition), type.projectsRight() ? both : left.columns());
+  }
+}

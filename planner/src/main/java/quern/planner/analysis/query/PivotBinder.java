@@ -1,0 +1,150 @@
+package quern.planner.analysis.query;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Call;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.function.Calls;
+import quern.execution.type.Primitive;
+import quern.planner.analysis.expression.Clause;
+import quern.planner.analysis.expression.ColumnNames;
+import quern.planner.analysis.expression.Equality;
+import quern.planner.analysis.expression.ExpressionBinder;
+import quern.planner.analysis.expression.Positions;
+import quern.planner.analysis.expression.Typing;
+import quern.planner.analysis.plan.Deferred;
+import quern.planner.analysis.plan.Projection;
+import quern.planner.analysis.plan.Substitution;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Environment;
+import quern.planner.analysis.scope.Fields;
+import quern.planner.analysis.scope.Relation;
+import quern.planner.analysis.scope.Scope;
+import quern.planner.catalog.Names;
+import quern.sql.tree.NamedExpression;
+import quern.sql.tree.Pivot;
+
+/**
+ * Binds PIVOT as a GROUP BY on the columns that it does not mention, with a copy of each aggregate
+ * for each value, filtered to that value's rows.
+ */
+final class PivotBinder {
+  private static final Set<String> NULL_WITHOUT_ROWS = Set.of("sum", "avg", "min", "max");
+
+  private final ExpressionBinder binder;
+  private final Symbols symbols;
+  private final Relation input;
+  private final Scope scope;
+
+  PivotBinder(ExpressionBinder binder, Relation input, Environment environment) {
+    this.binder = binder;
+    this.symbols = binder.symbols();
+    this.input = input;
+    this.scope = Scope.of(environment, input.columns());
+  }
+
+  Relation bind(Pivot pivot) {
+    List<Expr> columns = binder.bindAll(List.copyOf(pivot.columns), scope);
+    List<Expr> measures = pivot.aggregates.stream().map(this::measure).toList();
+    Set<ColumnRef> mentioned =
+        new HashSet<>(symbols.inputs(Stream.concat(columns.stream(), measures.stream()).toList()));
+    List<Column> results =
+        new ArrayList<>(
+            input.visible().stream()
+                .filter(column -> !mentioned.contains((ColumnRef) column.value()))
+                .toList());
+    List<Expr> keys = results.stream().map(Column::value).distinct().toList();
+    keys.forEach(key -> Equality.require(key.type(), "PIVOT"));
+    Expr tested =
+        columns.size() == 1
+            ? columns.get(0)
+            : Fields.struct(
+                IntStream.range(0, columns.size())
+                    .mapToObj(i -> new Column("col" + (i + 1), columns.get(i)))
+                    .toList());
+    for (NamedExpression value : pivot.values) {
+      Literal constant = binder.constant(value, scope, ErrorCode.INVALID_QUERY, "A value of PIVOT");
+      Expr matches =
+          Positions.at(
+              value,
+              () ->
+                  binder
+                      .typing()
+                      .call(
+                          "<=>",
+                          List.of(
+                              tested, Typing.cast(constant, tested.type(), Positions.of(value))),
+                          null));
+      String name = value.aliases.isEmpty() ? binder.typing().text(constant) : value.aliases.get(0);
+      for (int i = 0; i < measures.size(); i++) {
+        results.add(
+            new Column(
+                measures.size() == 1 ? name : name + "_" + ColumnNames.of(pivot.aggregates.get(i)),
+                cell(measures.get(i), matches)));
+      }
+    }
+    GroupedRows groups =
+        new GroupedRows(
+            input.plan(), Grouping.by(keys), results.stream().map(Column::value).toList(), symbols);
+    Projection projection = new Projection(groups.plan(), symbols);
+    results.forEach(column -> projection.add(column.name(), groups.rewrite(column.value())));
+    return Relation.named(projection.plan(), results.stream().map(Column::name).toList());
+  }
+
+  private Expr measure(NamedExpression node) {
+    Expr measure = binder.bind(node, scope, Clause.PIVOT);
+    if (symbols.find(List.of(measure), Deferred.Aggregated.class).isEmpty()) {
+      throw new QuernException(
+              ErrorCode.MISSING_AGGREGATION,
+              "PIVOT needs an aggregate, but " + Names.quoted(node.text) + " has none")
+          .at(Positions.of(node));
+    }
+    return measure;
+  }
+
+  /** As in Spark, a number is NULL where no row has the value, even if it is a count. */
+  private Expr cell(Expr measure, Expr matches) {
+    Expr filtered = filtered(measure, matches);
+    if (!measure.type().isNumeric()
+        || (symbols.deferred(measure) instanceof Deferred.Aggregated aggregate
+            && NULL_WITHOUT_ROWS.contains(aggregate.call().function()))) {
+      return filtered;
+    }
+    Expr rows =
+        symbols.defer(
+            "count",
+            new Deferred.Aggregated(Call.of("count", Primitive.BIGINT), false, matches, false),
+            null);
+    return Calls.call(
+        "case", Calls.call(">", rows, Literal.ofLong(0)), filtered, Literal.nullOf(measure.type()));
+  }
+
+  private Expr filtered(Expr measure, Expr matches) {
+    return new Substitution(
+            symbols,
+            part -> {
+              if (!(symbols.deferred(part) instanceof Deferred.Aggregated aggregate)) {
+                return null;
+              }
+              Expr filter =
+                  aggregate.filter() == null
+                      ? matches
+                      : Calls.call("and", matches, aggregate.filter());
+              return symbols.defer(
+                  aggregate.call().function(),
+                  new Deferred.Aggregated(
+                      aggregate.call(), aggregate.distinct(), filter, aggregate.ignoreNulls()),
+                  null);
+            })
+        .apply(measure);
+  }
+}

@@ -1,0 +1,42 @@
+package quern.planner.analysis.query;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Expr;
+import quern.planner.analysis.plan.Deferred;
+import quern.planner.analysis.plan.OrderKey;
+import quern.planner.analysis.plan.Symbols;
+
+/** The clauses of a SELECT that are evaluated once for each group, if there are groups. */
+record Results(
+    SelectList items, @Nullable Expr having, @Nullable Expr qualify, List<OrderKey> order) {
+  List<Expr> expressions() {
+    return Stream.concat(beforeOrder().stream(), OrderKey.values(order).stream()).toList();
+  }
+
+  /** Whether the clauses make a query without GROUP BY one group. ORDER BY alone does not. */
+  boolean aggregates(Symbols symbols) {
+    List<Expr> exprs = beforeOrder();
+    return !symbols.find(exprs, Deferred.Aggregated.class).isEmpty()
+        || !symbols.find(exprs, Deferred.GroupingBits.class).isEmpty();
+  }
+
+  Results map(UnaryOperator<Expr> change) {
+    return new Results(
+        items.map(change),
+        having == null ? null : change.apply(having),
+        qualify == null ? null : change.apply(qualify),
+        order.stream().map(key -> key.map(change)).toList());
+  }
+
+  private List<Expr> beforeOrder() {
+    List<Expr> exprs = new ArrayList<>(items.definitions());
+    items.generators().forEach(generator -> exprs.add(generator.rows()));
+    Stream.of(having, qualify).filter(Objects::nonNull).forEach(exprs::add);
+    return exprs;
+  }
+}

@@ -1,0 +1,211 @@
+package quern.planner.analysis.query;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.type.Primitive;
+import quern.planner.analysis.expression.Clause;
+import quern.planner.analysis.expression.ExpressionBinder;
+import quern.planner.analysis.expression.Generator;
+import quern.planner.analysis.expression.Positions;
+import quern.planner.analysis.expression.Typing;
+import quern.planner.analysis.plan.Deferred;
+import quern.planner.analysis.plan.Layers;
+import quern.planner.analysis.plan.OrderKey;
+import quern.planner.analysis.plan.Plan;
+import quern.planner.analysis.plan.Substitution;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Columns;
+import quern.planner.analysis.scope.Environment;
+import quern.planner.analysis.scope.Relation;
+import quern.planner.analysis.scope.Scope;
+import quern.sql.tree.Window;
+
+/**
+ * Binds one SELECT. Its clauses run in this order: FROM, WHERE, GROUP BY, HAVING, generators and
+ * windows, QUALIFY, the select list, DISTINCT and ORDER BY.
+ *
+ * <p>All that follows GROUP BY is first bound over the rows of FROM, as if nothing were grouped. If
+ * the query turns out to aggregate, {@link GroupedRows} then rewrites it over the groups.
+ */
+final class SelectBinder {
+  private final QueryBinder queries;
+  private final ExpressionBinder expressions;
+  private final Symbols symbols;
+  private final Layers layers;
+  private final SqlSelect select;
+  private final List<SqlNode> orderBy;
+  private final Environment environment;
+
+  SelectBinder(
+      QueryBinder queries, SqlSelect select, List<SqlNode> orderBy, Environment environment) {
+    this.queries = queries;
+    this.expressions = queries.expressions();
+    this.symbols = queries.symbols();
+    this.layers = new Layers(symbols);
+    this.select = select;
+    this.orderBy = orderBy;
+    this.environment = environment;
+  }
+
+  Relation bind() {
+    TimeWindows.Prepared input =
+        TimeWindows.prepare(where(from()), select, environment, expressions);
+    List<Window> windows = select.getWindowList().stream().map(Window.class::cast).toList();
+    Scope scope =
+        Scope.of(environment, input.relation().columns()).withWindows(windows, input.calls());
+    SelectList items = SelectList.bind(select.getSelectList(), scope, expressions);
+    Grouping grouping = new GroupByBinder(expressions, scope, items).bind(select.getGroup());
+    Results results =
+        new Results(
+            items, having(scope, items, grouping), qualify(scope, items), order(scope, items));
+    Plan rows = input.relation().plan();
+    if (select.getGroup() == null && select.getHaving() == null && !results.aggregates(symbols)) {
+      OrderKey.values(results.order()).forEach(key -> Clause.SORTED_ROWS.check(key, symbols));
+      return finish(rows, results);
+    }
+    GroupedRows groups = new GroupedRows(rows, grouping, results.expressions(), symbols);
+    items.refuseGenerated(groups.operands(), symbols);
+    Results grouped = results.map(groups::rewrite);
+    Plan kept =
+        grouped.having() == null ? groups.plan() : layers.filter(groups.plan(), grouped.having());
+    // In Spark, windows over groups see them before a generator repeats them.
+    return finish(
+        layers.compute(
+            kept,
+            windows(grouped).stream()
+                .filter(window -> !items.readsGenerated(window, symbols))
+                .toList()),
+        grouped);
+  }
+
+  private Relation from() {
+    SqlNode from = select.getFrom();
+    return from == null
+        ? new Relation(Plan.oneRow(), List.of())
+        : new FromBinder(queries, Hints.of(select)).bind(from, environment);
+  }
+
+  private Relation where(Relation input) {
+    SqlNode where = select.getWhere();
+    if (where == null) {
+      return input;
+    }
+    Expr condition = expressions.bind(where, Scope.of(environment, input.columns()), Clause.WHERE);
+    return input.withPlan(
+        layers.filter(input.plan(), ExpressionBinder.condition(condition, "WHERE", where)));
+  }
+
+  private @Nullable Expr having(Scope scope, SelectList items, Grouping grouping) {
+    SqlNode having = select.getHaving();
+    if (having == null) {
+      return null;
+    }
+    Expr condition =
+        expressions.bind(
+            having,
+            scope.withRanks(groupedColumns(scope, items, grouping), items.aliases(), scope.input()),
+            Clause.HAVING);
+    items.refuseGenerated(List.of(condition), symbols);
+    // Unlike in WHERE, Spark takes a number for its truth here.
+    return condition.type().isNumeric()
+        ? Typing.cast(condition, Primitive.BOOLEAN, null)
+        : ExpressionBinder.condition(condition, "HAVING", having);
+  }
+
+  /**
+   * The columns that win over an alias in HAVING: the keys, and in {@code year(d) AS d ... GROUP BY
+   * year(d) HAVING year(d) > 0}, those of a key that HAVING spells out.
+   */
+  private Columns groupedColumns(Scope scope, SelectList items, Grouping grouping) {
+    Set<Expr> grouped = new HashSet<>(grouping.keys());
+    Set<Expr> inKeys = new HashSet<>(symbols.inputs(grouping.keys()));
+    List<Column> contested =
+        scope.input().all().stream()
+            .filter(
+                column ->
+                    inKeys.contains(column.value())
+                        && !grouped.contains(column.value())
+                        && items.aliases().find(List.of(column.name())) != null)
+            .toList();
+    boolean spelledOut =
+        !contested.isEmpty()
+            && spellsOutKeys(scope.withRanks(scope.input(), items.aliases()), contested, grouping);
+    Set<Expr> winners = spelledOut ? inKeys : grouped;
+    return new Columns(
+        scope.input().all().stream().filter(column -> winners.contains(column.value())).toList());
+  }
+
+  private boolean spellsOutKeys(Scope inputFirst, List<Column> contested, Grouping grouping) {
+    try {
+      Expr condition = expressions.bind(Objects.requireNonNull(select.getHaving()), inputFirst);
+      Expr outsideKeys =
+          new Substitution(
+                  symbols,
+                  part ->
+                      grouping.keys().contains(part)
+                              || symbols.deferred(part) instanceof Deferred.Aggregated
+                          ? Literal.nullOf(part.type())
+                          : null)
+              .apply(condition);
+      return Collections.disjoint(
+          symbols.inputs(List.of(outsideKeys)), contested.stream().map(Column::value).toList());
+    } catch (QuernException e) {
+      // The condition does not fit the columns' types, so it means the aliases.
+      return false;
+    }
+  }
+
+  private @Nullable Expr qualify(Scope scope, SelectList items) {
+    SqlNode qualify = select.getQualify();
+    if (qualify == null) {
+      return null;
+    }
+    Expr condition =
+        ExpressionBinder.condition(
+            expressions.bind(qualify, scope.withRanks(scope.input(), items.aliases())),
+            "QUALIFY",
+            qualify);
+    if (symbols.find(List.of(condition), Deferred.Windowed.class).isEmpty()
+        && symbols.find(items.definitions(), Deferred.Windowed.class).isEmpty()) {
+      throw new QuernException(
+              ErrorCode.INVALID_WINDOW,
+              "QUALIFY needs a window function, in itself or in the select list")
+          .withHint("Use WHERE or HAVING.")
+          .at(Positions.of(qualify));
+    }
+    return condition;
+  }
+
+  private List<OrderKey> order(Scope scope, SelectList items) {
+    return Ordering.bind(
+        orderBy, items.columns(), scope.withRanks(items.aliases(), scope.input()), expressions);
+  }
+
+  private List<ColumnRef> windows(Results results) {
+    return symbols.find(results.expressions(), Deferred.Windowed.class);
+  }
+
+  /** All the steps after HAVING. */
+  private Relation finish(Plan rows, Results results) {
+    Plan plan = rows;
+    for (Generator generator : results.items().generators()) {
+      plan = generator.applyTo(plan, symbols);
+    }
+    if (results.qualify() != null) {
+      plan = layers.filter(layers.compute(plan, windows(results)), results.qualify());
+    }
+    return new Output(results.items(), results.order(), symbols).over(plan, select.isDistinct());
+  }
+}

@@ -1,0 +1,103 @@
+package quern.planner.analysis.query;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.function.Coercion;
+import quern.execution.type.DataType;
+import quern.planner.analysis.expression.Equality;
+import quern.planner.analysis.expression.Typing;
+import quern.planner.analysis.plan.Combinations;
+import quern.planner.analysis.plan.Plan;
+import quern.planner.analysis.plan.Projection;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Relation;
+import quern.sql.tree.Operator;
+
+/**
+ * Binds UNION, INTERSECT and EXCEPT. Columns pair up by position, and keep the first query's names.
+ */
+final class SetOperations {
+  private SetOperations() {}
+
+  static Relation combine(Operator operator, List<Relation> inputs, Symbols symbols) {
+    if (inputs.size() == 1) {
+      return inputs.get(0);
+    }
+    List<DataType> types = commonTypes(operator, inputs);
+    List<Plan> plans = inputs.stream().map(input -> cast(input, types, symbols)).toList();
+    List<ColumnRef> output = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    for (Column column : inputs.get(0).columns()) {
+      ColumnRef symbol = symbols.column(column.name(), types.get(output.size()));
+      output.add(symbol);
+      columns.add(column.withValue(symbol));
+    }
+    Plan plan =
+        switch (operator) {
+          case UNION, UNION_ALL ->
+              Combinations.union(plans, operator == Operator.UNION_ALL, output);
+          case INTERSECT, INTERSECT_ALL ->
+              Combinations.intersect(plans, operator == Operator.INTERSECT_ALL, output);
+          default -> Combinations.except(plans, operator == Operator.EXCEPT_ALL, output);
+        };
+    return new Relation(plan, columns);
+  }
+
+  static List<DataType> commonTypes(Operator operator, List<Relation> inputs) {
+    String name = operator.functionName().toUpperCase(Locale.ROOT);
+    List<DataType> types = new ArrayList<>(inputs.get(0).schema().childTypes());
+    for (Relation input : inputs.subList(1, inputs.size())) {
+      List<Expr> values = input.values();
+      if (values.size() != types.size()) {
+        throw new QuernException(
+            ErrorCode.NUM_COLUMNS_MISMATCH,
+            "The queries of "
+                + name
+                + " must have as many columns as each other, but have "
+                + types.size()
+                + " and "
+                + values.size());
+      }
+      for (int i = 0; i < types.size(); i++) {
+        DataType common = Coercion.commonType(types.get(i), values.get(i).type());
+        if (common == null) {
+          throw new QuernException(
+                  ErrorCode.DATATYPE_MISMATCH,
+                  "Column "
+                      + (i + 1)
+                      + " of "
+                      + name
+                      + " is "
+                      + types.get(i)
+                      + " in one query and "
+                      + values.get(i).type()
+                      + " in another")
+              .withHint("Cast one to the other's type.");
+        }
+        types.set(i, common);
+      }
+    }
+    if (operator != Operator.UNION_ALL) {
+      types.forEach(type -> Equality.require(type, name));
+    }
+    return types;
+  }
+
+  static Plan cast(Relation input, List<DataType> types, Symbols symbols) {
+    if (input.schema().childTypes().equals(types)) {
+      return input.plan();
+    }
+    Projection projection = new Projection(input.plan(), symbols);
+    for (int i = 0; i < types.size(); i++) {
+      Column column = input.columns().get(i);
+      projection.add(column.name(), Typing.cast(column.value(), types.get(i), null));
+    }
+    return projection.plan();
+  }
+}

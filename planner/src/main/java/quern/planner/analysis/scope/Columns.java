@@ -1,0 +1,101 @@
+package quern.planner.analysis.scope;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.planner.catalog.Names;
+
+/**
+ * Names of equal rank, in order: the columns of FROM, a select list's aliases, a lambda's
+ * variables.
+ */
+public final class Columns {
+  /** A catalog, a schema and a table. */
+  private static final int LONGEST_QUALIFIER = 3;
+
+  /** The columns that a name's first parts can mean, and the parts left over, which name fields. */
+  public record Match(List<Column> candidates, List<String> fields) {
+    public boolean isAmbiguous() {
+      return candidates.stream().anyMatch(column -> !column.value().equals(first().value()));
+    }
+
+    public Column first() {
+      return candidates.get(0);
+    }
+
+    /** The one column, or an error that lists them all. */
+    public Column only() {
+      if (isAmbiguous()) {
+        String choices =
+            candidates.stream()
+                .map(column -> Names.quoted(column.fullName()))
+                .collect(Collectors.joining(" or "));
+        throw new QuernException(
+                ErrorCode.AMBIGUOUS_REFERENCE,
+                "The name "
+                    + Names.quoted(first().name())
+                    + " is ambiguous: it could be "
+                    + choices)
+            .withHint("Qualify it with its table, or give the columns different aliases.");
+      }
+      return first();
+    }
+  }
+
+  private final List<Column> all = new ArrayList<>();
+  private final Map<String, List<Column>> byName = new HashMap<>();
+
+  public Columns(List<Column> columns) {
+    columns.forEach(this::add);
+  }
+
+  public void add(Column column) {
+    all.add(column);
+    byName.computeIfAbsent(Names.key(column.name()), unused -> new ArrayList<>()).add(column);
+  }
+
+  public List<Column> all() {
+    return Collections.unmodifiableList(all);
+  }
+
+  /** What {@code *} gives. */
+  public List<Column> visible() {
+    return all.stream().filter(column -> !column.hidden()).toList();
+  }
+
+  /** What {@code table.*} gives, with a column that USING has hidden first. */
+  public List<Column> of(List<String> table) {
+    return all.stream()
+        .filter(column -> column.isQualifiedBy(table))
+        .sorted(Comparator.comparing(column -> !column.hidden()))
+        .toList();
+  }
+
+  /** Reads {@code a.b.c} with the longest qualifier that fits: a table wins over a struct. */
+  public @Nullable Match find(List<String> parts) {
+    Match visible = find(parts, false);
+    return visible != null ? visible : find(parts, true);
+  }
+
+  private @Nullable Match find(List<String> parts, boolean hidden) {
+    for (int length = Math.min(parts.size() - 1, LONGEST_QUALIFIER); length >= 0; length--) {
+      List<Column> candidates = new ArrayList<>();
+      for (Column column : byName.getOrDefault(Names.key(parts.get(length)), List.of())) {
+        if (column.hidden() == hidden && column.isQualifiedBy(parts.subList(0, length))) {
+          candidates.add(column);
+        }
+      }
+      if (!candidates.isEmpty()) {
+        return new Match(candidates, parts.subList(length + 1, parts.size()));
+      }
+    }
+    return null;
+  }
+}
