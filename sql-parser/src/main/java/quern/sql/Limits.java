@@ -1,6 +1,8 @@
 package quern.sql;
 
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -22,6 +24,8 @@ public final class Limits {
   /** The most levels of a tree: each operator of {@code a + b + c} and each join is one. */
   public static final int MAX_DEPTH = 2_500;
 
+  private static final Set<String> RUN_STARTS = Set.of(",", "SELECT", "WHEN");
+
   private Limits() {}
 
   static void checkBrackets(List<Token> tokens) {
@@ -34,6 +38,29 @@ public final class Limits {
       }
       if (open > MAX_BRACKETS) {
         throw exceeded(MAX_BRACKETS + " brackets", Source.pos(token));
+      }
+    }
+  }
+
+  /** Calcite's parser takes quadratic time over one run of operators, even of AND or OR. */
+  static void checkOperatorRuns(List<Token> tokens) {
+    Deque<Integer> outerRuns = new ArrayDeque<>();
+    int run = 0;
+    for (Token token : tokens) {
+      String text = Source.upper(token);
+      if (text.equals("(")) {
+        outerRuns.push(run);
+        run = 0;
+      } else if (text.equals(")") && !outerRuns.isEmpty()) {
+        run = outerRuns.pop();
+      } else if (RUN_STARTS.contains(text)) {
+        run = 0;
+      } else if ((text.equals("NOT") || Nodes.infix(text) != null) && ++run > 2 * MAX_DEPTH) {
+        throw Errors.at(
+                Source.pos(token),
+                ErrorCode.LIMIT_EXCEEDED,
+                "An expression has more than " + 2 * MAX_DEPTH + " operators in a row")
+            .withHint("Group them with brackets, or SET dialect = spark.");
       }
     }
   }

@@ -11,6 +11,7 @@ import quern.sql.grammar.SqlParser;
 import quern.sql.grammar.SqlParser.DottedNameContext;
 import quern.sql.grammar.SqlParser.StatementContext;
 import quern.sql.tree.Parameter;
+import quern.sql.tree.TypeName;
 
 /**
  * A statement whose syntax has been checked. Parsing and {@link #build} recurse as deep as {@link
@@ -49,6 +50,12 @@ public final class ParsedStatement {
     return new Source(text, Dialect.SPARK).names(name.anyName());
   }
 
+  /** The type that text such as {@code ARRAY<INT>} names. */
+  public static TypeName parseType(String text) {
+    return new Types(new Source(text, Dialect.SPARK))
+        .type(GrammarRunner.parse(scan(text, Dialect.SPARK), SqlParser::singleType).type());
+  }
+
   /** One use of each parameter, by index. */
   public List<Parameter> parameters() {
     return parameters;
@@ -63,6 +70,9 @@ public final class ParsedStatement {
     CommonTokenStream tokens = new CommonTokenStream(new Scanner(sql, dialect));
     tokens.fill();
     Limits.checkBrackets(tokens.getTokens());
+    if (dialect == Dialect.STANDARD) {
+      Limits.checkOperatorRuns(tokens.getTokens());
+    }
     return tokens;
   }
 

@@ -1,14 +1,16 @@
 package quern.sql;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
 import quern.error.Position;
 import quern.sql.grammar.SqlLexer;
 
 /** Cuts text into statements at the semicolons outside strings, names and comments. */
 public final class Script {
-  private Script() {}
+  private final String text;
+  private final Source source;
+  private Dialect dialect = Dialect.SPARK;
+  private Scanner scanner;
 
   /**
    * One statement of a script.
@@ -19,30 +21,45 @@ public final class Script {
    */
   public record Part(String text, Position start, boolean terminated) {}
 
-  /** The statements of {@code script}, leaving out those that are only space and comments. */
-  public static List<Part> split(String script, Dialect dialect) {
-    List<Part> parts = new ArrayList<>();
-    Source source = new Source(script, dialect);
-    Scanner scanner = new Scanner(script, dialect);
-    Token first = null;
+  public Script(String text) {
+    this.text = text;
+    source = new Source(text, dialect);
+    scanner = new Scanner(text, dialect);
+  }
+
+  /**
+   * The next statement that is more than space and comments, or null at the end. Each call names
+   * the dialect, since the statement before may have changed it.
+   */
+  public @Nullable Part next(Dialect current) {
+    switchTo(current);
+    Token first = scanner.nextToken();
+    while (first.getType() == SqlLexer.SEMICOLON || first.getChannel() != Token.DEFAULT_CHANNEL) {
+      first = scanner.nextToken();
+    }
+    if (first.getType() == Token.EOF) {
+      return null;
+    }
+    Token end = first;
     boolean unclosed = false;
-    while (true) {
-      Token token = scanner.nextToken();
-      boolean atEnd = token.getType() == Token.EOF;
-      unclosed |= Scanner.isUnclosed(token);
-      if (atEnd || (token.getType() == SqlLexer.SEMICOLON && !unclosed)) {
-        if (first != null) {
-          String text = source.text(first.getStartIndex(), token.getStartIndex() - 1);
-          Position start = new Position(first.getLine(), first.getCharPositionInLine() + 1);
-          parts.add(new Part(text.stripTrailing(), start, !atEnd));
-        }
-        if (atEnd) {
-          return parts;
-        }
-        first = null;
-      } else if (first == null && token.getChannel() == Token.DEFAULT_CHANNEL) {
-        first = token;
-      }
+    while (end.getType() != Token.EOF && (end.getType() != SqlLexer.SEMICOLON || unclosed)) {
+      unclosed |= Scanner.isUnclosed(end);
+      end = scanner.nextToken();
+    }
+    return new Part(
+        source.text(first.getStartIndex(), end.getStartIndex() - 1).stripTrailing(),
+        new Position(first.getLine(), first.getCharPositionInLine() + 1),
+        end.getType() != Token.EOF);
+  }
+
+  private void switchTo(Dialect current) {
+    if (current != dialect) {
+      Scanner old = scanner;
+      dialect = current;
+      scanner = new Scanner(text, dialect);
+      scanner.getInputStream().seek(old.getCharIndex());
+      scanner.setLine(old.getLine());
+      scanner.setCharPositionInLine(old.getCharPositionInLine());
     }
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -90,7 +91,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
   @Override
   public Statement visitCreateTable(CreateTableContext context) {
     SqlParserPos pos = Source.pos(context);
-    SqlIdentifier name = builders.name(context.qualifiedName());
+    SqlIdentifier name = builders.name(context.created);
     boolean temporary = isTemporary(context.temporary());
     IfExists ifExists = ifExists(context.REPLACE(), context.ifNotExists());
     TableClauses clauses = new TableClauses(source, context.tableClause());
@@ -108,10 +109,22 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
       throw Errors.syntax(pos, "A view needs a query or a path")
           .withHint("End it with AS SELECT ..., or USING parquet OPTIONS (path '...').");
     }
-    if (columns.isEmpty() == (context.query() == null)) {
-      throw Errors.syntax(pos, "A table needs either columns or AS and a query");
+    if (Stream.of(!columns.isEmpty(), context.query() != null, context.model != null)
+            .filter(given -> given)
+            .count()
+        != 1) {
+      throw Errors.syntax(
+          pos, "A table needs one of these: columns, AS and a query, or LIKE and a table");
     }
     SqlNode query = context.query() == null ? null : query(context.query());
+    if (context.model != null) {
+      query =
+          Nodes.select(
+              pos,
+              List.of(Nodes.star(pos)),
+              builders.name(context.model),
+              Literals.bool(pos, false));
+    }
     return new Statement.CreateTable(
         name, temporary, ifExists, columns, clauses.partitionColumns(), query);
   }

@@ -1,6 +1,7 @@
 package quern.sql;
 
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -53,6 +54,14 @@ final class SyntaxErrors {
               + "|EXECUTE IMMEDIATE|CREATE (UNIQUE )?INDEX|CREATE (MATERIALIZED VIEW|PROCEDURE|TRIGGER|STREAMING|EXTERNAL)"
               + "|SHOW (CREATE|PARTITIONS|TBLPROPERTIES|CATALOGS|CURRENT|COLLATIONS))\\b");
 
+  /** Clauses that Quern lacks, by the word at which the grammar fails and the word before it. */
+  private static final Map<String, String> UNSUPPORTED_PAIRS =
+      Map.of(
+          "RETURNS TABLE", "A function that returns a table",
+          "WITH ORDINALITY", "WITH ORDINALITY",
+          "SHOW TABLE", "SHOW TABLE EXTENDED",
+          "STRING COLLATE", "COLLATE");
+
   private static final int MAX_LISTED = 6;
 
   private final List<Token> tokens;
@@ -76,6 +85,15 @@ final class SyntaxErrors {
       return Errors.unsupported(Source.pos(first), refused.group());
     }
     Token token = failure.getOffendingToken();
+    int index = tokens.indexOf(token);
+    String feature =
+        index == 0
+            ? null
+            : UNSUPPORTED_PAIRS.get(
+                Source.upper(tokens.get(index - 1)) + " " + Source.upper(token));
+    if (feature != null) {
+      return Errors.unsupported(Source.pos(tokens.get(index - 1)), feature);
+    }
     SqlParserPos pos = Source.pos(token);
     if (Scanner.isUnclosed(token)) {
       return Errors.syntax(pos, "This " + unclosedThing(token) + " is never closed");
@@ -84,7 +102,7 @@ final class SyntaxErrors {
         token.getType() == Token.EOF
             ? "The statement ends too early"
             : "Syntax error at `" + Errors.excerpt(token.getText()) + "`";
-    return Errors.syntax(pos, problem).withHint(hint(failure, tokens.indexOf(token)));
+    return Errors.syntax(pos, problem).withHint(hint(failure, index));
   }
 
   private static String unclosedThing(Token token) {

@@ -158,6 +158,9 @@ final class TableBuilder {
   }
 
   private SqlNode join(SqlNode left, JoinContext context) {
+    if (context.ASOF() != null) {
+      throw Errors.unsupported(Source.pos(context), "ASOF JOIN");
+    }
     SqlNode right = table(context.table());
     SqlNode condition =
         context.nameList() != null

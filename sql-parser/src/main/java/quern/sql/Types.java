@@ -53,7 +53,11 @@ final class Types {
       throw Errors.syntax(pos, "The type " + name + " needs one length, as in CHAR(10)");
     }
     Simple simple = simple(pos, name);
-    if (!numbers.isEmpty()) {
+    if (name.startsWith("TIMESTAMP") && !numbers.isEmpty()) {
+      if (!numbers.equals(List.of(6))) {
+        throw Errors.unsupported(pos, "A timestamp with a precision other than 6");
+      }
+    } else if (!numbers.isEmpty()) {
       throw Errors.syntax(pos, "The type " + name + " takes no length or precision");
     }
     return simple;
@@ -79,9 +83,10 @@ final class Types {
     }
     NamedTypeContext named = (NamedTypeContext) context;
     List<TerminalNode> numbers = named.precision() == null ? List.of() : named.precision().NUMBER();
+    String name = Source.upper(named.word);
     return named(
         pos,
-        Source.upper(named.word),
+        name.equals("TIMESTAMP") && named.WITHOUT() != null ? "TIMESTAMP_NTZ" : name,
         numbers.stream().map(number -> Literals.count(number.getSymbol())).toList());
   }
 

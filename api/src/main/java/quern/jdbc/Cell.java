@@ -1,0 +1,145 @@
+package quern.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.execution.type.ArrayType;
+import quern.execution.type.Binary;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.planner.session.JavaValues;
+
+/**
+ * A value that is not NULL, which a getter may ask for as another type. Conversions mean what CAST
+ * does; the most common ones take a shortcut.
+ *
+ * @param value one of the engine's objects, which {@link DataType} lists
+ * @param zone the session's time zone
+ */
+record Cell(Object value, DataType type, ZoneId zone) {
+  private static final Map<Class<?>, Function<Cell, Object>> CONVERSIONS =
+      Map.ofEntries(
+          Map.entry(Boolean.class, cell -> cell.as(Primitive.BOOLEAN)),
+          Map.entry(Byte.class, cell -> (byte) cell.toInteger(Primitive.TINYINT)),
+          Map.entry(Short.class, cell -> (short) cell.toInteger(Primitive.SMALLINT)),
+          Map.entry(Integer.class, cell -> (int) cell.toInteger(Primitive.INT)),
+          Map.entry(Long.class, cell -> cell.toInteger(Primitive.BIGINT)),
+          Map.entry(Float.class, cell -> (float) cell.toDouble()),
+          Map.entry(Double.class, Cell::toDouble),
+          Map.entry(BigDecimal.class, Cell::toDecimal),
+          Map.entry(BigInteger.class, cell -> cell.toDecimal().toBigInteger()),
+          Map.entry(byte[].class, cell -> ((Binary) cell.as(Primitive.BINARY)).bytes()),
+          Map.entry(LocalDate.class, Cell::toLocalDate),
+          Map.entry(Date.class, cell -> Date.valueOf(cell.toLocalDate())),
+          Map.entry(LocalDateTime.class, Cell::toLocalDateTime),
+          Map.entry(LocalTime.class, cell -> cell.toLocalDateTime().toLocalTime()),
+          Map.entry(Time.class, cell -> Time.valueOf(cell.toLocalDateTime().toLocalTime())),
+          Map.entry(Instant.class, Cell::toInstant),
+          Map.entry(
+              OffsetDateTime.class, cell -> OffsetDateTime.ofInstant(cell.toInstant(), cell.zone)),
+          Map.entry(ZonedDateTime.class, cell -> cell.toInstant().atZone(cell.zone)),
+          Map.entry(Timestamp.class, cell -> cell.toTimestamp(ZoneId.systemDefault())));
+
+  /** What {@code getObject} gives. */
+  Object toObject() {
+    return type instanceof ArrayType ? new QuernArray(new Literal(value, type)) : toJava();
+  }
+
+  Object to(Class<?> wanted) {
+    Function<Cell, Object> conversion = CONVERSIONS.get(wanted);
+    if (conversion != null) {
+      return conversion.apply(this);
+    }
+    Object converted = wanted == List.class ? toJava() : toObject();
+    if (!wanted.isInstance(converted)) {
+      throw new QuernException(
+          ErrorCode.DATATYPE_MISMATCH,
+          "A value of the type " + type + " cannot be read as " + wanted.getName());
+    }
+    return converted;
+  }
+
+  LocalDate toLocalDate() {
+    return LocalDate.ofEpochDay((Long) as(Primitive.DATE));
+  }
+
+  /**
+   * A TIMESTAMP's own instant; for other types, that of their time of day in {@code clientZone}.
+   */
+  Timestamp toTimestamp(ZoneId clientZone) {
+    return Timestamp.from(
+        type == Primitive.TIMESTAMP
+            ? toInstant()
+            : toLocalDateTime().atZone(clientZone).toInstant());
+  }
+
+  private Object toJava() {
+    return requireNonNull(JavaValues.toJava(value, type, QuernStruct::new));
+  }
+
+  private long toInteger(Primitive target) {
+    if (type.isIntegral() || (value instanceof BigDecimal decimal && decimal.precision() <= 18)) {
+      long number = ((Number) value).longValue();
+      int unusedBits = Long.SIZE - Byte.SIZE * target.layout().width();
+      if (number << unusedBits >> unusedBits == number) {
+        return number;
+      }
+    }
+    return (Long) as(target);
+  }
+
+  private double toDouble() {
+    return type.isNumeric() ? ((Number) value).doubleValue() : (Double) as(Primitive.DOUBLE);
+  }
+
+  private BigDecimal toDecimal() {
+    if (value instanceof BigDecimal decimal) {
+      return decimal;
+    }
+    if (type.isIntegral() || type == Primitive.BOOLEAN) {
+      return BigDecimal.valueOf(toInteger(Primitive.BIGINT));
+    }
+    String text = type.isFloating() ? toJava().toString() : (String) as(Primitive.STRING);
+    try {
+      return new BigDecimal(text.strip());
+    } catch (NumberFormatException e) {
+      throw new QuernException(
+          ErrorCode.CAST_INVALID_INPUT,
+          "The " + type + " '" + text + "' cannot be read as a BigDecimal",
+          e);
+    }
+  }
+
+  private Instant toInstant() {
+    return JavaValues.toInstant((Long) as(Primitive.TIMESTAMP));
+  }
+
+  private LocalDateTime toLocalDateTime() {
+    return type == Primitive.TIMESTAMP
+        ? LocalDateTime.ofInstant(toInstant(), zone)
+        : JavaValues.toLocalDateTime((Long) as(Primitive.TIMESTAMP_NTZ));
+  }
+
+  private Object as(DataType target) {
+    return type == target
+        ? value
+        : requireNonNull(JavaValues.cast(new Literal(value, type), target, zone).value());
+  }
+}

@@ -1,0 +1,262 @@
+package quern.jdbc;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
+import quern.planner.catalog.Catalog;
+import quern.planner.catalog.Names;
+import quern.planner.catalog.Namespace;
+import quern.planner.catalog.TableDefinition;
+import quern.planner.session.Result;
+import quern.planner.session.Session;
+
+/** Lists the schemas, tables, columns and types. Temporary views count as in the current schema. */
+final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
+  private static final String TABLE = "TABLE";
+  private static final String VIEW = "VIEW";
+
+  private final QuernConnection connection;
+  private final String url;
+
+  private record Table(String schema, String name, TableDefinition definition) {
+    String type() {
+      return Session.isView(definition) ? VIEW : TABLE;
+    }
+  }
+
+  QuernDatabaseMetaData(QuernConnection connection, String url) {
+    this.connection = connection;
+    this.url = url;
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public String getURL() {
+    return url;
+  }
+
+  @Override
+  public boolean isReadOnly() throws SQLException {
+    return connection.isReadOnly();
+  }
+
+  @Override
+  public ResultSet getCatalogs() throws SQLException {
+    return rows("TABLE_CAT", List.of(row(Catalog.NAME)));
+  }
+
+  @Override
+  public ResultSet getTableTypes() throws SQLException {
+    return rows("TABLE_TYPE", List.of(row(TABLE), row(VIEW)));
+  }
+
+  @Override
+  public ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern)
+      throws SQLException {
+    return rows(
+        "TABLE_SCHEM TABLE_CATALOG",
+        schemas(catalog, pattern).stream()
+            .map(schema -> row(schema.name(), Catalog.NAME))
+            .toList());
+  }
+
+  @Override
+  public ResultSet getTables(
+      @Nullable String catalog,
+      @Nullable String schemaPattern,
+      @Nullable String namePattern,
+      String @Nullable [] types)
+      throws SQLException {
+    return rows(
+        "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION",
+        tables(catalog, schemaPattern, namePattern).stream()
+            .filter(table -> types == null || Arrays.asList(types).contains(table.type()))
+            .sorted(Comparator.comparing(Table::type))
+            .map(table -> row(Catalog.NAME, table.schema(), table.name(), table.type()))
+            .toList());
+  }
+
+  @Override
+  public ResultSet getColumns(
+      @Nullable String catalog,
+      @Nullable String schemaPattern,
+      @Nullable String tablePattern,
+      @Nullable String columnPattern)
+      throws SQLException {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Table table : tables(catalog, schemaPattern, tablePattern)) {
+      List<Field> fields = columns(table);
+      for (int i = 0; i < fields.size(); i++) {
+        if (matches(fields.get(i).name(), columnPattern)) {
+          rows.add(columnRow(table, fields.get(i), i + 1));
+        }
+      }
+    }
+    return rows(
+        "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS"
+            + " #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB #CHAR_OCTET_LENGTH"
+            + " #ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN",
+        rows);
+  }
+
+  @Override
+  public ResultSet getTypeInfo() throws SQLException {
+    List<DataType> types =
+        new ArrayList<>(EnumSet.range(Primitive.BOOLEAN, Primitive.TIMESTAMP_NTZ));
+    types.add(new DecimalType(DecimalType.MAX_PRECISION, DecimalType.MAX_PRECISION));
+    types.sort(Comparator.comparingInt(type -> JdbcTypes.describe(type).code()));
+    return rows(
+        "TYPE_NAME #DATA_TYPE #PRECISION LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS #NULLABLE ?CASE_SENSITIVE #SEARCHABLE"
+            + " ?UNSIGNED_ATTRIBUTE ?FIXED_PREC_SCALE ?AUTO_INCREMENT LOCAL_TYPE_NAME #MINIMUM_SCALE #MAXIMUM_SCALE #SQL_DATA_TYPE"
+            + " #SQL_DATETIME_SUB #NUM_PREC_RADIX",
+        types.stream().map(QuernDatabaseMetaData::typeRow).toList());
+  }
+
+  @Override
+  ResultSet rows(String columns, List<List<@Nullable Object>> rows) throws SQLException {
+    List<Field> fields = new ArrayList<>();
+    for (String column : columns.split(" ", -1)) {
+      fields.add(
+          switch (column.charAt(0)) {
+            case '#' -> new Field(column.substring(1), Primitive.INT);
+            case '?' -> new Field(column.substring(1), Primitive.BOOLEAN);
+            default -> new Field(column, Primitive.STRING);
+          });
+    }
+    List<List<@Nullable Object>> padded =
+        rows.stream().map(row -> row(Arrays.copyOf(row.toArray(), fields.size()))).toList();
+    Result result = SqlErrors.call(() -> connection.session().resultOf(fields, padded));
+    return new QuernResultSet(null, result, 0, connection.zone());
+  }
+
+  private List<Namespace.Entry<Namespace<TableDefinition>>> schemas(
+      @Nullable String catalog, @Nullable String pattern) {
+    boolean isOurs = catalog == null || catalog.isEmpty() || Names.same(catalog, Catalog.NAME);
+    return connection.session().catalog().schemas().entries().stream()
+        .filter(schema -> isOurs && matches(schema.name(), pattern))
+        .toList();
+  }
+
+  private List<Table> tables(
+      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern) {
+    Catalog objects = connection.session().catalog();
+    List<Table> tables = new ArrayList<>();
+    for (Namespace.Entry<Namespace<TableDefinition>> schema : schemas(catalog, schemaPattern)) {
+      boolean isCurrent = Names.same(schema.name(), objects.currentSchema());
+      Stream.concat(
+              schema.value().entries().stream(),
+              isCurrent ? objects.temporaryViews().entries().stream() : Stream.empty())
+          .filter(table -> matches(table.name(), namePattern))
+          .sorted(Comparator.comparing(table -> Names.key(table.name())))
+          .forEach(table -> tables.add(new Table(schema.name(), table.name(), table.value())));
+    }
+    return tables;
+  }
+
+  /** A view whose tables or files are gone has no columns, and must not hide the others'. */
+  private List<Field> columns(Table table) {
+    try {
+      return connection.session().columnsOf(table.definition()).fields();
+    } catch (QuernException broken) {
+      return List.of();
+    }
+  }
+
+  private static List<@Nullable Object> columnRow(Table table, Field field, long position) {
+    JdbcTypes.Description type = JdbcTypes.describe(field.type());
+    return row(
+        Catalog.NAME,
+        table.schema(),
+        table.name(),
+        field.name(),
+        (long) type.code(),
+        field.type().toString(),
+        (long) type.precision(),
+        null,
+        (long) type.scale(),
+        10L,
+        (long) columnNullable,
+        null,
+        null,
+        null,
+        null,
+        null,
+        position,
+        "YES",
+        null,
+        null,
+        null,
+        null,
+        "NO",
+        "NO");
+  }
+
+  private static List<@Nullable Object> typeRow(DataType type) {
+    JdbcTypes.Description described = JdbcTypes.describe(type);
+    boolean isDecimal = type instanceof DecimalType;
+    boolean isText = type == Primitive.STRING;
+    return row(
+        isDecimal ? "DECIMAL" : type.toString(),
+        (long) described.code(),
+        (long) described.precision(),
+        isText ? "'" : null,
+        isText ? "'" : null,
+        isDecimal ? "precision,scale" : null,
+        (long) typeNullable,
+        isText,
+        (long) typeSearchable,
+        false,
+        false,
+        false,
+        null,
+        0L,
+        (long) described.scale(),
+        null,
+        null,
+        10L);
+  }
+
+  /** Whether a name fits a pattern of LIKE, in any case. A null pattern takes every name. */
+  private static boolean matches(String name, @Nullable String pattern) {
+    if (pattern == null) {
+      return true;
+    }
+    String regex =
+        Pattern.compile("\\\\?.", Pattern.DOTALL)
+            .matcher(pattern)
+            .results()
+            .map(
+                part ->
+                    switch (part.group()) {
+                      case "%" -> ".*";
+                      case "_" -> ".";
+                      default -> Pattern.quote(part.group().replaceFirst("^\\\\(?=.)", ""));
+                    })
+            .collect(Collectors.joining());
+    return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+        .matcher(name)
+        .matches();
+  }
+
+  private static List<@Nullable Object> row(@Nullable Object... values) {
+    return Arrays.asList(values);
+  }
+}

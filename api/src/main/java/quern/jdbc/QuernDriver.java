@@ -1,0 +1,117 @@
+package quern.jdbc;
+
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
+import quern.planner.session.Session;
+import quern.planner.session.Setting;
+import quern.planner.session.Settings;
+
+/**
+ * Opens {@code jdbc:quern:}, a private database, and {@code jdbc:quern:mem:NAME}, which connections
+ * share while one is open. Settings follow as {@code ?threads=2&memory=1g}.
+ */
+public final class QuernDriver implements Driver {
+  static final int MAJOR_VERSION = 0;
+  static final int MINOR_VERSION = 1;
+
+  private static final String PREFIX = "jdbc:quern:";
+  private static final String IN_MEMORY = "mem:";
+
+  static {
+    try {
+      DriverManager.registerDriver(new QuernDriver());
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** For {@link java.util.ServiceLoader}. */
+  public QuernDriver() {}
+
+  @Override
+  public boolean acceptsURL(@Nullable String url) {
+    return url != null && url.startsWith(PREFIX);
+  }
+
+  @Override
+  public @Nullable Connection connect(String url, @Nullable Properties properties)
+      throws SQLException {
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    String[] parts = url.substring(PREFIX.length()).split("\\?", 2);
+    return SqlErrors.call(
+        () -> {
+          Settings settings = settings(properties, parts.length > 1 ? parts[1] : "");
+          return new QuernConnection(url, Session.open(databaseName(parts[0]), settings));
+        });
+  }
+
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
+    return Setting.all().stream()
+        .map(setting -> new DriverPropertyInfo(setting.name(), Settings.DEFAULTS.text(setting)))
+        .toArray(DriverPropertyInfo[]::new);
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return MAJOR_VERSION;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return MINOR_VERSION;
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+    throw SqlErrors.unsupported("Driver.getParentLogger");
+  }
+
+  private static @Nullable String databaseName(String location) {
+    if (location.isEmpty() || location.equals(IN_MEMORY)) {
+      return null;
+    }
+    if (!location.startsWith(IN_MEMORY)) {
+      throw QuernException.unsupported("A database in a folder ('" + location + "')")
+          .withHint("Use jdbc:quern: or jdbc:quern:mem:NAME, and name files in your queries.");
+    }
+    return location.substring(IN_MEMORY.length());
+  }
+
+  /** Tools pass properties of their own, such as a user, so only the URL must have none. */
+  private static Settings settings(@Nullable Properties properties, String query) {
+    Settings settings = Settings.DEFAULTS;
+    for (Setting<?> setting : Setting.all()) {
+      Object value =
+          properties == null
+              ? null
+              : properties.getOrDefault(setting.name(), properties.getProperty(setting.name()));
+      if (value != null) {
+        settings = settings.with(setting.name(), value.toString());
+      }
+    }
+    for (String assignment : query.split("&", -1)) {
+      if (!assignment.isEmpty()
+          && !assignment.startsWith("user=")
+          && !assignment.startsWith("password=")) {
+        settings = settings.with(assignment);
+      }
+    }
+    return settings;
+  }
+}

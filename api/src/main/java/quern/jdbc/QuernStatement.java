@@ -1,0 +1,300 @@
+package quern.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.planner.session.Command;
+import quern.planner.session.Result;
+import quern.rdd.Cancellation;
+
+/** Runs one statement at a time. {@link #cancel} and {@link #close} may come from any thread. */
+class QuernStatement extends BaseStatement {
+  final QuernConnection connection;
+
+  private final List<Supplier<Command>> batch = new ArrayList<>();
+  private volatile Cancellation cancellation = new Cancellation();
+  private volatile @Nullable QuernResultSet resultSet;
+  private volatile boolean closed;
+
+  private long updateCount = -1;
+  private long maxRows;
+  private int timeoutSeconds;
+  private int fetchSize;
+  private boolean closeOnCompletion;
+
+  QuernStatement(QuernConnection connection) {
+    this.connection = connection;
+  }
+
+  static void checkNoKeys(int generatedKeys) throws SQLException {
+    if (generatedKeys != NO_GENERATED_KEYS) {
+      throw SqlErrors.unsupported("Returning generated keys");
+    }
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return run(() -> command(sql));
+  }
+
+  @Override
+  public boolean execute(String sql, int generatedKeys) throws SQLException {
+    checkNoKeys(generatedKeys);
+    return execute(sql);
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    return query(() -> command(sql));
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return update(() -> command(sql));
+  }
+
+  @Override
+  public int executeUpdate(String sql) throws SQLException {
+    return toInt(executeLargeUpdate(sql));
+  }
+
+  @Override
+  public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+    checkNoKeys(generatedKeys);
+    return executeUpdate(sql);
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    addToBatch(() -> command(sql));
+  }
+
+  final void addToBatch(Supplier<Command> command) throws SQLException {
+    checkOpen();
+    batch.add(command);
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    List<Supplier<Command>> commands = List.copyOf(batch);
+    clearBatch();
+    long[] counts = new long[commands.size()];
+    for (int i = 0; i < counts.length; i++) {
+      try {
+        counts[i] = update(commands.get(i));
+      } catch (SQLException e) {
+        throw batchFailure(e, Arrays.copyOf(counts, i));
+      }
+    }
+    return counts;
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    return Arrays.stream(executeLargeBatch()).mapToInt(QuernStatement::toInt).toArray();
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    checkOpen();
+    return resultSet;
+  }
+
+  @Override
+  public long getLargeUpdateCount() throws SQLException {
+    checkOpen();
+    return updateCount;
+  }
+
+  @Override
+  public int getUpdateCount() throws SQLException {
+    return toInt(getLargeUpdateCount());
+  }
+
+  @Override
+  public boolean getMoreResults() throws SQLException {
+    checkOpen();
+    discardResult();
+    return false;
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    checkOpen();
+    cancellation.cancel();
+  }
+
+  @Override
+  public void setLargeMaxRows(long rows) throws SQLException {
+    checkOption(rows, "most rows");
+    maxRows = rows;
+  }
+
+  @Override
+  public long getLargeMaxRows() {
+    return maxRows;
+  }
+
+  @Override
+  public int getMaxRows() {
+    return toInt(maxRows);
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    checkOption(seconds, "time-out");
+    timeoutSeconds = seconds;
+  }
+
+  @Override
+  public int getQueryTimeout() {
+    return timeoutSeconds;
+  }
+
+  /** Results always stream, a batch at a time, so the size is only remembered. */
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    checkOption(rows, "fetch size");
+    fetchSize = rows;
+  }
+
+  @Override
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  @Override
+  public void closeOnCompletion() {
+    closeOnCompletion = true;
+  }
+
+  @Override
+  public boolean isCloseOnCompletion() {
+    return closeOnCompletion;
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public boolean isClosed() {
+    return closed || connection.isClosed();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    cancellation.cancel();
+    discardResult();
+  }
+
+  /** Hears from a result set that its reader has closed it. */
+  final void completed(QuernResultSet closedResult) {
+    if (closeOnCompletion && closedResult.equals(resultSet)) {
+      close();
+    }
+  }
+
+  final ResultSet query(Supplier<Command> command) throws SQLException {
+    run(() -> expecting(true, command.get()));
+    QuernResultSet rows = resultSet;
+    checkOpen();
+    return requireNonNull(rows);
+  }
+
+  final long update(Supplier<Command> command) throws SQLException {
+    run(() -> expecting(false, command.get()));
+    return updateCount;
+  }
+
+  /** Returns whether the statement gave rows. */
+  final boolean run(Supplier<Command> command) throws SQLException {
+    checkOpen();
+    discardResult();
+    Cancellation current = new Cancellation();
+    cancellation = current;
+    startTimer(current);
+    Result result = SqlErrors.call(() -> connection.execute(command.get(), current));
+    updateCount = result.updateCount();
+    if (result.hasRows()) {
+      resultSet = new QuernResultSet(this, result, maxRows, connection.zone());
+    }
+    return result.hasRows();
+  }
+
+  final void checkOpen() throws SQLException {
+    SqlErrors.checkOpen(isClosed(), "statement");
+  }
+
+  static int toInt(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
+  }
+
+  static SQLException batchFailure(SQLException cause, long[] counts) {
+    return new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+  }
+
+  /** The time runs until the last row has been read, since rows are computed as they are read. */
+  private void startTimer(Cancellation current) {
+    int seconds = timeoutSeconds;
+    if (seconds > 0) {
+      CompletableFuture<Boolean> expired =
+          new CompletableFuture<Boolean>().completeOnTimeout(true, seconds, TimeUnit.SECONDS);
+      current.onCancel(reason -> expired.complete(false));
+      var unused =
+          expired.thenRun(
+              () ->
+                  current.cancel(
+                      new QuernException(
+                          ErrorCode.TIMED_OUT,
+                          "The statement ran for more than " + seconds + " s")));
+    }
+  }
+
+  private Command command(String sql) {
+    return connection.session().prepare(connection.session().parse(sql), List.of());
+  }
+
+  private static Command expecting(boolean rows, Command command) {
+    if (command.givesRows() != rows) {
+      throw new QuernException(
+              ErrorCode.INVALID_ARGUMENT, "The statement gives " + (rows ? "no rows" : "rows"))
+          .withHint("Run it with execute or " + (rows ? "executeUpdate." : "executeQuery."));
+    }
+    return command;
+  }
+
+  private void discardResult() {
+    QuernResultSet old = resultSet;
+    resultSet = null;
+    updateCount = -1;
+    if (old != null) {
+      old.close();
+    }
+  }
+
+  private void checkOption(long value, String what) throws SQLException {
+    checkOpen();
+    SqlErrors.checkNotNegative(value, what);
+  }
+}

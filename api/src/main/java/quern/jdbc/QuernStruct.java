@@ -1,0 +1,39 @@
+package quern.jdbc;
+
+import java.sql.SQLException;
+import java.sql.Struct;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quern.execution.type.StructType;
+import quern.planner.session.JavaValues;
+
+/** The value of a struct; {@code values} are the engine's objects. */
+record QuernStruct(StructType type, List<?> values) implements Struct {
+  @Override
+  public String getSQLTypeName() {
+    return type.toString();
+  }
+
+  @Override
+  public @Nullable Object[] getAttributes() {
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> JavaValues.toJava(values.get(i), type.field(i).type(), QuernStruct::new))
+        .toArray();
+  }
+
+  @Override
+  public Object[] getAttributes(Map<String, Class<?>> typeMap) throws SQLException {
+    throw SqlErrors.unsupported("A type map");
+  }
+
+  @Override
+  public String toString() {
+    return Stream.of(getAttributes())
+        .map(String::valueOf)
+        .collect(Collectors.joining(", ", "{", "}"));
+  }
+}

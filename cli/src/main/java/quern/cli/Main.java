@@ -1,0 +1,150 @@
+package quern.cli;
+
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.planner.session.Session;
+import quern.planner.session.Settings;
+
+/** Reads the command line, and gives the shell its scripts. */
+@CommandLine.Command(
+    name = "quern",
+    sortOptions = false,
+    description =
+        "Runs SQL from files, then from the arguments; with neither, from standard input.")
+public final class Main {
+  private static final int FAILED = 1;
+  private static final int MISUSED = 2;
+
+  /** SQL may begin with a comment, so only what has the form of an option is taken for one. */
+  private static final Pattern OPTION = Pattern.compile("--?[a-zA-Z][\\w.-]*(=.*)?");
+
+  @Parameters(paramLabel = "SQL", description = "Statements, with semicolons between them.")
+  private List<String> scripts = new ArrayList<>();
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "A file of statements.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "table, csv, tsv or json.")
+  private Format format = Format.TABLE;
+
+  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting, as SET takes it.")
+  private List<String> assignments = new ArrayList<>();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this text.")
+  private boolean help;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    // Unlike System.out, these report a closed pipe.
+    Writer out =
+        new BufferedWriter(
+            new OutputStreamWriter(
+                new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
+    PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
+    System.exit(run(arguments, System.in, isTerminal(), out, err));
+  }
+
+  /** Returns the exit status. */
+  static int run(
+      String[] arguments, InputStream in, boolean interactive, Writer out, PrintWriter err) {
+    Main main = new Main();
+    CommandLine line =
+        new CommandLine(main)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setUnmatchedOptionsArePositionalParams(true);
+    try (out) {
+      line.parseArgs(arguments);
+      for (String script : main.scripts) {
+        if (OPTION.matcher(script).matches()) {
+          throw new CommandLine.ParameterException(line, "Unknown option: '" + script + "'");
+        }
+      }
+      if (main.help) {
+        out.write(line.getUsageMessage(CommandLine.Help.Ansi.OFF));
+        return 0;
+      }
+      return main.runScripts(in, interactive, out, err) ? 0 : FAILED;
+    } catch (CommandLine.ParameterException e) {
+      err.println(e.getMessage() + ". quern --help lists the options.");
+      return MISUSED;
+    } catch (QuernException e) {
+      err.println(e.getMessage());
+      return FAILED;
+    } catch (IOException e) {
+      // A reader that has seen enough, such as head, needs no message.
+      if (!"Broken pipe".equals(e.getMessage())) {
+        err.println(
+            new QuernException(ErrorCode.IO_ERROR, "Input or output failed: " + e.getMessage())
+                .getMessage());
+      }
+      return FAILED;
+    }
+  }
+
+  private boolean runScripts(InputStream in, boolean interactive, Writer out, PrintWriter err)
+      throws IOException {
+    Settings settings = Settings.DEFAULTS;
+    for (String assignment : assignments) {
+      settings = settings.with(assignment);
+    }
+    List<String> texts = Stream.concat(files.stream().map(Main::read), scripts.stream()).toList();
+    try (Session session = Session.open(null, settings)) {
+      Shell shell = new Shell(session, format, out, err);
+      if (texts.isEmpty()) {
+        return shell.converse(
+            new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)), interactive);
+      }
+      for (String text : texts) {
+        if (!shell.runScript(text)) {
+          return false;
+        }
+      }
+      return true;
+    }
+  }
+
+  private static String read(Path file) {
+    try {
+      return Files.readString(file);
+    } catch (NoSuchFileException e) {
+      throw new QuernException(ErrorCode.PATH_NOT_FOUND, "There is no file '" + file + "'", e);
+    } catch (IOException e) {
+      throw new QuernException(
+          ErrorCode.IO_ERROR, "'" + file + "' cannot be read as text in UTF-8", e);
+    }
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
+  private static boolean isTerminal() {
+    return System.console() != null;
+  }
+}

@@ -1,0 +1,27 @@
+package quern.planner.session;
+
+import org.jspecify.annotations.Nullable;
+import quern.execution.source.TableSource;
+import quern.planner.catalog.TableDefinition;
+
+/** The rows of a view or of files, which stand in for it from CACHE TABLE on. */
+record CachedTable(TableDefinition original, StoredTable rows) implements TableDefinition.Stored {
+  /** What {@code table} was before it was cached. */
+  static TableDefinition original(TableDefinition table) {
+    return table instanceof CachedTable cached ? cached.original : table;
+  }
+
+  /** Frees the rows that {@code table} holds, now that it has left the catalog. */
+  static void release(@Nullable TableDefinition table) {
+    if (table instanceof CachedTable cached) {
+      cached.rows.drop();
+    } else if (table instanceof StoredTable stored) {
+      stored.drop();
+    }
+  }
+
+  @Override
+  public TableSource snapshot() {
+    return rows.snapshot();
+  }
+}

@@ -1,0 +1,76 @@
+package quern.planner.session;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.sql.SqlIdentifier;
+import quern.planner.catalog.Catalog;
+import quern.planner.catalog.Namespace;
+import quern.planner.catalog.TableDefinition;
+import quern.sql.Statement;
+
+/** Runs CACHE, UNCACHE and REFRESH. */
+final class Caching {
+  private final Run run;
+  private final Catalog catalog;
+
+  Caching(Run run) {
+    this.run = run;
+    this.catalog = run.catalog();
+  }
+
+  void cache(SqlIdentifier name) {
+    TableDefinition table = Changes.existing(catalog, name);
+    if (!(table instanceof TableDefinition.Stored)) {
+      StoredTable rows =
+          StoredTable.of(run, Places.last(name), run.analyzer().query(Queries.selectAll(name)));
+      CachedTable.release(
+          catalog.namespaceOf(name.names).put(Places.last(name), new CachedTable(table, rows)));
+    }
+  }
+
+  void uncache(Statement.Uncache statement) {
+    SqlIdentifier name = statement.table();
+    if (name == null) {
+      uncacheAll(table -> true);
+    } else if (!statement.ifExists() || Changes.find(catalog, name) != null) {
+      uncache(name);
+    }
+  }
+
+  /** Files are listed anew by every statement, so only a cached table can be out of date. */
+  void refresh(SqlIdentifier name) {
+    boolean wasCached = uncache(name);
+    uncacheViews();
+    if (wasCached) {
+      cache(name);
+    }
+  }
+
+  /** Forgets the rows of all views, since something that they may read has changed. */
+  void uncacheViews() {
+    uncacheAll(table -> table instanceof TableDefinition.View);
+  }
+
+  private boolean uncache(SqlIdentifier name) {
+    if (Changes.existing(catalog, name) instanceof CachedTable cached) {
+      CachedTable.release(
+          catalog.namespaceOf(name.names).put(Places.last(name), cached.original()));
+      return true;
+    }
+    return false;
+  }
+
+  private void uncacheAll(Predicate<TableDefinition> wanted) {
+    List<Namespace<TableDefinition>> namespaces =
+        new ArrayList<>(List.of(catalog.temporaryViews()));
+    catalog.schemas().entries().forEach(schema -> namespaces.add(schema.value()));
+    for (Namespace<TableDefinition> namespace : namespaces) {
+      for (Namespace.Entry<TableDefinition> entry : namespace.entries()) {
+        if (entry.value() instanceof CachedTable cached && wanted.test(cached.original())) {
+          CachedTable.release(namespace.put(entry.name(), cached.original()));
+        }
+      }
+    }
+  }
+}

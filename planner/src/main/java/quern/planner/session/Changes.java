@@ -1,0 +1,174 @@
+package quern.planner.session;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.execution.type.Field;
+import quern.execution.type.StructType;
+import quern.planner.catalog.Catalog;
+import quern.planner.catalog.Names;
+import quern.planner.catalog.Namespace;
+import quern.planner.catalog.TableDefinition;
+import quern.sql.Statement;
+
+/** Runs the statements that change a database or a session's variables. */
+final class Changes {
+  private final Run run;
+  private final Catalog catalog;
+
+  Changes(Run run) {
+    this.run = run;
+    this.catalog = run.catalog();
+  }
+
+  /** The table or view with this name, if it and its schema exist. */
+  static @Nullable TableDefinition find(Catalog catalog, SqlIdentifier name) {
+    boolean hasNamespace =
+        catalog.isTemporaryView(name.names)
+            || catalog.schemas().find(Catalog.schemaName(name.names, catalog.currentSchema()))
+                != null;
+    return hasNamespace ? catalog.namespaceOf(name.names).find(Places.last(name)) : null;
+  }
+
+  static TableDefinition existing(Catalog catalog, SqlIdentifier name) {
+    return Places.at(name, () -> catalog.table(name.names));
+  }
+
+  static String schemaName(SqlIdentifier name) {
+    if (name.names.size() > (Names.same(name.names.get(0), Catalog.NAME) ? 2 : 1)) {
+      throw new QuernException(
+              ErrorCode.SCHEMA_NOT_FOUND,
+              "A schema's name has one part, unlike " + Names.quoted(name.names))
+          .at(Places.of(name));
+    }
+    return Places.last(name);
+  }
+
+  /** Returns the number of rows written. */
+  long apply(Statement statement) {
+    if (statement instanceof Statement.Insert insert) {
+      return new Insertion(run, insert, writable(insert.table())).run();
+    }
+    if (statement instanceof Statement.CreateTable create) {
+      return new Creation(run).table(create);
+    }
+    if (statement instanceof Statement.Truncate truncate) {
+      writable(truncate.table()).write(run, List.of(), true);
+      new Caching(run).uncacheViews();
+    } else if (statement instanceof Statement.Drop drop) {
+      drop(drop);
+    } else if (statement instanceof Statement.Use use) {
+      Places.at(use.schema(), () -> catalog.schemas().get(schemaName(use.schema())));
+      catalog.use(schemaName(use.schema()));
+    } else if (statement instanceof Statement.SetVariables set) {
+      setVariables(set);
+    } else if (statement instanceof Statement.Cache cache) {
+      cache(cache);
+    } else if (statement instanceof Statement.Uncache uncache) {
+      new Caching(run).uncache(uncache);
+    } else if (statement instanceof Statement.Refresh refresh) {
+      new Caching(run).refresh(refresh.table());
+    } else {
+      new Creation(run).create(statement);
+    }
+    return 0;
+  }
+
+  private StoredTable writable(SqlIdentifier name) {
+    TableDefinition table = CachedTable.original(existing(catalog, name));
+    if (table instanceof TableDefinition.Files) {
+      throw QuernException.unsupported("Writing to the files of " + Names.quoted(name.names))
+          .at(Places.of(name));
+    }
+    if (table instanceof StoredTable stored) {
+      return stored;
+    }
+    throw wrongKind(name, "a view, which cannot be written to");
+  }
+
+  private void cache(Statement.Cache cache) {
+    SqlNode query = cache.query();
+    if (query != null) {
+      new Creation(run)
+          .create(
+              new Statement.CreateView(
+                  cache.table(), true, Statement.IfExists.FAIL, List.of(), query));
+    }
+    new Caching(run).cache(cache.table());
+  }
+
+  private void drop(Statement.Drop drop) {
+    switch (drop.kind()) {
+      case SCHEMA -> dropSchema(drop);
+      case FUNCTION -> remove(catalog.functions(), drop);
+      case VARIABLE -> remove(catalog.variables(), drop);
+      case TABLE, VIEW -> dropTable(drop);
+    }
+    new Caching(run).uncacheViews();
+  }
+
+  private void dropTable(Statement.Drop drop) {
+    SqlIdentifier name = drop.name();
+    if (drop.ifExists() && find(catalog, name) == null) {
+      return;
+    }
+    boolean isView = Session.isView(existing(catalog, name));
+    if (!catalog.isTemporaryView(name.names) && isView != (drop.kind() == Statement.Kind.VIEW)) {
+      throw wrongKind(name, isView ? "a view" : "a table")
+          .withHint(isView ? "Use DROP VIEW." : "Use DROP TABLE.");
+    }
+    CachedTable.release(catalog.namespaceOf(name.names).remove(Places.last(name)));
+  }
+
+  private void dropSchema(Statement.Drop drop) {
+    String name = schemaName(drop.name());
+    if (Names.same(name, Catalog.DEFAULT_SCHEMA)) {
+      throw QuernException.unsupported("Dropping the default schema").at(Places.of(drop.name()));
+    }
+    Namespace<TableDefinition> schema = catalog.schemas().find(name);
+    if (schema != null && !drop.cascade() && !schema.names().isEmpty()) {
+      throw new QuernException(
+              ErrorCode.SCHEMA_NOT_EMPTY, "The schema " + Names.quoted(name) + " is not empty")
+          .at(Places.of(drop.name()))
+          .withHint("Add CASCADE to drop its tables too.");
+    }
+    remove(catalog.schemas(), drop);
+    if (schema != null) {
+      schema.entries().forEach(table -> CachedTable.release(table.value()));
+    }
+  }
+
+  private static void remove(Namespace<?> namespace, Statement.Drop drop) {
+    String name = Places.last(drop.name());
+    if (!drop.ifExists()) {
+      Places.at(drop.name(), () -> namespace.get(name));
+    }
+    namespace.remove(name);
+  }
+
+  private void setVariables(Statement.SetVariables set) {
+    List<Field> variables = new ArrayList<>();
+    for (SqlIdentifier name : set.names()) {
+      Literal old = Places.at(name, () -> catalog.variables().get(Places.last(name)));
+      variables.add(new Field(Places.last(name), old.type()));
+    }
+    StructType row = new StructType(variables);
+    Creation.checkDistinct(row.names(), set.names().get(0));
+    List<Literal> values =
+        run.onlyRow(run.analyzer().insertion(set.query(), row, List.of(), false));
+    for (int i = 0; i < values.size(); i++) {
+      catalog.variables().put(row.field(i).name(), values.get(i));
+    }
+    new Caching(run).uncacheViews();
+  }
+
+  static QuernException wrongKind(SqlIdentifier name, String what) {
+    return new QuernException(ErrorCode.WRONG_OBJECT_TYPE, Names.quoted(name.names) + " is " + what)
+        .at(Places.of(name));
+  }
+}

@@ -1,0 +1,169 @@
+package quern.planner.session;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.memory.Arena;
+import quern.execution.memory.BufferPool;
+import quern.execution.runner.QueryRunner;
+import quern.execution.source.TableSource;
+import quern.formats.Formats;
+import quern.planner.catalog.Catalog;
+import quern.planner.catalog.TableDefinition;
+import quern.rdd.RddContext;
+import quern.rdd.memory.MemoryBudget;
+
+/** What the sessions of one database share: the catalog, the memory budget and the threads. */
+final class Database {
+  /** The open databases that have a name. It also guards every database's count of sessions. */
+  private static final Map<String, Database> NAMED = new HashMap<>();
+
+  private final @Nullable String name;
+  private final Catalog catalog = new Catalog();
+  private final Formats formats = new Formats();
+  private final Map<Integer, RddContext> contextsByThreads = new HashMap<>();
+  private final Set<Arena> tableArenas = new HashSet<>();
+
+  /** For each running statement, the discarded rows that it may still be reading. */
+  private final Map<Arena, List<Discarded>> running = new HashMap<>();
+
+  private Settings settings;
+  private MemoryBudget budget;
+  private BufferPool pool;
+  private int sessions;
+
+  private Database(@Nullable String name, Settings settings) {
+    this.name = name;
+    this.settings = settings;
+    budget = new MemoryBudget(settings.get(Setting.MEMORY));
+    pool = new BufferPool(budget);
+  }
+
+  /** The database with this name, or a new one if it is not open or the name is null. */
+  static Database acquire(@Nullable String name, Settings settings) {
+    synchronized (NAMED) {
+      Database database =
+          name == null
+              ? new Database(null, settings)
+              : NAMED.computeIfAbsent(name, key -> new Database(key, settings));
+      if (settings.isGiven(Setting.MEMORY)) {
+        database.resize(settings);
+      }
+      database.sessions++;
+      return database;
+    }
+  }
+
+  /** Gives back what {@link #acquire} gave. The last session frees everything. */
+  void release() {
+    synchronized (NAMED) {
+      if (--sessions > 0) {
+        return;
+      }
+      NAMED.remove(name);
+    }
+    free();
+  }
+
+  Catalog catalog() {
+    return catalog;
+  }
+
+  TableSource open(TableDefinition.Files files) {
+    return formats.open(files.format(), files.path(), files.options());
+  }
+
+  synchronized String memoryText() {
+    return settings.text(Setting.MEMORY);
+  }
+
+  /** Takes the memory budget of {@code wanted}, which is possible only while nothing uses it. */
+  synchronized void resize(Settings wanted) {
+    long limit = wanted.get(Setting.MEMORY);
+    if (limit == budget.limit()) {
+      return;
+    }
+    if (!running.isEmpty() || !tableArenas.isEmpty()) {
+      throw new QuernException(
+              ErrorCode.INVALID_SETTING,
+              "The setting `memory` cannot change while tables or open results use the memory")
+          .withHint("Set it when the database is opened.");
+    }
+    free();
+    settings = wanted;
+    budget = new MemoryBudget(limit);
+    pool = new BufferPool(budget);
+  }
+
+  synchronized MemoryBudget budget() {
+    return budget;
+  }
+
+  synchronized QueryRunner runner(int threads) {
+    return new QueryRunner(
+        contextsByThreads.computeIfAbsent(threads, count -> new RddContext(count, budget)), pool);
+  }
+
+  /** The memory of a statement that starts now. It lasts until {@link #endStatement}. */
+  synchronized Arena beginStatement() {
+    Arena arena = pool.newArena();
+    running.put(arena, new ArrayList<>());
+    return arena;
+  }
+
+  synchronized void endStatement(Arena arena) {
+    arena.close();
+    for (Discarded discarded : requireNonNull(running.remove(arena))) {
+      if (--discarded.readers == 0) {
+        discarded.free.run();
+      }
+    }
+  }
+
+  synchronized Arena newTableArena() {
+    Arena arena = pool.newArena();
+    tableArenas.add(arena);
+    return arena;
+  }
+
+  void dropTableArena(Arena arena) {
+    discard(
+        () -> {
+          tableArenas.remove(arena);
+          arena.close();
+        });
+  }
+
+  /** Runs {@code free} once the statements that are running now, the caller's among them, end. */
+  synchronized void discard(Runnable free) {
+    Discarded discarded = new Discarded(free, running.size());
+    running.values().forEach(list -> list.add(discarded));
+  }
+
+  private synchronized void free() {
+    contextsByThreads.values().forEach(RddContext::close);
+    contextsByThreads.clear();
+    tableArenas.forEach(Arena::close);
+    tableArenas.clear();
+    pool.close();
+    assert budget.used() == 0 : budget.used() + " bytes are still reserved";
+  }
+
+  private static final class Discarded {
+    private final Runnable free;
+    private int readers;
+
+    Discarded(Runnable free, int readers) {
+      this.free = free;
+      this.readers = readers;
+    }
+  }
+}

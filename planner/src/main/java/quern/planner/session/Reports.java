@@ -1,0 +1,164 @@
+package quern.planner.session;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionRegistry;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.planner.analysis.BoundQuery;
+import quern.planner.catalog.Catalog;
+import quern.planner.catalog.Namespace;
+import quern.planner.catalog.SqlFunction;
+import quern.planner.catalog.TableDefinition;
+import quern.sql.Statement;
+
+/** Runs the statements that give rows: queries, EXPLAIN, SHOW and DESCRIBE. */
+final class Reports {
+  private final Run run;
+  private final Catalog catalog;
+  private final Settings settings;
+
+  Reports(Run run, Settings settings) {
+    this.run = run;
+    this.catalog = run.catalog();
+    this.settings = settings;
+  }
+
+  Result open(Statement.Reading statement) {
+    if (statement instanceof Statement.Query query) {
+      BoundQuery bound = run.analyzer().query(query.query());
+      return Result.rows(run, bound.schema(), run.open(bound));
+    }
+    if (statement instanceof Statement.Explain explain) {
+      String plan = run.explain(run.analyzer().query(explain.query()), explain.analyze());
+      return Result.of(run, Result.PLAN, List.of(row(plan)));
+    }
+    if (statement instanceof Statement.Show show) {
+      return show(show);
+    }
+    if (statement instanceof Statement.ShowColumns show) {
+      return column(
+          "col_name", run.analyzer().query(Queries.selectAll(show.table())).schema().names());
+    }
+    if (statement instanceof Statement.Describe describe) {
+      return describe(describe.table());
+    }
+    if (statement instanceof Statement.DescribeFunction describe) {
+      return column(
+          "function_desc",
+          Places.at(describe.name(), () -> describeFunction(Places.last(describe.name()))));
+    }
+    String name = ((Statement.ShowSettings) statement).name();
+    List<Setting<?>> shown = name == null ? Setting.all() : List.of(Setting.named(name));
+    return Result.of(
+        run,
+        strings("key", "value"),
+        shown.stream().map(setting -> row(setting.name(), settings.text(setting))).toList());
+  }
+
+  private Result show(Statement.Show show) {
+    Predicate<String> wanted = name -> show.pattern() == null || matches(name, show.pattern());
+    return switch (show.kind()) {
+      case SCHEMA ->
+          column("namespace", catalog.schemas().names().stream().filter(wanted).toList());
+      case FUNCTION -> {
+        Set<String> names = new TreeSet<>(show.builtIn() ? FunctionRegistry.names() : List.of());
+        names.addAll(show.userDefined() ? catalog.functions().names() : List.of());
+        yield column("function", names.stream().filter(wanted).toList());
+      }
+      default -> showTables(show, wanted);
+    };
+  }
+
+  private Result showTables(Statement.Show show, Predicate<String> wanted) {
+    SqlIdentifier given = show.schema();
+    String schema = given == null ? catalog.currentSchema() : Changes.schemaName(given);
+    boolean onlyViews = show.kind() == Statement.Kind.VIEW;
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Namespace.Entry<TableDefinition> table : catalog.schemas().get(schema).entries()) {
+      if (wanted.test(table.name()) && (!onlyViews || Session.isView(table.value()))) {
+        rows.add(row(schema, table.name(), false));
+      }
+    }
+    catalog.temporaryViews().names().stream()
+        .filter(wanted)
+        .forEach(name -> rows.add(row("", name, true)));
+    List<Field> fields =
+        new ArrayList<>(strings("namespace", onlyViews ? "viewName" : "tableName"));
+    fields.add(new Field("isTemporary", Primitive.BOOLEAN));
+    return Result.of(run, fields, rows);
+  }
+
+  /** Spark's patterns: {@code *} is any text, {@code |} parts alternatives, and case is ignored. */
+  private static boolean matches(String name, String pattern) {
+    for (String alternative : pattern.strip().split("\\|", -1)) {
+      String regex =
+          Stream.of(alternative.split("\\*+", -1))
+              .map(Pattern::quote)
+              .collect(Collectors.joining(".*"));
+      if (Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+          .matcher(name)
+          .matches()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Result describe(SqlNode table) {
+    StructType schema = run.analyzer().query(Queries.selectAll(table)).schema();
+    StoredTable stored =
+        table instanceof SqlIdentifier name
+                && Changes.find(catalog, name) instanceof StoredTable found
+            ? found
+            : null;
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (int i = 0; i < schema.size(); i++) {
+      Field field = schema.field(i);
+      TableColumn column = stored == null ? TableColumn.of(field) : stored.columns().get(i);
+      rows.add(row(field.name(), column.typeText(), column.comment()));
+    }
+    return Result.of(run, strings("col_name", "data_type", "comment"), rows);
+  }
+
+  private List<String> describeFunction(String name) {
+    SqlFunction own = catalog.functions().find(name);
+    if (own == null) {
+      FunctionDefinition function = FunctionRegistry.get(name);
+      return List.of(
+          "Function: " + function.name(),
+          "Usage: " + function.usage() + " - " + function.description());
+    }
+    String parameters =
+        own.parameters().stream()
+            .map(parameter -> parameter.name() + " " + parameter.type())
+            .collect(Collectors.joining(", "));
+    return List.of(
+        "Function: " + name,
+        "Usage: " + name + "(" + parameters + ") RETURNS " + run.analyzer().check(own));
+  }
+
+  private Result column(String name, List<String> values) {
+    return Result.of(run, strings(name), values.stream().map(Reports::row).toList());
+  }
+
+  private static List<Field> strings(String... names) {
+    return Stream.of(names).map(name -> new Field(name, Primitive.STRING)).toList();
+  }
+
+  private static List<@Nullable Object> row(@Nullable Object... values) {
+    return Arrays.asList(values);
+  }
+}

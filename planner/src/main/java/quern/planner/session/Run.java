@@ -1,0 +1,176 @@
+package quern.planner.session;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.QuerySettings;
+import quern.execution.expr.Literal;
+import quern.execution.memory.Arena;
+import quern.execution.plan.Plan;
+import quern.execution.runner.QueryResult;
+import quern.execution.runner.QueryRunner;
+import quern.execution.runner.RunOptions;
+import quern.execution.type.DataType;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Vectors;
+import quern.planner.analysis.Analyzer;
+import quern.planner.analysis.BoundQuery;
+import quern.planner.catalog.Catalog;
+import quern.planner.physical.Lowering;
+import quern.planner.rules.Optimizer;
+import quern.rdd.Cancellation;
+import quern.rdd.TaskContext;
+
+/**
+ * One execution of one statement, which owns its memory and its tasks. Whatever touches them holds
+ * this object's lock, so that a close from another thread cannot free memory under a reader.
+ */
+final class Run implements AutoCloseable {
+  private final Database database;
+  private final Command.Scope scope;
+  private final Cancellation cancellation;
+  private final Consumer<Run> onClose;
+  private final Arena arena;
+  private final QueryRunner runner;
+  private final Set<String> rulesOff;
+  private final RunOptions options;
+  private final ExecContext context;
+
+  private boolean closed;
+
+  Run(Database database, Command.Scope scope, Cancellation cancellation, Consumer<Run> onClose) {
+    this.database = database;
+    this.scope = scope;
+    this.cancellation = cancellation;
+    this.onClose = onClose;
+    Settings settings = scope.settings();
+    arena = database.beginStatement();
+    runner = database.runner(settings.get(Setting.THREADS));
+    long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    context =
+        new ExecContext(
+            new QuerySettings(
+                settings.get(Setting.BATCH_ROWS), settings.get(Setting.TIMEZONE), now),
+            arena.newAllocator(),
+            TaskContext.standalone(database.budget(), cancellation));
+    rulesOff = settings.get(Setting.RULES_OFF);
+    options = Lowering.options(context.settings(), settings.get(Setting.BROADCAST_LIMIT), rulesOff);
+  }
+
+  Database database() {
+    return database;
+  }
+
+  Catalog catalog() {
+    return scope.catalog();
+  }
+
+  boolean hasParameters() {
+    return !scope.parameters().isEmpty();
+  }
+
+  /** For work on the calling thread. */
+  ExecContext context() {
+    return context;
+  }
+
+  Analyzer analyzer() {
+    return new Analyzer(catalog(), database::open, context.settings(), scope.parameters());
+  }
+
+  /** Does {@code work} with the lock held, unless the run has been cancelled or closed. */
+  synchronized <T> T exclusively(Supplier<T> work) {
+    cancellation.check();
+    return work.get();
+  }
+
+  /** The rows of a query. The run closes them. */
+  QueryResult open(BoundQuery query) {
+    return open(optimize(query));
+  }
+
+  /** The first plan or, if {@code analyze}, the one that ran, followed by the optimizer's notes. */
+  String explain(BoundQuery query, boolean analyze) {
+    Optimizer.Result optimized = optimize(query);
+    Plan plan;
+    if (analyze) {
+      QueryResult result = open(optimized);
+      result.forEachRemaining(Batch::close);
+      plan = result.plan();
+    } else {
+      plan = runner.explain(Lowering.lower(optimized, rulesOff), options);
+    }
+    return Stream.concat(Stream.of(plan.toString().stripTrailing()), optimized.notes().stream())
+        .collect(Collectors.joining("\n"));
+  }
+
+  private Optimizer.Result optimize(BoundQuery query) {
+    return Optimizer.optimize(query.rel(), context, rulesOff);
+  }
+
+  private QueryResult open(Optimizer.Result optimized) {
+    QueryResult result = runner.run(Lowering.lower(optimized, rulesOff), options, cancellation);
+    onClose(result::close);
+    return result;
+  }
+
+  /** The value of an expression, stored as {@code type} if that is given. */
+  Literal value(SqlNode expression, @Nullable DataType type) {
+    return onlyRow(analyzer().value(expression, type)).get(0);
+  }
+
+  /** The one row of a query, or NULLs if it has none. */
+  List<Literal> onlyRow(BoundQuery query) {
+    List<Literal> values = new ArrayList<>();
+    query.schema().childTypes().forEach(type -> values.add(Literal.nullOf(type)));
+    long rows = 0;
+    QueryResult batches = open(query);
+    while (batches.hasNext()) {
+      try (Batch batch = batches.next()) {
+        rows += batch.rows();
+        if (rows > 1) {
+          throw new QuernException(
+              ErrorCode.SCALAR_SUBQUERY_TOO_MANY_ROWS, "The query gives more than one row");
+        }
+        for (int i = 0; i < values.size() && batch.rows() == 1; i++) {
+          values.set(i, new Literal(Vectors.get(batch.column(i), 0), values.get(i).type()));
+        }
+      }
+    }
+    return values;
+  }
+
+  /** Makes {@link #close} run {@code action}, before the actions added earlier. */
+  void onClose(Runnable action) {
+    context.task().onCompletion(action);
+  }
+
+  @Override
+  public void close() {
+    // This first ends whatever holds the lock.
+    cancellation.cancel();
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      try {
+        context.task().close();
+      } finally {
+        database.endStatement(arena);
+        onClose.accept(this);
+      }
+    }
+  }
+}

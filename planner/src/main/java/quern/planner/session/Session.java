@@ -1,0 +1,172 @@
+package quern.planner.session;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.StructType;
+import quern.planner.catalog.Catalog;
+import quern.planner.catalog.TableDefinition;
+import quern.planner.catalog.TypeNames;
+import quern.rdd.Cancellation;
+import quern.sql.ParsedStatement;
+import quern.sql.Statement;
+import quern.sql.tree.Parameter;
+
+/**
+ * One user's connection to a database, with settings, variables and a current schema of its own. It
+ * is safe for several threads. It throws only {@link QuernException}, and stays usable after.
+ */
+public final class Session implements AutoCloseable {
+  private final Database database;
+  private final Catalog catalog;
+  private final Settings initialSettings;
+  private final Set<Run> runs = new HashSet<>();
+  private volatile Settings settings;
+  private volatile boolean closed;
+
+  private Session(Database database, Settings settings) {
+    this.database = database;
+    this.catalog = database.catalog().forNewSession();
+    this.initialSettings = settings.with(Setting.MEMORY.name(), database.memoryText());
+    this.settings = initialSettings;
+  }
+
+  /** Opens a session on the database in memory with this name, or if it is null, a private one. */
+  public static Session open(@Nullable String databaseName, Settings settings) {
+    return new Session(Database.acquire(databaseName, settings), settings);
+  }
+
+  public Settings settings() {
+    return settings.with(Setting.MEMORY.name(), database.memoryText());
+  }
+
+  /** Changes a setting; a null value restores the one that the session began with. */
+  public synchronized void set(String name, @Nullable String value) {
+    checkOpen();
+    Setting<?> setting = Setting.named(name);
+    Settings changed = settings.with(name, value == null ? initialSettings.text(setting) : value);
+    if (setting.equals(Setting.MEMORY)) {
+      database.resize(changed);
+    }
+    settings = changed;
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  /** Checks the syntax of one statement, which can then run any number of times. */
+  public ParsedStatement parse(String sql) {
+    checkOpen();
+    return Failures.onDeepStack(
+        new Cancellation(), () -> ParsedStatement.parse(sql, settings.get(Setting.DIALECT)));
+  }
+
+  /** Runs a statement without parameters. */
+  public Result execute(String sql) {
+    return prepare(parse(sql), List.of()).execute(new Cancellation());
+  }
+
+  /** A statement with the values of its parameters, by index. */
+  public Command prepare(ParsedStatement parsed, List<Literal> parameters) {
+    List<Parameter> expected = parsed.parameters();
+    if (parameters.size() < expected.size()) {
+      throw Command.unbound(expected.get(parameters.size()));
+    }
+    if (parameters.size() > expected.size()) {
+      throw new QuernException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The statement has "
+              + expected.size()
+              + " parameters, but got "
+              + parameters.size()
+              + " values");
+    }
+    Command.Scope scope = new Command.Scope(catalog, settings, List.copyOf(parameters));
+    Statement statement =
+        Failures.onDeepStack(new Cancellation(), () -> parsed.build(name -> nameText(name, scope)));
+    return new Command(this, statement, scope);
+  }
+
+  /** The columns of a table or view, as it would be read now. */
+  public StructType columnsOf(TableDefinition table) {
+    Cancellation cancellation = new Cancellation();
+    return Failures.onDeepStack(
+        cancellation,
+        () -> {
+          try (Run run = begin(new Command.Scope(catalog, settings, List.of()), cancellation)) {
+            return run.analyzer().describe(table);
+          }
+        });
+  }
+
+  /** A result of the given rows, whose values are the objects that {@link DataType} lists. */
+  public Result resultOf(List<Field> fields, List<List<@Nullable Object>> rows) {
+    Run run = begin(new Command.Scope(catalog, settings, List.of()), new Cancellation());
+    return run.exclusively(() -> Result.of(run, fields, rows));
+  }
+
+  /** The type that text such as {@code ARRAY<INT>} names. */
+  public DataType parseType(String text) {
+    return Failures.onDeepStack(
+        new Cancellation(), () -> TypeNames.resolve(ParsedStatement.parseType(text)));
+  }
+
+  public static boolean isView(TableDefinition table) {
+    return CachedTable.original(table) instanceof TableDefinition.View;
+  }
+
+  public boolean isClosed() {
+    return closed;
+  }
+
+  /** Cancels what is running, closes open results, and frees the database if nobody else has it. */
+  @Override
+  public void close() {
+    List<Run> open;
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      open = List.copyOf(runs);
+    }
+    open.forEach(Run::close);
+    database.release();
+  }
+
+  synchronized Run begin(Command.Scope scope, Cancellation cancellation) {
+    checkOpen();
+    Run run = new Run(database, scope, cancellation, this::end);
+    runs.add(run);
+    return run;
+  }
+
+  private synchronized void end(Run run) {
+    runs.remove(run);
+  }
+
+  private String nameText(SqlNode expression, Command.Scope scope) {
+    try (Run run = begin(scope, new Cancellation())) {
+      if (run.exclusively(() -> run.value(expression, null)).value() instanceof String text) {
+        return text;
+      }
+    }
+    throw new QuernException(
+            ErrorCode.DATATYPE_MISMATCH, "IDENTIFIER needs a string that is not NULL")
+        .at(Places.of(expression));
+  }
+
+  private void checkOpen() {
+    if (closed) {
+      throw new QuernException(ErrorCode.ALREADY_CLOSED, "The session is closed");
+    }
+  }
+}
