@@ -34,6 +34,10 @@
       <artifactId>janino</artifactId>
       <version>3.1.12</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 
   <profiles>
