@@ -1,46 +1,54 @@
 package quern.execution.eval;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.type.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quern.execution.vector.Vector;
 
 /**
  * CASE: each condition sees the rows that are left, and each result the rows that chose it.
  *
- * @param results one for each condition, and then the ELSE
+ * @param fillsFirst whether the ELSE is so cheap and safe that it may fill every row beforehand
  */
-record CaseEvaluator(
-    List<RowFilter> conditions, List<Evaluator> results, DataType type, Allocator allocator)
-    implements Evaluator {
+record CaseEvaluator(List<RowFilter> conditions, List<Evaluator> results, Evaluator otherwise, boolean fillsFirst, DataType type, Allocator allocator) implements Evaluator {
   @Override
   public Vector evaluate(Vector[] columns, int @Nullable [] rows, int count) {
     PendingRows pending = new PendingRows(rows, count);
-    int[] chosen = new int[count + 1];
+    int[] chosen = new int[count];
     try (Scatter out = new Scatter(type, count, allocator)) {
-      for (int branch = 0; branch < results.size(); branch++) {
-        int left = pending.count();
-        int taken =
-            branch < conditions.size() && left > 0
-                ? conditions.get(branch).select(columns, pending.rows(), left, chosen)
-                : left;
+      if (fillsFirst) {
+        try (Vector values = otherwise.evaluate(columns, rows, count)) {
+          out.fill(values);
+        }
+      }
+      for (int branch = 0; branch < conditions.size() && pending.count() > 0; branch++) {
+        int taken = conditions.get(branch).select(columns, pending.rows(), pending.count(), chosen);
         if (taken == count) {
           return results.get(branch).evaluate(columns, rows, count);
         }
         if (taken > 0) {
-          try (Vector values =
-              results
-                  .get(branch)
-                  .evaluate(columns, taken == left ? pending.rows() : chosen, taken)) {
-            out.put(values, taken == left ? pending.slots() : pending.take(chosen, taken));
+          try (Vector values = results.get(branch).evaluate(columns, chosen, taken)) {
+            out.put(values, pending.slotsOf(chosen, taken));
+          }
+          if (!fillsFirst || branch + 1 < conditions.size()) {
+            pending.remove(chosen, taken);
           }
         }
-        if (taken == left) {
-          break;
-        }
       }
-      return out.build();
+      return fillsFirst ? out.build() : finish(columns, pending, count, out);
     }
+  }
+
+  private Vector finish(Vector[] columns, PendingRows pending, int count, Scatter out) {
+    if (pending.count() == count) {
+      return otherwise.evaluate(columns, pending.rows(), count);
+    }
+    if (pending.count() > 0) {
+      try (Vector values = otherwise.evaluate(columns, pending.rows(), pending.count())) {
+        out.put(values, pending.slots());
+      }
+    }
+    return out.build();
   }
 }

@@ -81,13 +81,11 @@ final class Compiler implements AutoCloseable {
       return evaluator;
     }
     Call call = (Call) expr;
-    if (CONTROL.contains(call.function())) {
-      return control(call);
-    }
+    
     if (hasNullArgument(call)) {
       return evaluator(Literal.nullOf(call.type()));
     }
-    int column = withinDictionary ? -1 : dictionaryColumn(call);
+    int column = dictionaryColumn(call);
     return column < 0 ? function(call) : perEntry(call, column);
   }
 
@@ -118,8 +116,9 @@ final class Compiler implements AutoCloseable {
       conditions.add(filter(call.argument(i), true));
       results.add(evaluator(call.argument(i + 1)));
     }
-    results.add(evaluator(size % 2 == 1 ? call.argument(size - 1) : Literal.nullOf(call.type())));
-    return new CaseEvaluator(conditions, results, call.type(), allocator);
+    Expr otherwise = size % 2 == 1 ? call.argument(size - 1) : Literal.nullOf(call.type());
+    boolean fillsFirst = !(otherwise instanceof Call) && call.type().layout().isFixedWidth();
+    return new CaseEvaluator(conditions, results, evaluator(otherwise), fillsFirst, call.type(), allocator);
   }
 
   private Evaluator perEntry(Call call, int column) {
@@ -131,6 +130,9 @@ final class Compiler implements AutoCloseable {
   }
 
   private Evaluator function(Call call) {
+    if (CONTROL.contains(call.function())) {
+      return control(call);
+    }
     Bound bound = bind(call);
     if (bound.kernel() instanceof Formula formula) {
       return fuse(call, formula);
@@ -233,9 +235,9 @@ final class Compiler implements AutoCloseable {
   }
 
   /** The one column that a call depends on, if that may have a dictionary; otherwise -1. */
-  private static int dictionaryColumn(Call call) {
+  int dictionaryColumn(Call call) {
     Set<ColumnRef> columns = new HashSet<>();
-    if (!readsOneVariableWidthColumn(call, columns) || columns.isEmpty()) {
+    if (withinDictionary || !readsOneVariableWidthColumn(call, columns) || columns.isEmpty()) {
       return -1;
     }
     int column = columns.iterator().next().index();

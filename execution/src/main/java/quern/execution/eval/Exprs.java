@@ -49,6 +49,9 @@ public final class Exprs {
     if (call.function().equals("in")) {
       return isNullWith(call.argument(0), column);
     }
+    if (call.function().equals("and") || call.function().equals("or")) {
+      return call.arguments().stream().allMatch(operand -> isNullWith(operand, column));
+    }
     if (FunctionRegistry.get(call.function()).propagatesNulls()) {
       for (Expr argument : call.arguments()) {
         if (isNullWith(argument, column)) {

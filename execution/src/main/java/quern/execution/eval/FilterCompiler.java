@@ -43,10 +43,7 @@ final class FilterCompiler {
     }
     return switch (call.function()) {
       case "not" -> compile(call.argument(0), !wanted);
-      case "and", "or" ->
-          call.function().equals("and") == wanted
-              ? all(call.arguments(), wanted)
-              : any(call.arguments(), wanted);
+      case "and", "or" -> connective(call, wanted);
       case "isnull", "isnotnull" ->
           new TestFilter(
               new NullTest(call.function().equals("isnull") == wanted),
@@ -54,6 +51,13 @@ final class FilterCompiler {
       case "=", "<>", "<", "<=", ">", ">=" -> comparison(call, wanted);
       default -> byValue(call, wanted);
     };
+  }
+
+  private RowFilter connective(Call call, boolean wanted) {
+    if (compiler.dictionaryColumn(call) >= 0) {
+      return byValue(call, wanted);
+    }
+    return call.function().equals("and") == wanted ? all(call.arguments(), wanted) : any(call.arguments(), wanted);
   }
 
   private RowFilter byValue(Expr predicate, boolean wanted) {
@@ -104,14 +108,16 @@ final class FilterCompiler {
   private RowFilter any(List<Expr> operands, boolean wanted) {
     List<RowFilter> filters = operands.stream().map(operand -> compile(operand, wanted)).toList();
     return (columns, rows, count, out) -> {
-      int[] failing = Arrays.copyOf(Selections.copy(rows, count), count + 1);
-      int[] passing = new int[count + 1];
-      int left = count;
-      for (int i = 0; i < filters.size() && left > 0; i++) {
-        int passed = filters.get(i).select(columns, left == count ? rows : failing, left, passing);
-        left = passed == 0 ? left : Selections.subtract(failing, left, passing, passed, failing);
+      PendingRows failing = new PendingRows(rows, count);
+      int[] passing = new int[count];
+      int passed = 0;
+      for (int i = 0; i < filters.size() && passed < failing.count(); i++) {
+        if (passed > 0) {
+          failing.remove(passing, passed);
+        }
+        passed = filters.get(i).select(columns, failing.rows(), failing.count(), passing);
       }
-      return left == count ? 0 : Selections.subtract(rows, count, failing, left, out);
+      return failing.removedAnd(passing, passed, out);
     };
   }
 

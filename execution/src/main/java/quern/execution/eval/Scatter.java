@@ -31,6 +31,16 @@ final class Scatter implements AutoCloseable {
     this.entries = new VectorBuilder(type, length, allocator);
   }
 
+  /** Begins with fixed-width values for all the slots. */
+  void fill(Vector values) {
+    data.copyFrom(0, values.data(), 0, (long) length * type.layout().width());
+    Buffer source = values.validity();
+    if (source != null) {
+      validity = allocator.allocate(Bitmaps.bytes(length));
+      validity.copyFrom(0, source, 0, Bitmaps.bytes(length));
+    }
+  }
+
   /** Puts row {@code i} of {@code piece} at {@code slots[i]}. */
   void put(Vector piece, int[] slots) {
     if (type.layout().isFixedWidth()) {

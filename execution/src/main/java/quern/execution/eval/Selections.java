@@ -10,10 +10,6 @@ import quern.execution.vector.Vector;
 final class Selections {
   private Selections() {}
 
-  static int[] copy(int @Nullable [] rows, int count) {
-    return rows == null ? Gather.sequence(0, count) : Arrays.copyOf(rows, count);
-  }
-
   static int keepAll(int @Nullable [] rows, int count, int[] out) {
     for (int i = 0; i < count; i++) {
       out[i] = rows == null ? i : rows[i];
@@ -34,20 +30,6 @@ final class Selections {
       int row = rows == null ? i : rows[i];
       out[kept] = row;
       kept += ~((bitmap.getByte(row >>> 3) >> (row & 7)) ^ bit) & 1;
-    }
-    return kept;
-  }
-
-  /** The rows that are not in {@code removed}, which is a subsequence of them with a spare slot. */
-  static int subtract(
-      int @Nullable [] rows, int count, int[] removed, int removedCount, int[] out) {
-    removed[removedCount] = -1;
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      int row = rows == null ? i : rows[i];
-      int next = removed[i - kept];
-      out[kept] = row;
-      kept += differs(row, next);
     }
     return kept;
   }

@@ -11,6 +11,9 @@ public final class Dates {
   /** The days from 0000-03-01. Years that start in March end with their leap day. */
   private static final long EPOCH_SHIFT = 719_468;
 
+  /** Counting from this many eras before year 0 makes every DATE positive. */
+  private static final long EARLIER_ERAS = 15_000;
+
   private Dates() {}
 
   public static long of(long year, long month, long day) {
@@ -105,17 +108,18 @@ public final class Dates {
     return month == 2 ? (Year.isLeap(year) ? 29 : 28) : 30 + ((month + (month >> 3)) & 1);
   }
 
-  /** The year, then four bits of month and five of day. */
+  /**
+   * The year, then four bits of month and five of day. Years and months are found in
+   * fixed point, whose fractions give the days within them.
+   */
   private static long civil(long days) {
-    long era = Math.floorDiv(days + EPOCH_SHIFT, DAYS_IN_ERA);
-    int dayOfEra = (int) (days + EPOCH_SHIFT - era * DAYS_IN_ERA);
-    int yearOfEra = (dayOfEra - dayOfEra / 1460 + dayOfEra / 36_524 - dayOfEra / 146_096) / 365;
-    int dayOfYear = dayOfEra - (365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100);
-    int fromMarch = (5 * dayOfYear + 2) / 153;
-    int nextYear = (9 - fromMarch) >>> 31;
-    long month = fromMarch + 3L - 12L * nextYear;
-    return ((era * 400 + yearOfEra + nextYear) << 9)
-        | (month << 5)
-        | (dayOfYear - (153 * fromMarch + 2) / 5 + 1);
+    long quarterDays = 4 * (days + EPOCH_SHIFT + EARLIER_ERAS * DAYS_IN_ERA) + 3;
+    long century = quarterDays / DAYS_IN_ERA;
+    long years = 2_939_745 * ((quarterDays - century * DAYS_IN_ERA) | 3);
+    long dayOfYear = (years & 0xFFFFFFFFL) / (4 * 2_939_745);
+    long months = 2141 * dayOfYear + 197_913;
+    long nextYear = (305 - dayOfYear) >>> 63;
+    long year = 100 * century + (years >>> 32) + nextYear - 400 * EARLIER_ERAS;
+    return (year << 9) | (((months >> 16) - 12 * nextYear) << 5) | ((months & 0xFFFF) / 2141 + 1);
   }
 }
