@@ -1,19 +1,19 @@
 package quern.execution.function;
 
+import quern.execution.function.number.ArithmeticOperators;
 import quern.execution.aggregate.BasicAggregates;
-import quern.execution.aggregate.GeneralAggregates;
-import quern.execution.aggregate.OrderedAggregates;
-import quern.execution.aggregate.StatisticalAggregates;
+import quern.execution.function.number.BitFunctions;
+import quern.execution.function.time.CalendarFunctions;
 import quern.execution.function.cast.Casts;
 import quern.execution.function.logic.ChoiceFunctions;
+import quern.execution.function.text.CommonStrings;
+import quern.execution.aggregate.GeneralAggregates;
 import quern.execution.function.logic.LogicOperators;
-import quern.execution.function.number.ArithmeticOperators;
-import quern.execution.function.number.BitFunctions;
 import quern.execution.function.number.MathFunctions;
 import quern.execution.function.number.NumberFunctions;
+import quern.execution.aggregate.OrderedAggregates;
 import quern.execution.function.number.RoundingFunctions;
-import quern.execution.function.text.CommonStrings;
-import quern.execution.function.time.CalendarFunctions;
+import quern.execution.aggregate.StatisticalAggregates;
 import quern.execution.function.time.TimeConstructors;
 import quern.execution.function.time.TimeConversions;
 import quern.execution.function.time.TimeFields;

@@ -14,6 +14,15 @@ public final class Dates {
   /** Counting from this many eras before year 0 makes every DATE positive. */
   private static final long EARLIER_ERAS = 15_000;
 
+  /** A quarter of a day as a fraction of a year, in 32 bits. */
+  private static final long QUARTER_DAY = 2_939_745;
+
+  /** A day as a fraction of a month, in 16 bits. */
+  private static final long DAY_IN_MONTH = 2141;
+
+  private static final long START_OF_MARCH = 197_913;
+  private static final long MARCH_TO_JANUARY = 306;
+
   private Dates() {}
 
   public static long of(long year, long month, long day) {
@@ -33,15 +42,16 @@ public final class Dates {
   }
 
   public static long year(long days) {
-    return civil(days) >> 9;
+    return ((marchYears(days) - 4 * QUARTER_DAY * MARCH_TO_JANUARY) >> 32) + 1;
   }
 
   public static long month(long days) {
-    return (civil(days) >> 5) & 15;
+    long month = marchMonths(days) >> 16;
+ return month - (12 & ((12 - month) >> 63));
   }
 
   public static long day(long days) {
-    return civil(days) & 31;
+    return (marchMonths(days) & 0xFFFF) / DAY_IN_MONTH + 1;
   }
 
   public static long quarter(long days) {
@@ -108,18 +118,16 @@ public final class Dates {
     return month == 2 ? (Year.isLeap(year) ? 29 : 28) : 30 + ((month + (month >> 3)) & 1);
   }
 
-  /**
-   * The year, then four bits of month and five of day. Years and months are found in
-   * fixed point, whose fractions give the days within them.
-   */
-  private static long civil(long days) {
+  /** The years since March of year 0, with 32 bits of fraction that count the days. */
+  private static long marchYears(long days) {
     long quarterDays = 4 * (days + EPOCH_SHIFT + EARLIER_ERAS * DAYS_IN_ERA) + 3;
     long century = quarterDays / DAYS_IN_ERA;
-    long years = 2_939_745 * ((quarterDays - century * DAYS_IN_ERA) | 3);
-    long dayOfYear = (years & 0xFFFFFFFFL) / (4 * 2_939_745);
-    long months = 2141 * dayOfYear + 197_913;
-    long nextYear = (305 - dayOfYear) >>> 63;
-    long year = 100 * century + (years >>> 32) + nextYear - 400 * EARLIER_ERAS;
-    return (year << 9) | (((months >> 16) - 12 * nextYear) << 5) | ((months & 0xFFFF) / 2141 + 1);
+    long quartersInCentury = (quarterDays - century * DAYS_IN_ERA) | 3;
+    return ((100 * century - 400 * EARLIER_ERAS) << 32) + QUARTER_DAY * quartersInCentury;
+  }
+
+  /** The month, from 3 for March to 14 for February, with 16 bits of fraction that count the days. */
+  private static long marchMonths(long days) {
+    return DAY_IN_MONTH * ((marchYears(days) & 0xFFFFFFFFL) / (4 * QUARTER_DAY)) + START_OF_MARCH;
   }
 }
