@@ -1,9 +1,9 @@
 package quern.execution.eval;
 
-import quern.execution.memory.Allocator;
-import quern.execution.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import quern.execution.memory.Allocator;
+import quern.execution.type.DataType;
 import quern.execution.vector.Vector;
 
 /**
@@ -11,7 +11,14 @@ import quern.execution.vector.Vector;
  *
  * @param fillsFirst whether the ELSE is so cheap and safe that it may fill every row beforehand
  */
-record CaseEvaluator(List<RowFilter> conditions, List<Evaluator> results, Evaluator otherwise, boolean fillsFirst, DataType type, Allocator allocator) implements Evaluator {
+record CaseEvaluator(
+    List<RowFilter> conditions,
+    List<Evaluator> results,
+    Evaluator otherwise,
+    boolean fillsFirst,
+    DataType type,
+    Allocator allocator)
+    implements Evaluator {
   @Override
   public Vector evaluate(Vector[] columns, int @Nullable [] rows, int count) {
     PendingRows pending = new PendingRows(rows, count);

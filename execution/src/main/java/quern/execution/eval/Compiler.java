@@ -81,7 +81,7 @@ final class Compiler implements AutoCloseable {
       return evaluator;
     }
     Call call = (Call) expr;
-    
+
     if (hasNullArgument(call)) {
       return evaluator(Literal.nullOf(call.type()));
     }
@@ -118,7 +118,8 @@ final class Compiler implements AutoCloseable {
     }
     Expr otherwise = size % 2 == 1 ? call.argument(size - 1) : Literal.nullOf(call.type());
     boolean fillsFirst = !(otherwise instanceof Call) && call.type().layout().isFixedWidth();
-    return new CaseEvaluator(conditions, results, evaluator(otherwise), fillsFirst, call.type(), allocator);
+    return new CaseEvaluator(
+        conditions, results, evaluator(otherwise), fillsFirst, call.type(), allocator);
   }
 
   private Evaluator perEntry(Call call, int column) {

@@ -3,7 +3,6 @@ package quern.execution.eval;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -57,7 +56,9 @@ final class FilterCompiler {
     if (compiler.dictionaryColumn(call) >= 0) {
       return byValue(call, wanted);
     }
-    return call.function().equals("and") == wanted ? all(call.arguments(), wanted) : any(call.arguments(), wanted);
+    return call.function().equals("and") == wanted
+        ? all(call.arguments(), wanted)
+        : any(call.arguments(), wanted);
   }
 
   private RowFilter byValue(Expr predicate, boolean wanted) {

@@ -1,9 +1,10 @@
 package quern.execution.eval;
 
-import java.util.Arrays;
-import quern.execution.vector.Gather;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import quern.execution.vector.Gather;
 
 /** The selected rows that have no result yet, each with its slot in the result. */
 final class PendingRows {

@@ -1,9 +1,7 @@
 package quern.execution.eval;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Buffer;
-import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 
 /** Operations on lists of rows, in which null stands for the rows from 0. */

@@ -1,19 +1,28 @@
 package quern.execution.function;
 
-import quern.execution.function.number.ArithmeticOperators;
 import quern.execution.aggregate.BasicAggregates;
-import quern.execution.function.number.BitFunctions;
-import quern.execution.function.time.CalendarFunctions;
-import quern.execution.function.cast.Casts;
-import quern.execution.function.logic.ChoiceFunctions;
-import quern.execution.function.text.CommonStrings;
 import quern.execution.aggregate.GeneralAggregates;
+import quern.execution.aggregate.OrderedAggregates;
+import quern.execution.aggregate.StatisticalAggregates;
+import quern.execution.function.cast.Casts;
+import quern.execution.function.collection.ArrayAccess;
+import quern.execution.function.collection.ArrayEdits;
+import quern.execution.function.collection.ArraySets;
+import quern.execution.function.collection.ArraySorts;
+import quern.execution.function.collection.Generators;
+import quern.execution.function.collection.LambdaFunctions;
+import quern.execution.function.collection.MapFunctions;
+import quern.execution.function.logic.ChoiceFunctions;
 import quern.execution.function.logic.LogicOperators;
+import quern.execution.function.number.ArithmeticOperators;
+import quern.execution.function.number.BitFunctions;
 import quern.execution.function.number.MathFunctions;
 import quern.execution.function.number.NumberFunctions;
-import quern.execution.aggregate.OrderedAggregates;
 import quern.execution.function.number.RoundingFunctions;
-import quern.execution.aggregate.StatisticalAggregates;
+import quern.execution.function.string.StringEdits;
+import quern.execution.function.string.StringSearches;
+import quern.execution.function.text.CommonStrings;
+import quern.execution.function.time.CalendarFunctions;
 import quern.execution.function.time.TimeConstructors;
 import quern.execution.function.time.TimeConversions;
 import quern.execution.function.time.TimeFields;
@@ -33,6 +42,9 @@ public enum Family {
   CHOICE("NULL and choice"),
   WINDOW("Window functions"),
   GENERAL_AGGREGATES("Aggregate functions"),
+  ARRAY_ACCESS("Arrays"),
+  MAPS("Maps and structs"),
+  GENERATORS("Generators"),
   ROUNDING("Numbers"),
   CALENDAR("Dates and times"),
   MATH("Numbers"),
@@ -41,7 +53,13 @@ public enum Family {
   ORDERED_AGGREGATES("Aggregate functions"),
   NUMBERS("Numbers"),
   BITS("Bits"),
-  TIME_CONSTRUCTORS("Dates and times");
+  TIME_CONSTRUCTORS("Dates and times"),
+  STRING_EDITS("Strings"),
+  STRING_SEARCHES("Strings"),
+  ARRAY_EDITS("Arrays"),
+  ARRAY_SETS("Arrays"),
+  ARRAY_SORTS("Arrays"),
+  LAMBDAS("Lambdas");
 
   private final String title;
 
@@ -65,6 +83,9 @@ public enum Family {
       case CHOICE -> new ChoiceFunctions();
       case WINDOW -> new WindowFunctions();
       case GENERAL_AGGREGATES -> new GeneralAggregates();
+      case ARRAY_ACCESS -> new ArrayAccess();
+      case MAPS -> new MapFunctions();
+      case GENERATORS -> new Generators();
       case ROUNDING -> new RoundingFunctions();
       case CALENDAR -> new CalendarFunctions();
       case MATH -> new MathFunctions();
@@ -74,6 +95,12 @@ public enum Family {
       case NUMBERS -> new NumberFunctions();
       case BITS -> new BitFunctions();
       case TIME_CONSTRUCTORS -> new TimeConstructors();
+      case STRING_EDITS -> new StringEdits();
+      case STRING_SEARCHES -> new StringSearches();
+      case ARRAY_EDITS -> new ArrayEdits();
+      case ARRAY_SETS -> new ArraySets();
+      case ARRAY_SORTS -> new ArraySorts();
+      case LAMBDAS -> new LambdaFunctions();
     };
   }
 }

@@ -1,29 +1,29 @@
 package quern.execution.eval;
 
-import java.util.ArrayList;
-import static quern.execution.type.Primitive.BIGINT;
-import quern.execution.vector.Batch;
-import quern.execution.expr.Call;
-import quern.execution.function.Calls;
-import quern.execution.expr.ColumnRef;
-import quern.execution.type.DecimalType;
-import quern.error.ErrorCode;
-import quern.execution.expr.Expr;
-import static quern.execution.type.Primitive.INT;
-import java.util.stream.IntStream;
-import java.util.List;
-import quern.execution.expr.Literal;
-import org.jspecify.annotations.Nullable;
-import quern.error.Position;
-import quern.error.QuernException;
-import static quern.execution.type.Primitive.STRING;
-import org.junit.jupiter.api.Test;
-import quern.execution.vector.Vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static quern.execution.function.Calls.call;
+import static quern.execution.type.Primitive.BIGINT;
+import static quern.execution.type.Primitive.INT;
+import static quern.execution.type.Primitive.STRING;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import quern.error.ErrorCode;
+import quern.error.Position;
+import quern.error.QuernException;
+import quern.execution.expr.Call;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.function.Calls;
+import quern.execution.type.DecimalType;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Vector;
 
 final class ProjectorTest {
   private static final Expr A = new ColumnRef(0, INT);
@@ -37,39 +37,62 @@ final class ProjectorTest {
   void evaluatesAnOperandOnlyOnRowsThatReachIt() {
     Expr rest = call("%", A, B);
     Expr isZero = call("=", B, ZERO);
-    assertThat(onPairs(call("case", isZero, Literal.ofInt(-1), rest))).containsExactly(1L, -1L, null);
-    assertThat(onPairs(call("or", isZero, call("=", rest, ZERO)))).containsExactly(false, true, null);
-    assertThat(onPairs(call("coalesce", call("case", isZero, ZERO), rest))).containsExactly(1L, 0L, null);
-    assertThat(onPairs(call("case", isZero, ZERO, call("+", rest, rest)))).containsExactly(2L, 0L, null);
-    assertThat(onPairs(call("case", call("<", A, ZERO), call("%", A, ZERO), call(">", A, ZERO), A, call("%", ZERO, ZERO)))).containsExactly(7L, 8L, 9L);
+    assertThat(onPairs(call("case", isZero, Literal.ofInt(-1), rest)))
+        .containsExactly(1L, -1L, null);
+    assertThat(onPairs(call("or", isZero, call("=", rest, ZERO))))
+        .containsExactly(false, true, null);
+    assertThat(onPairs(call("coalesce", call("case", isZero, ZERO), rest)))
+        .containsExactly(1L, 0L, null);
+    assertThat(onPairs(call("case", isZero, ZERO, call("+", rest, rest))))
+        .containsExactly(2L, 0L, null);
+    assertThat(
+            onPairs(
+                call(
+                    "case",
+                    call("<", A, ZERO),
+                    call("%", A, ZERO),
+                    call(">", A, ZERO),
+                    A,
+                    call("%", ZERO, ZERO))))
+        .containsExactly(7L, 8L, 9L);
   }
 
   @Test
   void blamesTheFusedCallThatFailed() {
     Position place = new Position(2, 5);
     Expr inner = new Call("%", List.of(A, B), INT, place);
-    try (Projector projector = Projector.compile(List.of(new Call("+", List.of(inner, A), INT, new Position(1, 1))), evaluation.context());
-        Batch input = new Batch(2, evaluation.vector(INT, 7L, 8L), evaluation.vector(INT, 2L, 0L))) {
-      assertThatThrownBy(() -> projector.project(input)).isInstanceOfSatisfying(QuernException.class, e -> {
-        assertThat(e.code()).isEqualTo(ErrorCode.DIVIDE_BY_ZERO);
-        assertThat(e.position()).isEqualTo(place);
-        assertThat(e.problem()).contains("8");
-      });
+    try (Projector projector =
+            Projector.compile(
+                List.of(new Call("+", List.of(inner, A), INT, new Position(1, 1))),
+                evaluation.context());
+        Batch input =
+            new Batch(2, evaluation.vector(INT, 7L, 8L), evaluation.vector(INT, 2L, 0L))) {
+      assertThatThrownBy(() -> projector.project(input))
+          .isInstanceOfSatisfying(
+              QuernException.class,
+              e -> {
+                assertThat(e.code()).isEqualTo(ErrorCode.DIVIDE_BY_ZERO);
+                assertThat(e.position()).isEqualTo(place);
+                assertThat(e.problem()).contains("8");
+              });
     }
   }
 
   @Test
   void ignoresADictionaryEntryThatNoRowUses() {
     Vector texts = evaluation.encoded(evaluation.vector(STRING, "bad", "1", "2"), 1, 2, -1, 1, 2);
-    assertThat(evaluation.values(Calls.cast(TEXT, INT), texts)).containsExactly(1L, 2L, null, 1L, 2L);
+    assertThat(evaluation.values(Calls.cast(TEXT, INT), texts))
+        .containsExactly(1L, 2L, null, 1L, 2L);
   }
 
   @Test
   void computesEachDictionaryOnce() {
     Expr upper = call("upper", TEXT);
     try (Projector projector = Projector.compile(List.of(upper), evaluation.context());
-        Batch first = new Batch(3, evaluation.encoded(evaluation.vector(STRING, "a", "b"), 1, 0, 1));
-        Batch other = new Batch(3, evaluation.encoded(evaluation.vector(STRING, "c", "d"), 1, 0, 1));
+        Batch first =
+            new Batch(3, evaluation.encoded(evaluation.vector(STRING, "a", "b"), 1, 0, 1));
+        Batch other =
+            new Batch(3, evaluation.encoded(evaluation.vector(STRING, "c", "d"), 1, 0, 1));
         Batch once = projector.project(first);
         Batch again = projector.project(first);
         Batch changed = projector.project(other)) {
@@ -82,7 +105,9 @@ final class ProjectorTest {
   @Test
   void sharesRepeatedCallsButNotRandomOnes() {
     Expr sum = call("+", A, A);
-    try (Projector projector = Projector.compile(List.of(sum, sum, call("rand"), call("rand"), A), evaluation.context());
+    try (Projector projector =
+            Projector.compile(
+                List.of(sum, sum, call("rand"), call("rand"), A), evaluation.context());
         Batch input = new Batch(1, evaluation.vector(INT, 4L));
         Batch output = projector.project(input)) {
       assertThat(output.column(0)).isSameAs(output.column(1));
@@ -109,18 +134,39 @@ final class ProjectorTest {
 
   @Test
   void acceptsABatchWithoutRows() {
-    Expr text = call("case", call("like", TEXT, Literal.ofString("a%")), call("upper", TEXT), call("coalesce", TEXT, Literal.ofString("none")));
-    assertThat(evaluation.values(call("+", call("length", text), ZERO), evaluation.vector(STRING))).isEmpty();
+    Expr text =
+        call(
+            "case",
+            call("like", TEXT, Literal.ofString("a%")),
+            call("upper", TEXT),
+            call("coalesce", TEXT, Literal.ofString("none")));
+    assertThat(evaluation.values(call("+", call("length", text), ZERO), evaluation.vector(STRING)))
+        .isEmpty();
   }
 
   @Test
   void knowsWhatCanFail() {
     Expr money = new ColumnRef(0, new DecimalType(15, 2));
-    assertThat(List.of(call("*", money, money), Calls.cast(A, BIGINT), call("/", A, call("pi")), call("like", TEXT, Literal.ofString("a%")), call("try_add", A, B))).noneMatch(Exprs::canFail);
-    assertThat(List.of(call("+", A, B), call("/", money, money), Calls.cast(TEXT, INT), call("like", TEXT, TEXT), call("isnull", call("%", A, ZERO)))).allMatch(Exprs::canFail);
+    assertThat(
+            List.of(
+                call("*", money, money),
+                Calls.cast(A, BIGINT),
+                call("/", A, call("pi")),
+                call("like", TEXT, Literal.ofString("a%")),
+                call("try_add", A, B)))
+        .noneMatch(Exprs::canFail);
+    assertThat(
+            List.of(
+                call("+", A, B),
+                call("/", money, money),
+                Calls.cast(TEXT, INT),
+                call("like", TEXT, TEXT),
+                call("isnull", call("%", A, ZERO))))
+        .allMatch(Exprs::canFail);
   }
 
   private List<@Nullable Object> onPairs(Expr expr) {
-    return evaluation.values(expr, evaluation.vector(INT, 7L, 8L, 9L), evaluation.vector(INT, 2L, 0L, null));
+    return evaluation.values(
+        expr, evaluation.vector(INT, 7L, 8L, 9L), evaluation.vector(INT, 2L, 0L, null));
   }
 }

@@ -1,16 +1,17 @@
 package quern.execution.function;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Keeps docs/functions.md equal to the declarations. {@code -Dquern.update=true} rewrites it. */
 final class FunctionReferenceTest {
@@ -31,29 +32,46 @@ final class FunctionReferenceTest {
     if (Boolean.getBoolean("quern.update")) {
       Files.writeString(PAGE, page());
     }
-    assertThat(Files.readString(PAGE).equals(page())).as("docs/functions.md is current; rewrite it with -Dquern.update=true").isTrue();
+    assertThat(Files.readString(PAGE).equals(page()))
+        .as("docs/functions.md is current; rewrite it with -Dquern.update=true")
+        .isTrue();
   }
 
   @Test
   void noNameIsDeclaredTwice() {
-    assertThat(FunctionRegistry.names()).doesNotHaveDuplicates().allMatch(name -> name.equals(name.toLowerCase(Locale.ROOT)));
+    assertThat(FunctionRegistry.names())
+        .doesNotHaveDuplicates()
+        .allMatch(name -> name.equals(name.toLowerCase(Locale.ROOT)));
   }
 
   private static String page() {
     Map<String, List<FunctionDefinition>> sections = new LinkedHashMap<>();
     for (Family family : Family.values()) {
-      sections.computeIfAbsent(family.title(), title -> new ArrayList<>()).addAll(FunctionRegistry.of(family));
+      sections
+          .computeIfAbsent(family.title(), title -> new ArrayList<>())
+          .addAll(FunctionRegistry.of(family));
     }
     StringBuilder page = new StringBuilder(INTRODUCTION);
-    sections.forEach((title, functions) -> {
-      page.append("\n## ").append(title).append("\n\n| Call | Meaning |\n| --- | --- |\n");
-      functions.stream().sorted(Comparator.comparing(FunctionDefinition::name)).map(FunctionReferenceTest::row).forEach(page::append);
-    });
+    sections.forEach(
+        (title, functions) -> {
+          page.append("\n## ").append(title).append("\n\n| Call | Meaning |\n| --- | --- |\n");
+          functions.stream()
+              .sorted(Comparator.comparing(FunctionDefinition::name))
+              .map(FunctionReferenceTest::row)
+              .forEach(page::append);
+        });
     return page.toString();
   }
 
   private static String row(FunctionDefinition function) {
-    String aliases = function.aliases().isEmpty() ? "" : " Also called `" + String.join("`, `", function.aliases()) + "`.";
-    return "| `" + function.usage().replace("|", "\\|") + "` | " + (function.description() + aliases).replace("|", "\\|") + " |\n";
+    String aliases =
+        function.aliases().isEmpty()
+            ? ""
+            : " Also called `" + String.join("`, `", function.aliases()) + "`.";
+    return "| `"
+        + function.usage().replace("|", "\\|")
+        + "` | "
+        + (function.description() + aliases).replace("|", "\\|")
+        + " |\n";
   }
 }

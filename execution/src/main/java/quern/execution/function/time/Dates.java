@@ -47,7 +47,7 @@ public final class Dates {
 
   public static long month(long days) {
     long month = marchMonths(days) >> 16;
- return month - (12 & ((12 - month) >> 63));
+    return month - (12 & ((12 - month) >> 63));
   }
 
   public static long day(long days) {
@@ -126,7 +126,9 @@ public final class Dates {
     return ((100 * century - 400 * EARLIER_ERAS) << 32) + QUARTER_DAY * quartersInCentury;
   }
 
-  /** The month, from 3 for March to 14 for February, with 16 bits of fraction that count the days. */
+  /**
+   * The month, from 3 for March to 14 for February, with 16 bits of fraction that count the days.
+   */
   private static long marchMonths(long days) {
     return DAY_IN_MONTH * ((marchYears(days) & 0xFFFFFFFFL) / (4 * QUARTER_DAY)) + START_OF_MARCH;
   }
