@@ -54,9 +54,7 @@ final class FromBinder {
     } else if (table instanceof SqlJoin join) {
       return new JoinBinder(this, expressions, join, environment).bind();
     } else if (table instanceof FileTable file) {
-      return queries
-          .tables()
-          .bind(new TableDefinition.Files(null, file.path, Map.of(), null), file.path);
+      return queries.tables().bind(new TableDefinition.Files(null, file.path, Map.of(), null));
     } else if (table instanceof FunctionCall call) {
       return TableFunctions.bind(call, Scope.empty(environment), expressions);
     } else if (table instanceof LateralView view) {

@@ -49,7 +49,7 @@ public final class QueryBinder {
 
   /** A table or view that may not be in the catalog yet. */
   public Relation bind(TableDefinition table) {
-    return tables.bind(table, "The view");
+    return tables.bind(table);
   }
 
   public ExpressionBinder expressions() {

@@ -49,7 +49,7 @@ final class TableBinder {
     }
     String first = Names.key(name.get(0));
     if (name.size() == 2 && FORMATS.contains(first) && catalog.schemas().find(first) == null) {
-      return bind(new TableDefinition.Files(first, last, Map.of(), null), last);
+      return bind(new TableDefinition.Files(first, last, Map.of(), null));
     }
     TableDefinition table =
         catalog.table(
@@ -60,13 +60,13 @@ final class TableBinder {
         catalog.isTemporaryView(name)
             ? name
             : List.of(Catalog.NAME, Catalog.schemaName(name, environment.schema()), last);
-    return bind(table, "The view " + Names.quoted(name)).qualified(qualifier);
+    return (table instanceof TableDefinition.View view ? use(view, name) : bind(table))
+        .qualified(qualifier);
   }
 
-  /** {@code title} names a view in messages. */
-  Relation bind(TableDefinition table, String title) {
+  Relation bind(TableDefinition table) {
     if (table instanceof TableDefinition.View view) {
-      return view(view, title);
+      return define(view).apply(Environment.top(view.schema()));
     }
     TableSource source =
         sources.computeIfAbsent(
@@ -78,28 +78,33 @@ final class TableBinder {
     return Relation.named(Plan.scan(source, queries.symbols()), source.schema().names());
   }
 
-  private Relation view(TableDefinition.View view, String title) {
-    Environment top = Environment.top(view.schema());
-    Function<Environment, Relation> definition = views.get(view);
-    if (definition == null) {
-      if (!viewsBeingBound.add(view)) {
-        throw new QuernException(ErrorCode.INVALID_RECURSION, title + " refers to itself");
-      }
-      try {
-        definition =
-            queries
-                .namedQueries()
-                .define(
-                    top,
-                    inside ->
-                        queries
-                            .bind(view.query(), inside)
-                            .renamed(view.columnNames(), title, queries.symbols()));
-      } finally {
-        viewsBeingBound.remove(view);
-      }
-      views.put(view, definition);
+  private Relation use(TableDefinition.View view, List<String> name) {
+    if (!viewsBeingBound.add(view)) {
+      throw new QuernException(
+          ErrorCode.INVALID_RECURSION, "The view " + Names.quoted(name) + " refers to itself");
     }
-    return definition.apply(top);
+    try {
+      if (!views.containsKey(view)) {
+        views.put(view, define(view));
+      }
+      return views.get(view).apply(Environment.top(view.schema()));
+    } catch (QuernException e) {
+      // The error's position lies in the text of the view, and not of this statement.
+      throw new QuernException(e.code(), e.problem() + ", in the view " + Names.quoted(name), e)
+          .withHint(e.hint());
+    } finally {
+      viewsBeingBound.remove(view);
+    }
+  }
+
+  private Function<Environment, Relation> define(TableDefinition.View view) {
+    return queries
+        .namedQueries()
+        .define(
+            Environment.top(view.schema()),
+            inside ->
+                queries
+                    .bind(view.query(), inside)
+                    .renamed(view.columnNames(), "The view", queries.symbols()));
   }
 }
