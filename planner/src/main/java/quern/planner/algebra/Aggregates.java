@@ -33,6 +33,8 @@ public final class Aggregates {
       Set.of("count", "count_if", "approx_count_distinct", "regr_count");
   private static final Set<String> COLLECTIONS = Set.of("collect_list", "collect_set");
 
+  private static final Set<String> IGNORING_REPEATS = Set.of("min", "max", "collect_set");
+
   private Aggregates() {}
 
   /**
@@ -86,6 +88,11 @@ public final class Aggregates {
     return COLLECTIONS.contains(function(call))
         ? Rex.constant(new Literal(List.of(), type))
         : Rex.nullOf(type);
+  }
+
+  /** Whether a second copy of a row leaves the call's value as it is. */
+  public static boolean ignoresRepeats(AggregateCall call) {
+    return IGNORING_REPEATS.contains(function(call));
   }
 
   /** Whether the order of the input's rows can show in the call's value. */

@@ -49,6 +49,7 @@ public final class Rels {
         RelOptCluster.create(
             new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY));
     cluster.setMetadataQuerySupplier(NoMetadata::query);
+    cluster.setHintStrategies(JoinHint.STRATEGIES);
     return cluster;
   }
 
@@ -136,6 +137,13 @@ public final class Rels {
   public static Join rejoin(
       Join original, RelNode left, RelNode right, JoinRelType type, RexNode condition) {
     return original.copy(original.getTraitSet(), condition, left, right, type, false);
+  }
+
+  /** Whether a join gives rows with NULLs in place of its left (0) or right (1) input's columns. */
+  public static boolean pads(Join join, int input) {
+    return input == 0
+        ? join.getJoinType().generatesNullsOnLeft()
+        : join.getJoinType().generatesNullsOnRight();
   }
 
   /** Gives the keys, in the input's order, and then the calls. */

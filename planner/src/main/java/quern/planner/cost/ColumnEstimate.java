@@ -76,6 +76,11 @@ public record ColumnEstimate(
     return Double.isFinite(max - min);
   }
 
+  /** The values in a part of the range of this length. */
+  double domainWithin(double length) {
+    return domain * length / (max - min);
+  }
+
   /** The column once {@code after} of its {@code before} rows are left, chosen blindly. */
   ColumnEstimate thinned(double before, double after) {
     if (after >= before) {
@@ -97,7 +102,7 @@ public record ColumnEstimate(
   /** The column of the rows that find their value in {@code other}. */
   ColumnEstimate matched(ColumnEstimate other) {
     double common = Math.max(distinct * other.distinct / JoinSize.values(this, other), 1);
-    return new ColumnEstimate(common, Math.min(domain, other.domain), min, max, 0, bytes, source);
+    return new ColumnEstimate(common, domain, min, max, 0, bytes, source);
   }
 
   ColumnEstimate withNullShare(double share) {

@@ -6,7 +6,6 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import quern.planner.algebra.JoinKeys;
-import quern.planner.algebra.Rex;
 
 /** Guesses the rows and columns of a join from those of its inputs. */
 final class JoinEstimator {
@@ -28,7 +27,7 @@ final class JoinEstimator {
             .map(key -> new JoinSize.KeyPair(left.valueOf(key.left()), right.valueOf(key.right())))
             .toList();
     Estimate pairs = new Estimate(left.rows() * right.rows(), left.plus(right.columns()).columns());
-    this.residualShare = Selectivity.of(Rex.and(this.condition.residual()), pairs);
+    this.residualShare = Selectivity.ofPairs(this.condition.residual(), pairs);
   }
 
   /** How many rows the join gives for each left row. */

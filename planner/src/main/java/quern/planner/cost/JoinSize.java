@@ -10,12 +10,16 @@ final class JoinSize {
   private JoinSize() {}
 
   /**
-   * How many values two columns are spread over. The smaller domain is taken to lie in the larger,
-   * and a filtered side's few values to lie in it too.
+   * How many values two columns are spread over where their ranges overlap. A filtered side's few
+   * values are taken to lie there, as a query seldom asks for days on which nothing was sold.
    */
   static double values(ColumnEstimate left, ColumnEstimate right) {
-    return Math.max(
-        Math.min(left.domain(), right.domain()), Math.max(left.distinct(), right.distinct()));
+    double overlap = Math.min(left.max(), right.max()) - Math.max(left.min(), right.min());
+    double common =
+        overlap > 0 && left.hasRange() && right.hasRange()
+            ? Math.max(left.domainWithin(overlap), right.domainWithin(overlap))
+            : Math.min(left.domain(), right.domain());
+    return Math.max(common, Math.max(left.distinct(), right.distinct()));
   }
 
   /** The share of all pairs of rows that agree on every key. */

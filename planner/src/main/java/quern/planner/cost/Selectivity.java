@@ -71,6 +71,17 @@ final class Selectivity {
     return Math.min(Math.max(share, 0), 1);
   }
 
+  /** The share of a join's pairs that pass conjuncts other than its keys. */
+  static double ofPairs(List<RexNode> conjuncts, Estimate pairs) {
+    double share = 1;
+    for (RexNode conjunct : conjuncts) {
+      // Each input has already been filtered by what the branches of an OR ask of it.
+      double floor = conjunct.isA(SqlKind.OR) ? 1.0 / Rex.operands(conjunct).size() : 0;
+      share *= Math.max(of(conjunct, pairs), floor);
+    }
+    return share;
+  }
+
   private static double ofAll(List<RexNode> conjuncts, Estimate input) {
     Estimate narrowing = new Estimate(input.rows(), new ArrayList<>(input.columns()));
     double share = 1;

@@ -43,7 +43,8 @@ final class SubsetSizes {
             .toArray();
     this.conditionShares =
         graph.conditions().stream()
-            .mapToDouble(condition -> Selectivity.of(condition.conjunct(), allColumns))
+            .mapToDouble(
+                condition -> Selectivity.ofPairs(List.of(condition.conjunct()), allColumns))
             .toArray();
     this.keySets = graph.equalKeys().stream().mapToLong(JoinGraph::relationsOf).toArray();
     this.neededUntil = neededUntil(graph);

@@ -74,10 +74,7 @@ final class AggregateBelowJoin {
   }
 
   private boolean isPossible() {
-    boolean padded =
-        side == 0
-            ? join.getJoinType().generatesNullsOnLeft()
-            : join.getJoinType().generatesNullsOnRight();
+    boolean padded = Rels.pads(join, side);
     for (AggregateCall call : aggregate.getAggCallList()) {
       // A padded row has no partial result, so it must not have counted.
       boolean ignoresPadding =

@@ -114,9 +114,7 @@ final class JoinFilters {
 
   /** Whether this input's columns above the join are anything but its own rows. */
   private boolean isPadded(int side) {
-    return side == 0
-        ? type.generatesNullsOnLeft()
-        : type.generatesNullsOnRight() || !type.projectsRight();
+    return Rels.pads(join, side) || (side == 1 && !type.projectsRight());
   }
 
   private int offset(int side) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -28,7 +27,6 @@ import quern.planner.algebra.Types;
  * computed in two steps get a copy of their own, and are done after the first.
  */
 final class LowerDistinct {
-  private static final Set<String> IGNORING_DUPLICATES = Set.of("min", "max", "collect_set");
 
   private final Aggregate aggregate;
   private final RelNode input;
@@ -63,11 +61,7 @@ final class LowerDistinct {
   private static RelNode lowerNode(Aggregate aggregate) {
     List<AggregateCall> calls =
         aggregate.getAggCallList().stream()
-            .map(
-                call ->
-                    IGNORING_DUPLICATES.contains(Aggregates.function(call))
-                        ? call.withDistinct(false)
-                        : call)
+            .map(call -> Aggregates.ignoresRepeats(call) ? call.withDistinct(false) : call)
             .toList();
     LowerDistinct lowering = new LowerDistinct(aggregate, calls);
     if (lowering.distinctCopies == 0) {

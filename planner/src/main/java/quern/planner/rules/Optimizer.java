@@ -69,6 +69,7 @@ public final class Optimizer {
     pass(JoinOrder.NAME, new JoinOrder(estimates)::reorder);
     prune();
 
+    pass(InnerToSemi.NAME, new InnerToSemi()::rewrite);
     rules(new AggregateBelowExpand(estimates));
     pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
     prune();

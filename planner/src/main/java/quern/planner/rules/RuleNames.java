@@ -37,6 +37,7 @@ public final class RuleNames {
           DropUnusedJoin.NAME,
           DropDistinct.NAME,
           JoinOrder.NAME,
+          InnerToSemi.NAME,
           AggregateBelowExpand.NAME,
           AggregateBelowJoin.NAME,
           "runtime-filters",

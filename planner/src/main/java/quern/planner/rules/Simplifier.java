@@ -26,8 +26,6 @@ import quern.planner.algebra.Types;
 final class Simplifier {
   static final String NAME = "simplify";
 
-  private static final IntPredicate NO_COLUMN = column -> false;
-
   private final QuerySettings settings;
   private final Map<RexNode, RexNode> folded = new HashMap<>();
 
@@ -42,7 +40,7 @@ final class Simplifier {
 
   /** A condition that is TRUE for the same rows. */
   RexNode condition(RexNode condition) {
-    return condition(condition, NO_COLUMN);
+    return condition(condition, column -> false);
   }
 
   /** An expression with the same value, given which columns are never NULL. */

@@ -1,0 +1,87 @@
+package quern.planner.algebra;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Proves that columns have no NULLs. It keeps its answers, since many paths may lead to one. */
+final class NonNullProof {
+  private static final Set<String> COUNTING = Set.of("row_number", "rank", "dense_rank", "count");
+
+  private record Question(RelNode rel, int column) {}
+
+  private final Map<Question, Boolean> answers = new HashMap<>();
+
+  boolean holds(RelNode input, RexNode expression) {
+    return Nulls.isNeverNull(expression, column -> holds(input, column));
+  }
+
+  boolean holds(RelNode rel, int column) {
+    Question question = new Question(rel.stripped(), column);
+    Boolean answer = answers.get(question);
+    if (answer == null) {
+      answer = prove(question.rel, column);
+      answers.put(question, answer);
+    }
+    return answer;
+  }
+
+  private boolean prove(RelNode rel, int column) {
+    if (rel instanceof Scan scan) {
+      return scan.statistics(column).nulls() == 0;
+    }
+    if (rel instanceof LiteralRows literal) {
+      return literal.rows().stream().noneMatch(row -> row.get(column).isNull());
+    }
+    if (rel instanceof Project project) {
+      return holds(project.getInput(), project.getProjects().get(column));
+    }
+    if (rel instanceof Expand expand) {
+      return expand.alternatives(column).stream()
+          .allMatch(value -> holds(expand.getInput(), value));
+    }
+    if (rel instanceof Union) {
+      return rel.getInputs().stream().allMatch(input -> holds(input, column));
+    }
+    if (rel instanceof Aggregate aggregate && column >= aggregate.getGroupCount()) {
+      return holdsOfCall(
+          aggregate, aggregate.getAggCallList().get(column - aggregate.getGroupCount()));
+    }
+    if (rel instanceof Window window && COUNTING.contains(window.function(column))) {
+      return true;
+    }
+    Origin origin = Origin.of(rel, column);
+    return Nulls.rejects(condition(rel), ImmutableBitSet.of(column))
+        || (origin != null && !origin.padded() && holds(origin.input(), origin.column()));
+  }
+
+  private boolean holdsOfCall(Aggregate aggregate, AggregateCall call) {
+    return switch (Aggregates.function(call)) {
+      case "count" -> true;
+      case "min", "max", "sum", "avg" ->
+          aggregate.getGroupCount() > 0
+              && !call.hasFilter()
+              && holds(aggregate.getInput(), call.getArgList().get(0));
+      default -> false;
+    };
+  }
+
+  /** What every row that a node gives has passed. */
+  private static RexNode condition(RelNode rel) {
+    if (rel instanceof Join join
+        && (join.getJoinType() == JoinRelType.INNER || join.getJoinType() == JoinRelType.SEMI)) {
+      return join.getCondition();
+    }
+    return rel instanceof Filter filter ? filter.getCondition() : Rex.TRUE;
+  }
+}

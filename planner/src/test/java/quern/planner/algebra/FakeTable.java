@@ -1,0 +1,75 @@
+package quern.planner.algebra;
+
+import java.util.List;
+import quern.execution.ExecContext;
+import quern.execution.source.ColumnStatistics;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableSource;
+import quern.execution.source.TableStatistics;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.planner.catalog.TableDefinition;
+import quern.planner.selfjoin.Split;
+import quern.rdd.CloseableIterator;
+
+/** A table that has statistics and no rows, for tests of plans. */
+public record FakeTable(String name, long rows, List<Column> columns)
+    implements TableSource, TableDefinition.Stored {
+  /** A column with the values from 1 to {@code distinct}, if it is a number. */
+  public record Column(String name, DataType type, long distinct, boolean hasNulls) {
+    public Column withNulls() {
+      return new Column(name, type, distinct, true);
+    }
+
+    public Column as(DataType other) {
+      return new Column(name, other, distinct, hasNulls);
+    }
+
+    private ColumnStatistics statistics() {
+      boolean ranged = type.isIntegral();
+      return new ColumnStatistics(
+          ranged ? 1L : null,
+          ranged ? distinct : null,
+          hasNulls ? 1 : 0,
+          distinct,
+          ColumnStatistics.unknown(type).averageBytes());
+    }
+  }
+
+  public FakeTable(String name, long rows, Column... columns) {
+    this(name, rows, List.of(columns));
+  }
+
+  public static Column column(String name, long distinct) {
+    return new Column(name, Primitive.INT, distinct, false);
+  }
+
+  @Override
+  public TableSource snapshot() {
+    return this;
+  }
+
+  @Override
+  public StructType schema() {
+    return new StructType(
+        columns.stream().map(column -> new Field(column.name, column.type)).toList());
+  }
+
+  @Override
+  public TableStatistics statistics() {
+    return new TableStatistics(rows, columns.stream().map(Column::statistics).toList());
+  }
+
+  @Override
+  public List<Split> splits(ScanRequest request, int threads) {
+    return List.of();
+  }
+
+  @Override
+  public CloseableIterator<Batch> read(Split split, ScanRequest request, ExecContext context) {
+    return CloseableIterator.empty();
+  }
+}

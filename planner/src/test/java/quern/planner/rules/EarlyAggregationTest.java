@@ -1,0 +1,88 @@
+package quern.planner.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static quern.planner.algebra.Plans.optimize;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import quern.execution.type.Primitive;
+import quern.planner.algebra.FakeTable;
+import quern.planner.algebra.Outline;
+
+class EarlyAggregationTest {
+  private static final List<FakeTable> TABLES =
+      List.of(
+          new FakeTable(
+              "visit",
+              10_000_000,
+              FakeTable.column("guest", 50_000),
+              FakeTable.column("room", 100),
+              FakeTable.column("nights", 30),
+              FakeTable.column("ticket", 10_000_000),
+              FakeTable.column("cents", 1000).as(Primitive.BIGINT)),
+          new FakeTable(
+              "person",
+              50_000,
+              FakeTable.column("id", 50_000),
+              FakeTable.column("name", 50_000).as(Primitive.STRING),
+              FakeTable.column("age", 100)));
+
+  @Test
+  void aggregatesTheLargeSideByTheJoinKeyFirst() {
+    assertThat(plan("SELECT name, avg(nights) FROM visit JOIN person ON guest = id GROUP BY name"))
+        .contains("aggregate(guest, sum, count)[visit]");
+    assertThat(
+            plan(
+                "SELECT name, count(room) FROM person LEFT JOIN visit ON guest = id GROUP BY name"))
+        .contains("aggregate(guest, count)[visit]");
+  }
+
+  @Test
+  void joinsFirstWhereThatIsCheaper() {
+    assertThat(plan("SELECT name, sum(nights) FROM visit JOIN person ON ticket = id GROUP BY name"))
+        .doesNotContain(")[visit]");
+    assertThat(
+            plan(
+                "SELECT name, sum(nights) FROM visit JOIN person ON guest = id WHERE age = 1 GROUP BY name"))
+        .doesNotContain(")[visit]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"stddev(nights)", "sum(nights * age)", "sum(room % nights)", "sum(cents)"})
+  void joinsFirstWhereACallCannotBeSplitOrCouldFail(String call) {
+    assertThat(plan("SELECT name, " + call + " FROM visit JOIN person ON guest = id GROUP BY name"))
+        .doesNotContain("aggregate(guest");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"count(*)", "sum(coalesce(room, 1))"})
+  void joinsFirstWherePaddedRowsCount(String call) {
+    assertThat(
+            plan(
+                "SELECT name, "
+                    + call
+                    + " FROM person LEFT JOIN visit ON guest = id GROUP BY name"))
+        .doesNotContain("aggregate(guest");
+  }
+
+  @Test
+  void makesGroupingSetsFromTheFinestGroups() {
+    assertThat(plan("SELECT room, nights, sum(guest) FROM visit GROUP BY CUBE(room, nights)"))
+        .contains("expand[aggregate(room, nights, sum)[visit]]");
+  }
+
+  @Test
+  void makesGroupingSetsFromRowsWhereGroupsAreManyOrACallCannotBeSplit() {
+    assertThat(plan("SELECT sum(guest) FROM visit GROUP BY ROLLUP(room, ticket)"))
+        .contains("expand[visit]");
+    assertThat(plan("SELECT stddev(guest) FROM visit GROUP BY ROLLUP(room)"))
+        .containsOnlyOnce("aggregate(");
+  }
+
+  private static String plan(String sql) {
+    return Outline.of(optimize(sql, TABLES, "").plan());
+  }
+}
