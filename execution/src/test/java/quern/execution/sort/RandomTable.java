@@ -1,7 +1,5 @@
 package quern.execution.sort;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -15,9 +13,8 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
+import quern.execution.Fixture;
 import quern.execution.QuerySettings;
-import quern.execution.memory.Arena;
-import quern.execution.memory.BufferPool;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
@@ -29,8 +26,6 @@ import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
 import quern.rdd.CloseableIterator;
-import quern.rdd.TaskContext;
-import quern.rdd.memory.MemoryBudget;
 
 /** Seeded rows of Java objects, rich in ties, NULLs and extremes, and their order by definition. */
 public final class RandomTable implements AutoCloseable {
@@ -55,9 +50,7 @@ public final class RandomTable implements AutoCloseable {
 
   public final Random random;
   public final ExecContext context;
-  private final MemoryBudget budget = new MemoryBudget(1L << 30);
-  private final BufferPool pool = new BufferPool(budget);
-  private final Arena arena = pool.newArena();
+  private final Fixture memory = new Fixture();
 
   public RandomTable(long seed) {
     this(seed, ZoneOffset.UTC);
@@ -65,11 +58,8 @@ public final class RandomTable implements AutoCloseable {
 
   public RandomTable(long seed, ZoneId zone) {
     this.random = new Random(new SplittableRandom(seed).nextLong());
-    this.context =
-        new ExecContext(
-            new QuerySettings(pick(List.of(1, 7, 4096)), zone, 0),
-            arena.newAllocator(),
-            TaskContext.standalone(budget));
+    QuerySettings settings = new QuerySettings(pick(List.of(1, 7, 4096)), zone, 0);
+    this.context = new ExecContext(settings, memory.allocator, memory.context(1).task());
   }
 
   public <T> T pick(List<T> choices) {
@@ -207,10 +197,6 @@ public final class RandomTable implements AutoCloseable {
   /** Fails if a buffer or a reservation has leaked. */
   @Override
   public void close() {
-    long leaked = arena.liveBytes();
-    arena.close();
-    pool.close();
-    assertThat(leaked).as("bytes in buffers").isZero();
-    assertThat(budget.used()).as("bytes reserved").isZero();
+    memory.close();
   }
 }
