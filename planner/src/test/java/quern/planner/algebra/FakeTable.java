@@ -12,7 +12,6 @@ import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.planner.catalog.TableDefinition;
-import quern.planner.selfjoin.Split;
 import quern.rdd.CloseableIterator;
 
 /** A table that has statistics and no rows, for tests of plans. */
