@@ -61,7 +61,7 @@ public final class RankLimit extends Rule {
         switch ((wanted ? "" : "not ") + Rex.function(comparison)) {
           case "<=", "not >" -> bound;
           case "<", "not >=" -> bound.subtract(BigDecimal.ONE);
-          case "=", "not <>" -> bound.equals(BigDecimal.ONE) ? bound : null;
+          case "=", "not <>" -> bound.compareTo(BigDecimal.ONE) == 0 ? bound : null;
           default -> null;
         };
     return limit == null || limit.toBigInteger().bitLength() >= Integer.SIZE

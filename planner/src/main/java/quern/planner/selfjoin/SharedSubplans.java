@@ -25,9 +25,9 @@ public final class SharedSubplans {
   private static final double KEEP = 2;
 
   private final Estimates estimates;
-  private final Map<RelNode, Integer> uses = new IdentityHashMap<>();
-  private final Map<RelNode, Double> work = new IdentityHashMap<>();
-  private final Map<RelNode, RelNode> done = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, Integer> uses = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, Double> work = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
 
   private SharedSubplans(Estimates estimates) {
     this.estimates = estimates;
