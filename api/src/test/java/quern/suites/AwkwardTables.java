@@ -15,12 +15,27 @@ final class AwkwardTables {
     // A table without NULLs lets the rules drop their guards.
     boolean nulls = !dice.oneIn(4);
     UnaryOperator<String> orNull = value -> nulls && dice.oneIn(6) ? "NULL" : value;
-    List<String> rows = new ArrayList<>(dice.several(1, 14, () -> row(orNull,
-        "" + dice.between(1, 12), "" + dice.between(1, 3), dice.pick("'a'", "'b'", "''"), "" + dice.between(0, 6), "" + dice.between(-3, 9),
-        dice.pick("0.50", "1.00", "1.25", "2.50", "4.00"), "DATE '2024-02-2" + dice.between(1, 9) + "'",
-        "CAST('" + dice.pick("NaN", "0", "-1.5", "1", "2.5", "4") + "' AS DOUBLE)")));
+    List<String> rows =
+        new ArrayList<>(
+            dice.several(
+                1,
+                14,
+                () ->
+                    row(
+                        orNull,
+                        "" + dice.between(1, 12),
+                        "" + dice.between(1, 3),
+                        dice.pick("'a'", "'b'", "''"),
+                        "" + dice.between(0, 6),
+                        "" + dice.between(-3, 9),
+                        dice.pick("0.50", "1.00", "1.25", "2.50", "4.00"),
+                        "DATE '2024-02-2" + dice.between(1, 9) + "'",
+                        "CAST('"
+                            + dice.pick("NaN", "0", "-1.5", "1", "2.5", "4")
+                            + "' AS DOUBLE)")));
     rows.addAll(dice.several(0, 2, () -> dice.pick(rows)));
-    List<String> others = dice.several(1, 6, () -> row(orNull, "" + dice.between(1, 4), "" + dice.between(0, 4)));
+    List<String> others =
+        dice.several(1, 6, () -> row(orNull, "" + dice.between(1, 4), "" + dice.between(0, 4)));
     return List.of(
         "DROP TABLE IF EXISTS t",
         "DROP TABLE IF EXISTS u",

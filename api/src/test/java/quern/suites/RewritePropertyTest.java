@@ -37,7 +37,9 @@ class RewritePropertyTest {
   void selfJoinRulesChangeNoAnswer() throws SQLException {
     int cases = Integer.getInteger("cases", 300);
     compare(cases, new SelfJoinGenerator(dice)::query, "self-join");
-    System.out.printf("%d self-joins, %d rewritten, %d refused by DuckDB: %s%n", cases, rewritten, unjudged, firings);
+    System.out.printf(
+        "%d self-joins, %d rewritten, %d refused by DuckDB: %s%n",
+        cases, rewritten, unjudged, firings);
     assertThat(differences).isEmpty();
     assertThat(unjudged).isLessThan(cases / 20);
     assertThat(rewritten).isGreaterThan(cases / 2);
@@ -68,7 +70,9 @@ class RewritePropertyTest {
           }
         }
         String sql = queries.get();
-        check(sql, on, off, duckDb).map((String.join(";\n", tables) + ";\n" + sql + ";\n")::concat).ifPresent(differences::add);
+        check(sql, on, off, duckDb)
+            .map((String.join(";\n", tables) + ";\n" + sql + ";\n")::concat)
+            .ifPresent(differences::add);
       }
     }
   }
@@ -77,7 +81,9 @@ class RewritePropertyTest {
     try {
       countFirings(Databases.answer(on, "EXPLAIN " + sql).rows().toString());
       Answer plain = Databases.answer(off, sql);
-      return Databases.answer(on, sql).differenceFrom(plain, "").map("with the rules on: "::concat)
+      return Databases.answer(on, sql)
+          .differenceFrom(plain, "")
+          .map("with the rules on: "::concat)
           .or(() -> judge(sql, plain, duckDb).map("unlike DuckDB: "::concat));
     } catch (SQLException e) {
       return Optional.of(Databases.describe(e));
@@ -94,7 +100,12 @@ class RewritePropertyTest {
   }
 
   private void countFirings(String plan) {
-    List<String> rules = FIRED.matcher(plan).results().flatMap(match -> Stream.of(match.group(1).split(", "))).toList();
+    List<String> rules =
+        FIRED
+            .matcher(plan)
+            .results()
+            .flatMap(match -> Stream.of(match.group(1).split(", ")))
+            .toList();
     rules.forEach(rule -> firings.merge(rule, 1, Integer::sum));
     rewritten += rules.isEmpty() ? 0 : 1;
   }

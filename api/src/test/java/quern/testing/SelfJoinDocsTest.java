@@ -20,18 +20,27 @@ import quern.tpch.Answer;
 /** Runs the examples of docs/self-joins.md. */
 class SelfJoinDocsTest {
   private static final Pattern SQL = Pattern.compile("```sql\n(.*?)```", Pattern.DOTALL);
-  private static final Pattern SHAPE = Pattern.compile("### [^`]*`([^`]*)`.*?```sql\n(.*?)```\\s*```sql\n(.*?)```", Pattern.DOTALL);
+  private static final Pattern SHAPE =
+      Pattern.compile("### [^`]*`([^`]*)`.*?```sql\n(.*?)```\\s*```sql\n(.*?)```", Pattern.DOTALL);
 
   @TestFactory
   Stream<DynamicTest> eachShapeRunsAsItsWindowForm() throws IOException {
     String page = Files.readString(Path.of("..", "docs", "self-joins.md"));
     String table = SQL.matcher(page).results().findFirst().orElseThrow().group(1);
     List<MatchResult> shapes = SHAPE.matcher(page).results().toList();
-    assertThat(shapes).extracting(shape -> shape.group(1)).containsExactlyInAnyOrderElementsOf(SelfJoins.RULES);
-    return shapes.stream().map(shape -> DynamicTest.dynamicTest(shape.group(1), () -> check(table, shape.group(1), shape.group(2), shape.group(3))));
+    assertThat(shapes)
+        .extracting(shape -> shape.group(1))
+        .containsExactlyInAnyOrderElementsOf(SelfJoins.RULES);
+    return shapes.stream()
+        .map(
+            shape ->
+                DynamicTest.dynamicTest(
+                    shape.group(1),
+                    () -> check(table, shape.group(1), shape.group(2), shape.group(3))));
   }
 
-  private static void check(String table, String rule, String join, String window) throws SQLException {
+  private static void check(String table, String rule, String join, String window)
+      throws SQLException {
     try (Connection connection = Setup.DEFAULT.connect()) {
       Databases.execute(connection, List.of(table));
       Answer expected = Databases.answer(connection, window);
@@ -46,6 +55,8 @@ class SelfJoinDocsTest {
   }
 
   private static String plan(Connection connection, String sql) throws SQLException {
-    return Databases.answer(connection, "EXPLAIN " + sql).rows().stream().map(Object::toString).collect(Collectors.joining("\n"));
+    return Databases.answer(connection, "EXPLAIN " + sql).rows().stream()
+        .map(Object::toString)
+        .collect(Collectors.joining("\n"));
   }
 }

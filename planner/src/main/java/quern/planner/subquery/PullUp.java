@@ -24,6 +24,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
+import quern.execution.sort.SortKey;
 import quern.execution.type.Primitive;
 import quern.execution.window.WindowCall;
 import quern.execution.window.WindowFrame;
@@ -131,12 +132,19 @@ final class PullUp {
   }
 
   private Pulled limit(Sort sort) {
+    // A limit without keys takes the order of a sort below it.
+    if (Rels.keys(sort).isEmpty() && sort.getInput() instanceof Project project) {
+      RelNode limited = Rels.withInputs(sort, List.of(project.getInput()));
+      return pull(Rels.withInputs(project, List.of(limited)));
+    }
+    List<SortKey> order =
+        Rels.keys(
+            Rels.keys(sort).isEmpty() && sort.getInput() instanceof Sort below ? below : sort);
     Pulled input = keyedInput(sort);
     WindowCall number =
         new WindowCall(
             "row_number", List.of(), Primitive.INT, false, null, false, WindowFrame.RUNNING, null);
-    RelNode numbered =
-        new Window(input.rel(), new WindowSpec(keys(input), Rels.keys(sort), List.of(number)));
+    RelNode numbered = new Window(input.rel(), new WindowSpec(keys(input), order, List.of(number)));
     RexNode position = Rex.column(numbered, Rels.width(input.rel()));
     List<RexNode> bounds = new ArrayList<>();
     if (Rels.fetch(sort) != Rels.NO_LIMIT) {
