@@ -16,7 +16,6 @@ import quern.execution.function.FunctionRegistry;
 import quern.execution.type.Primitive;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Substitution;
-import quern.planner.analysis.plan.Symbols;
 import quern.planner.analysis.scope.Closure;
 import quern.planner.analysis.scope.Scope;
 import quern.planner.catalog.Names;
@@ -26,6 +25,14 @@ import quern.sql.tree.Star;
 
 /** Binds the calls of aggregates and window functions, which become deferred values. */
 final class AggregateBinder {
+  /** How many parameters a closure, and each around it, had before a call was bound. */
+  private record Mark(Closure closure, int parameters, @Nullable Mark outer) {
+    static @Nullable Mark of(Scope scope) {
+      Closure closure = scope.environment().closure();
+      return closure == null ? null : new Mark(closure, closure.size(), of(closure.enclosing()));
+    }
+  }
+
   private static final Set<String> MAY_IGNORE_NULLS =
       Set.of("first", "first_value", "last", "last_value", "any_value", "nth_value", "lag", "lead");
 
@@ -40,8 +47,7 @@ final class AggregateBinder {
   Expr bind(FunctionDefinition function, FunctionCall call, Scope scope) {
     checkModifiers(function, call);
     FunctionCall.Modifiers modifiers = call.modifiers;
-    Closure closure = scope.environment().closure();
-    int captured = closure == null ? 0 : closure.size();
+    Mark before = Mark.of(scope);
     Scope argumentScope = modifiers.over() == null ? scope.withInputFirst() : scope;
     Expr resolved = resolve(function, call, argumentScope);
     SqlNode condition = modifiers.filter();
@@ -74,7 +80,7 @@ final class AggregateBinder {
                       scope);
                 })
             .apply(resolved);
-    return modifiers.over() == null ? inOwningQuery(result, closure, captured) : result;
+    return modifiers.over() == null ? inOwningQuery(result, before) : result;
   }
 
   private static void checkModifiers(FunctionDefinition function, FunctionCall call) {
@@ -165,20 +171,20 @@ final class AggregateBinder {
   }
 
   /**
-   * An aggregate that reads only columns of an enclosing query belongs to that query, and is a
-   * constant to this one. The closure had {@code captured} parameters before the call was bound.
+   * An aggregate of an enclosing query's columns alone belongs to that query, and is a constant
+   * here.
    */
-  private Expr inOwningQuery(Expr aggregate, @Nullable Closure closure, int captured) {
-    Symbols symbols = binder.symbols();
-    List<ColumnRef> inputs = symbols.inputs(List.of(aggregate));
-    if (closure == null
-        || inputs.isEmpty()
-        || inputs.stream().anyMatch(input -> closure.argumentOf(input) == null)) {
+  private Expr inOwningQuery(Expr aggregate, @Nullable Mark mark) {
+    if (mark == null) {
       return aggregate;
     }
-    Expr outer = new Substitution(symbols, closure::argumentOf).apply(aggregate);
-    closure.keepFirst(captured);
-    Closure next = closure.enclosing().environment().closure();
-    return closure.capture(inOwningQuery(outer, next, next == null ? 0 : next.size()));
+    Closure closure = mark.closure();
+    List<ColumnRef> inputs = binder.symbols().inputs(List.of(aggregate));
+    if (inputs.isEmpty() || inputs.stream().anyMatch(input -> closure.argumentOf(input) == null)) {
+      return aggregate;
+    }
+    Expr outer = new Substitution(binder.symbols(), closure::argumentOf).apply(aggregate);
+    closure.keepFirst(mark.parameters());
+    return closure.capture(inOwningQuery(outer, mark.outer()));
   }
 }

@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Expr;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.OrderKey;
 import quern.planner.analysis.plan.Symbols;
@@ -25,12 +28,23 @@ record Results(
         || !symbols.find(exprs, Deferred.GroupingBits.class).isEmpty();
   }
 
-  Results map(UnaryOperator<Expr> change) {
+  /** Rewrites every clause. An error gets the position of its clause in the given syntax. */
+  Results map(UnaryOperator<Expr> change, SqlSelect select, List<SqlNode> orderBy) {
     return new Results(
         items.map(change),
-        having == null ? null : change.apply(having),
-        qualify == null ? null : change.apply(qualify),
-        order.stream().map(key -> key.map(change)).toList());
+        map(change, having, select.getHaving()),
+        map(change, qualify, select.getQualify()),
+        order.isEmpty()
+            ? order
+            : Positions.at(
+                orderBy.get(0), () -> order.stream().map(key -> key.map(change)).toList()));
+  }
+
+  private static @Nullable Expr map(
+      UnaryOperator<Expr> change, @Nullable Expr condition, @Nullable SqlNode node) {
+    return condition == null || node == null
+        ? null
+        : Positions.at(node, () -> change.apply(condition));
   }
 
   private List<Expr> beforeOrder() {

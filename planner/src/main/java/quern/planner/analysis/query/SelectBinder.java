@@ -77,7 +77,7 @@ final class SelectBinder {
     }
     GroupedRows groups = new GroupedRows(rows, grouping, results.expressions(), symbols);
     items.refuseGenerated(groups.operands(), symbols);
-    Results grouped = results.map(groups::rewrite);
+    Results grouped = results.map(groups::rewrite, select, orderBy);
     Plan kept =
         grouped.having() == null ? groups.plan() : layers.filter(groups.plan(), grouped.having());
     // In Spark, windows over groups see them before a generator repeats them.
