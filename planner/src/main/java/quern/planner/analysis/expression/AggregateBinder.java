@@ -69,7 +69,14 @@ final class AggregateBinder {
                   }
                   Call folded =
                       inner.withArguments(
-                          inner.arguments().stream().map(binder.typing()::fold).toList());
+                          inner.arguments().stream()
+                              .map(
+                                  argument ->
+                                      modifiers.distinct()
+                                          ? Equality.normalize(argument)
+                                          : argument)
+                              .map(binder.typing()::fold)
+                              .toList());
                   return defer(
                       new Deferred.Aggregated(
                           folded,
@@ -161,12 +168,7 @@ final class AggregateBinder {
       (value instanceof Deferred.Windowed ? Clause.WINDOW_ARGUMENT : Clause.AGGREGATE_ARGUMENT)
           .check(operand, binder.symbols());
     }
-    if (function.distinct()) {
-      function
-          .call()
-          .arguments()
-          .forEach(argument -> Equality.require(argument.type(), "DISTINCT"));
-    }
+
     return binder.symbols().defer(call.name, value, Positions.of(call));
   }
 

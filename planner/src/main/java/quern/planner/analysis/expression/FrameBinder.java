@@ -4,6 +4,7 @@ import static quern.planner.analysis.expression.WindowBinder.invalid;
 
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -57,8 +58,9 @@ final class FrameBinder {
     Literal offset =
         binder.constant(bound.offset(), scope, ErrorCode.INVALID_WINDOW, "A frame's offset");
     if (unit == WindowFrame.Unit.RANGE) {
-      checkRange(offset.type());
-    } else if (!(offset.value() instanceof Long rows
+      return new WindowFrame.Bound(kind, rangeOffset(offset));
+    }
+    if (!(offset.value() instanceof Long rows
         && offset.type().isIntegral()
         && rows == rows.intValue())) {
       throw invalid("The offset of a ROWS frame must be an INT");
@@ -66,15 +68,19 @@ final class FrameBinder {
     return new WindowFrame.Bound(kind, offset);
   }
 
-  private void checkRange(DataType offset) {
+  private Literal rangeOffset(Literal offset) {
     if (order.size() != 1) {
       throw invalid(
           "A RANGE frame with an offset needs exactly one ORDER BY key, but has " + order.size());
     }
     DataType key = order.get(0).value().type();
-    if (!measures(offset, key)) {
-      throw invalid("An offset of " + offset + " cannot measure an ORDER BY key of " + key);
+    if (offset.type() == Primitive.STRING && key.isNumeric()) {
+      return Objects.requireNonNull(binder.typing().evaluate(Typing.cast(offset, key, null)));
     }
+    if (!measures(offset.type(), key)) {
+      throw invalid("An offset of " + offset.type() + " cannot measure an ORDER BY key of " + key);
+    }
+    return offset;
   }
 
   private static boolean measures(DataType offset, DataType key) {

@@ -8,8 +8,6 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
 import quern.execution.expr.Expr;
-import quern.execution.expr.Literal;
-import quern.execution.function.Calls;
 import quern.planner.analysis.scope.Column;
 import quern.planner.analysis.scope.Columns;
 import quern.planner.analysis.scope.Fields;
@@ -77,14 +75,9 @@ final class StarExpander {
       if (paths == null) {
         kept.add(column);
       } else if (!paths.get(0).isEmpty()) {
-        Expr rest = Fields.struct(without(Fields.all(column.value()), paths));
         kept.add(
             column.withValue(
-                Calls.call(
-                    "case",
-                    Calls.call("isnotnull", column.value()),
-                    rest,
-                    Literal.nullOf(rest.type()))));
+                Fields.rebuild(column.value(), without(Fields.all(column.value()), paths))));
       }
     }
     return kept;

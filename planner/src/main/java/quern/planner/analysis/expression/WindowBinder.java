@@ -34,8 +34,8 @@ final class WindowBinder {
 
   Deferred.Windowed bind(Deferred.Aggregated function, Window over, Scope scope) {
     Window window = inherit(over, scope, new HashSet<>());
-    List<Expr> partition = binder.bindAll(window.partitionBy, scope);
-    partition.forEach(key -> Equality.require(key.type(), "PARTITION BY"));
+    List<Expr> partition =
+        binder.bindAll(window.partitionBy, scope).stream().map(Equality::normalize).toList();
     List<OrderKey> order =
         window.orderBy.stream()
             .map(

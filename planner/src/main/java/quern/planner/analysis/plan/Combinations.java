@@ -44,9 +44,7 @@ public final class Combinations {
   }
 
   public static Plan except(List<Plan> inputs, boolean all, List<ColumnRef> output) {
-    inputs
-        .subList(1, inputs.size())
-        .forEach(input -> input.refuseInRecursion("the right side of EXCEPT"));
+
     return new Plan(output, inputs, emitter -> LogicalMinus.create(emitter.emit(inputs), all));
   }
 

@@ -112,12 +112,15 @@ final class InputRow {
 
   private RexNode subquery(Deferred.Subquery subquery, boolean inSubquery) {
     RelNode query = emitter.emit(subquery.query(), translate(subquery.arguments(), true));
-    return switch (subquery.kind()) {
-      case SCALAR -> RexSubQuery.scalar(query);
-      case EXISTS -> RexSubQuery.exists(query);
-      case IN ->
-          RexSubQuery.in(query, ImmutableList.copyOf(translate(subquery.tested(), inSubquery)));
-    };
+    RexSubQuery call =
+        switch (subquery.kind()) {
+          case SCALAR -> RexSubQuery.scalar(query);
+          case EXISTS -> RexSubQuery.exists(query);
+          case IN ->
+              RexSubQuery.in(query, ImmutableList.copyOf(translate(subquery.tested(), inSubquery)));
+        };
+    // Calcite has given it a type of its own.
+    return call.clone(Types.of(subquery.type()), call.operands);
   }
 
   private RexNode correlated(int position) {

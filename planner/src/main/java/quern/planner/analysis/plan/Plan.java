@@ -97,14 +97,12 @@ public final class Plan {
     return then(kept, input -> Rels.select(input, positions(kept)));
   }
 
-  /** Sorts by keys that are columns. */
-  public Plan sort(List<OrderKey> keys) {
-    refuseInRecursion("ORDER BY");
-    return then(columns, input -> Rels.sort(input, sortKeys(keys), 0, Rels.NO_LIMIT));
-  }
-
-  public Plan limit(long offset, long fetch) {
-    return then(columns, input -> Rels.sort(input, List.of(), offset, fetch));
+  /** Sorts by keys that are columns, skips {@code offset} rows and keeps {@code fetch}. */
+  public Plan sort(List<OrderKey> keys, long offset, long fetch) {
+    if (!keys.isEmpty()) {
+      refuseInRecursion("ORDER BY");
+    }
+    return then(columns, input -> Rels.sort(input, sortKeys(keys), offset, fetch));
   }
 
   public Plan distinct() {

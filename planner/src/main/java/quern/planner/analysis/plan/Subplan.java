@@ -1,6 +1,8 @@
 package quern.planner.analysis.plan;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 
@@ -28,8 +30,11 @@ public final class Subplan {
   /** One use, with symbols of its own, so that it can be joined to another. */
   public Plan use(List<Expr> arguments, Symbols symbols) {
     uses++;
+    Map<ColumnRef, ColumnRef> copies = new HashMap<>();
     return new Plan(
-        plan.columns().stream().map(symbols::copy).toList(),
+        plan.columns().stream()
+            .map(column -> copies.computeIfAbsent(column, symbols::copy))
+            .toList(),
         List.of(plan),
         emitter -> emitter.emit(this, emitter.row(List.of()).translate(arguments)));
   }

@@ -17,7 +17,6 @@ import quern.execution.eval.Exprs;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.planner.analysis.expression.Clause;
-import quern.planner.analysis.expression.Equality;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Generator;
 import quern.planner.analysis.expression.Positions;
@@ -193,7 +192,7 @@ final class GroupByBinder {
 
   private int add(Expr value) {
     Clause.GROUP_BY.check(value, symbols);
-    Equality.require(value.type(), "GROUP BY");
+
     Expr key = value;
     // An alias stands for its expression, unless each evaluation of that gives another value.
     while (symbols.deferred(key) instanceof Deferred.Named named

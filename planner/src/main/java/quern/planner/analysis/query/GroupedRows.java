@@ -14,6 +14,7 @@ import quern.execution.expr.Literal;
 import quern.execution.function.Calls;
 import quern.execution.type.Primitive;
 import quern.planner.algebra.Rels;
+import quern.planner.analysis.expression.Equality;
 import quern.planner.analysis.plan.Aggregation;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Plan;
@@ -44,7 +45,9 @@ final class GroupedRows {
     keys = new KeyIndex(symbols);
     grouping.keys().forEach(keys::add);
     aggregates = symbols.find(results, Deferred.Aggregated.class);
-    Aggregation aggregation = new Aggregation(rows, grouping.keys(), aggregates, symbols);
+    Aggregation aggregation =
+        new Aggregation(
+            rows, grouping.keys().stream().map(Equality::normalize).toList(), aggregates, symbols);
     if (grouping.sets().isEmpty() || (grouping.sets().size() == 1 && grouping.keys().isEmpty())) {
       groupingId = grouping.sets().isEmpty() ? null : Literal.ofLong(0);
       plan = aggregation.plain();

@@ -3,8 +3,13 @@ package quern.planner.analysis.query;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.planner.algebra.Rels;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.plan.OrderKey;
@@ -14,35 +19,66 @@ import quern.planner.analysis.scope.Column;
 import quern.planner.analysis.scope.Scope;
 import quern.sql.tree.SortItem;
 
-/** Binds and applies ORDER BY. */
-final class Ordering {
-  private Ordering() {}
+/** The ORDER BY, OFFSET and LIMIT of a query, which become one step. */
+record Ordering(List<SqlNode> items, long offset, long fetch) {
+  static final Ordering NONE = new Ordering(List.of(), 0, Rels.NO_LIMIT);
+
+  static Ordering of(SqlOrderBy query, Scope scope, ExpressionBinder binder) {
+    long offset = query.offset == null ? 0 : count(query.offset, "OFFSET", scope, binder);
+    long fetch = query.fetch == null ? Rels.NO_LIMIT : count(query.fetch, "LIMIT", scope, binder);
+    return new Ordering(query.orderList, offset, fetch);
+  }
 
   /** A key is an expression in {@code scope}, the number of a result column, or ALL of those. */
-  static List<OrderKey> bind(
-      List<SqlNode> nodes, List<Column> result, Scope scope, ExpressionBinder binder) {
+  List<OrderKey> keys(List<Column> result, Scope scope, ExpressionBinder binder) {
     List<OrderKey> keys = new ArrayList<>();
-    for (SqlNode node : nodes) {
+    for (SqlNode node : items) {
       SortItem item = (SortItem) node;
-      for (Expr value : values(item.expression, nodes.size() == 1, result, scope, binder)) {
+      for (Expr value : values(item.expression, result, scope, binder)) {
         keys.add(Positions.at(item, () -> new OrderKey(value, item.descending, item.nullsFirst)));
       }
     }
     return keys;
   }
 
-  /** Adds the keys to the projection, sorts by them, and keeps the {@code output} columns. */
-  static Plan sort(Projection projection, List<OrderKey> keys, List<ColumnRef> output) {
+  /**
+   * Adds the keys to the projection, sorts and cuts its rows, and keeps the {@code output} columns.
+   */
+  Plan apply(Projection projection, List<OrderKey> keys, List<ColumnRef> output) {
+    if (equals(NONE)) {
+      return projection.plan();
+    }
     List<OrderKey> columns = keys.stream().map(key -> key.map(projection::columnOf)).toList();
-    return keys.isEmpty() ? projection.plan() : projection.plan().sort(columns).select(output);
+    Plan sorted = projection.plan().sort(columns, offset, fetch);
+    return sorted.columns().equals(output) ? sorted : sorted.select(output);
   }
 
-  private static List<Expr> values(
-      SqlNode key, boolean alone, List<Column> result, Scope scope, ExpressionBinder binder) {
-    if (alone && Shorthands.isAll(key, scope)) {
+  private List<Expr> values(
+      SqlNode key, List<Column> result, Scope scope, ExpressionBinder binder) {
+    if (items.size() == 1 && Shorthands.isAll(key, scope)) {
       return result.stream().map(Column::value).toList();
     }
     Column numbered = Shorthands.numbered(key, result, "ORDER BY");
     return List.of(numbered != null ? numbered.value() : binder.bind(key, scope));
+  }
+
+  private static long count(SqlNode node, String clause, Scope scope, ExpressionBinder binder) {
+    Literal count = binder.constant(node, scope, ErrorCode.INVALID_LIMIT, clause);
+    if (count.type().isIntegral()
+        && count.value() instanceof Long rows
+        && rows >= 0
+        && rows <= Integer.MAX_VALUE) {
+      return rows;
+    }
+    throw new QuernException(
+            ErrorCode.INVALID_LIMIT,
+            clause
+                + " must be an integer from 0 to "
+                + Integer.MAX_VALUE
+                + ", but is the "
+                + count.type()
+                + " "
+                + binder.typing().text(count))
+        .at(Positions.of(node));
   }
 }

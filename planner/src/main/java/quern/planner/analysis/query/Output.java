@@ -41,7 +41,7 @@ final class Output {
     this.symbols = symbols;
   }
 
-  Relation over(Plan rows, boolean distinct) {
+  Relation over(Plan rows, boolean distinct, Ordering ordering) {
     Plan input = new Layers(symbols).compute(rows, needed());
     Projection projection = new Projection(input, symbols);
     List<Column> columns =
@@ -53,12 +53,12 @@ final class Output {
           .filter(item -> Exprs.isDeterministic(item.definition()))
           .forEach(item -> itemOf.put(item.definition(), item.column().value()));
       return new Relation(
-          Ordering.sort(projection, keys(key -> itemOf.getOrDefault(key, key)), output), columns);
+          ordering.apply(projection, keys(key -> itemOf.getOrDefault(key, key)), output), columns);
     }
     output.forEach(column -> Equality.require(column.type(), "DISTINCT"));
     List<OrderKey> keys = keys(new Substitution(symbols, part -> selectedOrNull(part, input)));
     return new Relation(
-        Ordering.sort(Projection.extending(projection.plan().distinct(), symbols), keys, output),
+        ordering.apply(Projection.extending(projection.plan().distinct(), symbols), keys, output),
         columns);
   }
 

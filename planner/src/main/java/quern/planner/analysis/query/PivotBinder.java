@@ -16,7 +16,6 @@ import quern.execution.function.Calls;
 import quern.execution.type.Primitive;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ColumnNames;
-import quern.planner.analysis.expression.Equality;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.expression.Typing;
@@ -63,7 +62,7 @@ final class PivotBinder {
                 .filter(column -> !mentioned.contains((ColumnRef) column.value()))
                 .toList());
     List<Expr> keys = results.stream().map(Column::value).distinct().toList();
-    keys.forEach(key -> Equality.require(key.type(), "PIVOT"));
+
     Expr tested =
         columns.size() == 1
             ? columns.get(0)

@@ -70,11 +70,10 @@ public final class QueryBinder {
 
   private Relation dispatch(SqlNode query, Environment environment) {
     if (query instanceof SqlSelect select) {
-      return new SelectBinder(this, select, List.of(), environment).bind();
+      return new SelectBinder(this, select, Ordering.NONE, environment).bind();
     }
     if (query instanceof SqlOrderBy ordered) {
-      return Limits.apply(
-          sorted(ordered, environment), ordered, Scope.empty(environment), expressions);
+      return sorted(ordered, environment);
     }
     if (query instanceof SqlWith with) {
       return bind(with.body, new WithBinder(this).declare(with, environment));
@@ -93,17 +92,17 @@ public final class QueryBinder {
 
   /** The ORDER BY of a SELECT may read its FROM; any other sees only the query's own columns. */
   private Relation sorted(SqlOrderBy ordered, Environment environment) {
-    List<SqlNode> items = ordered.orderList;
+    Ordering ordering = Ordering.of(ordered, Scope.empty(environment), expressions);
     if (ordered.query instanceof SqlSelect select) {
-      return new SelectBinder(this, select, items, environment).bind();
+      return new SelectBinder(this, select, ordering, environment).bind();
     }
     Relation input = bind(ordered.query, environment);
     List<OrderKey> keys =
-        Ordering.bind(items, input.columns(), Scope.of(environment, input.columns()), expressions);
+        ordering.keys(input.columns(), Scope.of(environment, input.columns()), expressions);
     List<Expr> values = OrderKey.values(keys);
     values.forEach(value -> Clause.SORTED_ROWS.check(value, symbols()));
     Projection projection =
         Projection.extending(new Layers(symbols()).compute(input.plan(), values), symbols());
-    return input.withPlan(Ordering.sort(projection, keys, input.plan().columns()));
+    return input.withPlan(ordering.apply(projection, keys, input.plan().columns()));
   }
 }

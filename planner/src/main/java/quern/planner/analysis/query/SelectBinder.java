@@ -45,17 +45,16 @@ final class SelectBinder {
   private final Symbols symbols;
   private final Layers layers;
   private final SqlSelect select;
-  private final List<SqlNode> orderBy;
+  private final Ordering ordering;
   private final Environment environment;
 
-  SelectBinder(
-      QueryBinder queries, SqlSelect select, List<SqlNode> orderBy, Environment environment) {
+  SelectBinder(QueryBinder queries, SqlSelect select, Ordering ordering, Environment environment) {
     this.queries = queries;
     this.expressions = queries.expressions();
     this.symbols = queries.symbols();
     this.layers = new Layers(symbols);
     this.select = select;
-    this.orderBy = orderBy;
+    this.ordering = ordering;
     this.environment = environment;
   }
 
@@ -77,7 +76,7 @@ final class SelectBinder {
     }
     GroupedRows groups = new GroupedRows(rows, grouping, results.expressions(), symbols);
     items.refuseGenerated(groups.operands(), symbols);
-    Results grouped = results.map(groups::rewrite, select, orderBy);
+    Results grouped = results.map(groups::rewrite, select, ordering.items());
     Plan kept =
         grouped.having() == null ? groups.plan() : layers.filter(groups.plan(), grouped.having());
     // In Spark, windows over groups see them before a generator repeats them.
@@ -189,8 +188,8 @@ final class SelectBinder {
   }
 
   private List<OrderKey> order(Scope scope, SelectList items) {
-    return Ordering.bind(
-        orderBy, items.columns(), scope.withRanks(items.aliases(), scope.input()), expressions);
+    return ordering.keys(
+        items.columns(), scope.withRanks(items.aliases(), scope.input()), expressions);
   }
 
   private List<ColumnRef> windows(Results results) {
@@ -206,6 +205,7 @@ final class SelectBinder {
     if (results.qualify() != null) {
       plan = layers.filter(layers.compute(plan, windows(results)), results.qualify());
     }
-    return new Output(results.items(), results.order(), symbols).over(plan, select.isDistinct());
+    return new Output(results.items(), results.order(), symbols)
+        .over(plan, select.isDistinct(), ordering);
   }
 }

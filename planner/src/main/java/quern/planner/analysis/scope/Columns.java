@@ -26,6 +26,12 @@ public final class Columns {
       return candidates.stream().anyMatch(column -> !column.value().equals(first().value()));
     }
 
+    /** Whether there is one column, and it has the field that the name goes on to. */
+    boolean fits() {
+      return !isAmbiguous()
+          && (fields.isEmpty() || Fields.has(first().value().type(), fields.get(0)));
+    }
+
     public Column first() {
       return candidates.get(0);
     }

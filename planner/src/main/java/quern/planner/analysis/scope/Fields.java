@@ -79,6 +79,21 @@ public final class Fields {
             .toList());
   }
 
+  /** A struct of {@code fields}, or NULL where the struct {@code original} is. */
+  public static Expr rebuild(Expr original, List<Column> fields) {
+    Expr struct = struct(fields);
+    return Calls.call(
+        "case", Calls.call("isnotnull", original), struct, Literal.nullOf(struct.type()));
+  }
+
+  /** Whether a value of {@code type} has a field of this name. */
+  static boolean has(DataType type, String name) {
+    StructType struct = structOf(type);
+    return struct == null
+        ? type instanceof MapType
+        : struct.names().stream().anyMatch(field -> Names.same(field, name));
+  }
+
   private static int ordinal(StructType struct, String name) {
     int[] matches =
         IntStream.range(0, struct.size())

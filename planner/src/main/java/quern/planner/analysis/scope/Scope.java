@@ -82,18 +82,19 @@ public record Scope(
   }
 
   /**
-   * What a name means within this query. An ambiguous rank gives way to a later one that is not.
+   * What a name means within this query. A rank that does not fit gives way to a later one that
+   * does.
    */
   public Columns.@Nullable Match match(List<String> name) {
-    Columns.Match ambiguous = null;
+    Columns.Match misfit = null;
     for (Columns rank : Iterables.concat(variables, ranks)) {
       Columns.Match match = rank.find(name);
-      if (match != null && (!match.isAmbiguous() || rank.equals(input))) {
+      if (match != null && (match.fits() || (match.isAmbiguous() && rank.equals(input)))) {
         return match;
       }
-      ambiguous = ambiguous == null ? match : ambiguous;
+      misfit = misfit == null ? match : misfit;
     }
-    return ambiguous;
+    return misfit;
   }
 
   /** Whether this query or one around it has the name. */
