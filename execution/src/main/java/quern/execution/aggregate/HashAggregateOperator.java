@@ -6,85 +6,33 @@ import quern.execution.Operator;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
 
-/**
- * Groups rows by hashing. The partial phase empties its table whenever that outgrows the
- * processor's caches, and stops hashing altogether once it sees that keys hardly repeat.
- */
+/** Groups all of a partition's rows, or partial states, by hashing, and gives the results. */
 public final class HashAggregateOperator extends Operator {
-  private static final int PARTIAL_GROUPS = 1 << 17;
-  private static final double LEAST_ROWS_A_GROUP = 1.25;
-
-  /** If nearly all of this many first rows differ, a full table would reduce little either. */
-  private static final int TRIAL_GROUPS = 1 << 15;
-
-  private static final double HOPELESS_SHARE = 0.95;
-
   private final CloseableIterator<Batch> input;
-  private final Aggregation aggregation;
-  private @Nullable Groups full;
+  private final Groups groups;
   private int emitted;
-  private boolean hashing = true;
-  private boolean started;
 
-  public HashAggregateOperator(
-      CloseableIterator<Batch> input, Aggregation aggregation, ExecContext context) {
+  public HashAggregateOperator(CloseableIterator<Batch> input, Aggregation aggregation, ExecContext context) {
     super(context);
     this.input = input;
-    this.aggregation = aggregation;
+    this.groups = new Groups(aggregation, context);
   }
 
   @Override
   protected @Nullable Batch produce() {
-    if (full != null && emitted == full.size()) {
-      full.close();
-      full = null;
-    }
-    if (full == null) {
-      if (started && !input.hasNext()) {
-        return null;
+    while (emitted == 0 && input.hasNext()) {
+      try (Batch batch = input.next()) {
+        groups.add(batch);
       }
-      if (!hashing) {
-        return passThrough();
-      }
-      started = true;
-      full = fill();
-      emitted = 0;
     }
-    int count = Math.min(context.batchRows(), full.size() - emitted);
+    int count = Math.min(context.batchRows(), groups.size() - emitted);
     emitted += count;
-    return full.read(emitted - count, count);
+    return count == 0 ? null : groups.read(emitted - count, count);
   }
 
   @Override
   protected void release() {
-    if (full != null) {
-      full.close();
-    }
+    groups.close();
     input.close();
-  }
-
-  private Groups fill() {
-    boolean partial = aggregation.phase() == Aggregation.Phase.PARTIAL;
-    Groups groups = new Groups(aggregation, context);
-    long rows = 0;
-    while (!(partial && shouldEmpty(groups.size(), rows)) && input.hasNext()) {
-      try (Batch batch = input.next()) {
-        groups.add(batch);
-        rows += batch.rows();
-      }
-    }
-    hashing = rows >= LEAST_ROWS_A_GROUP * groups.size();
-    return groups;
-  }
-
-  private static boolean shouldEmpty(int groups, long rows) {
-    return groups >= PARTIAL_GROUPS || (groups >= TRIAL_GROUPS && groups > HOPELESS_SHARE * rows);
-  }
-
-  private Batch passThrough() {
-    try (Batch batch = input.next();
-        Groups groups = new Groups(aggregation, context)) {
-      return groups.passThrough(batch);
-    }
   }
 }

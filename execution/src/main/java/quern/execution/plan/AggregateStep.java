@@ -96,7 +96,7 @@ public record AggregateStep(Aggregation aggregation, boolean splits) implements 
 
   @Override
   public CloseableIterator<Batch> open(CloseableIterator<Batch> input, ExecContext context) {
-    return new HashAggregateOperator(input, aggregation, context);
+    return aggregation.phase() == Aggregation.Phase.PARTIAL ? new PartialAggregateOperator(input, aggregation, context) : new HashAggregateOperator(input, aggregation, context);
   }
 
   private List<Integer> keyColumns() {
