@@ -12,7 +12,8 @@ public final class HashAggregateOperator extends Operator {
   private final Groups groups;
   private int emitted;
 
-  public HashAggregateOperator(CloseableIterator<Batch> input, Aggregation aggregation, ExecContext context) {
+  public HashAggregateOperator(
+      CloseableIterator<Batch> input, Aggregation aggregation, ExecContext context) {
     super(context);
     this.input = input;
     this.groups = new Groups(aggregation, context);

@@ -7,8 +7,8 @@ import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
 
 /**
- * Aggregates in part, before a shuffle. It empties its table whenever that outgrows the
- * processor's caches, and stops hashing altogether once it sees that keys hardly repeat.
+ * Aggregates in part, before a shuffle. It empties its table whenever that outgrows the processor's
+ * caches, and stops hashing altogether once it sees that keys hardly repeat.
  */
 public final class PartialAggregateOperator extends Operator {
   private static final int PARTIAL_GROUPS = 1 << 17;

@@ -8,6 +8,7 @@ import quern.execution.ExecContext;
 import quern.execution.aggregate.AggregateCall;
 import quern.execution.aggregate.Aggregation;
 import quern.execution.aggregate.HashAggregateOperator;
+import quern.execution.aggregate.PartialAggregateOperator;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.ExprText;
 import quern.execution.type.Field;
@@ -96,7 +97,9 @@ public record AggregateStep(Aggregation aggregation, boolean splits) implements 
 
   @Override
   public CloseableIterator<Batch> open(CloseableIterator<Batch> input, ExecContext context) {
-    return aggregation.phase() == Aggregation.Phase.PARTIAL ? new PartialAggregateOperator(input, aggregation, context) : new HashAggregateOperator(input, aggregation, context);
+    return aggregation.phase() == Aggregation.Phase.PARTIAL
+        ? new PartialAggregateOperator(input, aggregation, context)
+        : new HashAggregateOperator(input, aggregation, context);
   }
 
   private List<Integer> keyColumns() {

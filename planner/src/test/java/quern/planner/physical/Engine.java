@@ -40,11 +40,23 @@ final class Engine implements AutoCloseable {
   private final Formats formats = new Formats();
 
   Plan plan(String sql, String rulesOff) {
-    Statement.Query query = (Statement.Query) ParsedStatement.parse(sql, Dialect.SPARK).build(name -> "");
-    Analyzer analyzer = new Analyzer(catalog, files -> formats.open(files.format(), files.path(), files.options()), settings, List.of());
+    Statement.Query query =
+        (Statement.Query) ParsedStatement.parse(sql, Dialect.SPARK).build(name -> "");
+    Analyzer analyzer =
+        new Analyzer(
+            catalog,
+            files -> formats.open(files.format(), files.path(), files.options()),
+            settings,
+            List.of());
     Set<String> off = RuleNames.parse(rulesOff);
-    try (Arena arena = pool.newArena(); TaskContext task = TaskContext.standalone(budget)) {
-      return Lowering.lower(Optimizer.optimize(analyzer.query(query.query()).rel(), new ExecContext(settings, arena.newAllocator(), task), off), off);
+    try (Arena arena = pool.newArena();
+        TaskContext task = TaskContext.standalone(budget)) {
+      return Lowering.lower(
+          Optimizer.optimize(
+              analyzer.query(query.query()).rel(),
+              new ExecContext(settings, arena.newAllocator(), task),
+              off),
+          off);
     }
   }
 
@@ -53,7 +65,8 @@ final class Engine implements AutoCloseable {
   }
 
   QueryResult run(Plan plan, long broadcastLimit) {
-    return runner.run(plan, Lowering.options(settings, broadcastLimit, Set.of()), new Cancellation());
+    return runner.run(
+        plan, Lowering.options(settings, broadcastLimit, Set.of()), new Cancellation());
   }
 
   /** Reads a result to its end, and leaves it open. */

@@ -37,45 +37,65 @@ class SerializationTest {
   @Test
   void plansGiveTheSameRowsAfterARoundTrip(@TempDir Path folder) throws Exception {
     TpchData.generate(0.002, folder);
-    for (String table : List.of("lineitem", "orders", "customer", "part", "partsupp", "supplier", "nation", "region")) {
-      engine.catalog.temporaryViews().put(table, new TableDefinition.Files("parquet", folder.resolve(table + ".parquet").toString(), Map.of(), null));
+    for (String table :
+        List.of(
+            "lineitem", "orders", "customer", "part", "partsupp", "supplier", "nation", "region")) {
+      engine
+          .catalog
+          .temporaryViews()
+          .put(
+              table,
+              new TableDefinition.Files(
+                  "parquet", folder.resolve(table + ".parquet").toString(), Map.of(), null));
     }
-    for (Query query : Stream.concat(Queries.tpch().stream(), Queries.selfJoins().stream()).toList()) {
+    for (Query query :
+        Stream.concat(Queries.tpch().stream(), Queries.selfJoins().stream()).toList()) {
       Plan plan = engine.plan(query.sql(), "");
-      try (QueryResult original = engine.run(plan, Engine.ANY_SIZE); QueryResult copy = engine.run(roundTrip(plan, object -> object), 0)) {
-        assertThat(Fixture.bag(Engine.rows(copy))).as(query.name()).isEqualTo(Fixture.bag(Engine.rows(original)));
-        assertThat(roundTrip(original.rdd(), object -> object).partitions()).hasSameSizeAs(original.rdd().partitions());
+      try (QueryResult original = engine.run(plan, Engine.ANY_SIZE);
+          QueryResult copy = engine.run(roundTrip(plan, object -> object), 0)) {
+        assertThat(Fixture.bag(Engine.rows(copy)))
+            .as(query.name())
+            .isEqualTo(Fixture.bag(Engine.rows(original)));
+        assertThat(roundTrip(original.rdd(), object -> object).partitions())
+            .hasSameSizeAs(original.rdd().partitions());
       }
     }
   }
 
   @Test
   void copyOfAnRddCarriesItsBroadcastTableAndRuntimeFilter() throws Exception {
-    Plan plan = engine.plan("SELECT a.id, b.name FROM range(1000) a JOIN VALUES (7L, 'seven'), (2000L, 'none') b(id, name) ON a.id = b.id", "");
+    Plan plan =
+        engine.plan(
+            "SELECT a.id, b.name FROM range(1000) a JOIN VALUES (7L, 'seven'), (2000L, 'none') b(id, name) ON a.id = b.id",
+            "");
     try (Arena arena = engine.pool.newArena();
         QueryContext elsewhere = new QueryContext(new QuerySettings(64, ZoneOffset.UTC, 0), arena);
         TaskContext task = TaskContext.standalone(engine.budget)) {
       Rdd<Batch> copy;
       try (QueryResult result = engine.run(plan, Engine.ANY_SIZE)) {
-        copy = roundTrip(result.rdd(), object -> object instanceof QueryContext ? elsewhere : object);
+        copy =
+            roundTrip(result.rdd(), object -> object instanceof QueryContext ? elsewhere : object);
       }
-      assertThat(Fixture.read(copy.iterator(copy.partitions().get(0), task))).containsExactly(List.of(7L, "seven"));
+      assertThat(Fixture.read(copy.iterator(copy.partitions().get(0), task)))
+          .containsExactly(List.of(7L, "seven"));
     }
   }
 
   @SuppressWarnings("unchecked")
-  private static <T> T roundTrip(T value, UnaryOperator<Object> resolve) throws IOException, ClassNotFoundException {
+  private static <T> T roundTrip(T value, UnaryOperator<Object> resolve)
+      throws IOException, ClassNotFoundException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     new ObjectOutputStream(bytes).writeObject(value);
-    return (T) new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
-      {
-        enableResolveObject(true);
-      }
+    return (T)
+        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())) {
+          {
+            enableResolveObject(true);
+          }
 
-      @Override
-      protected Object resolveObject(Object object) {
-        return resolve.apply(object);
-      }
-    }.readObject();
+          @Override
+          protected Object resolveObject(Object object) {
+            return resolve.apply(object);
+          }
+        }.readObject();
   }
 }
