@@ -1,5 +1,7 @@
 package quern.execution.eval;
 
+import quern.execution.function.logic.InList;
+
 import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.QuerySettings;
@@ -31,7 +33,8 @@ public final class Constants {
         Arena arena = pool.newArena();
         TaskContext task = TaskContext.standalone(budget)) {
       ExecContext context = new ExecContext(settings, arena.newAllocator(), task);
-      return evaluate(Exprs.mapChildren(expr, child -> fold(child, context)), context);
+      Expr folded = fold(expr, context);
+ return folded instanceof Literal value ? value : evaluate(folded, context);
     }
   }
 
@@ -40,6 +43,10 @@ public final class Constants {
     Expr folded = Exprs.mapChildren(expr, child -> fold(child, context));
     if (!(folded instanceof Call call)) {
       return folded;
+    }
+    Expr tests = call.function().equals("in") && Exprs.isDeterministic(call.argument(0)) ? InList.asDisjunction(call.arguments()) : null;
+    if (tests != null) {
+      return tests;
     }
     FunctionDefinition function = FunctionRegistry.get(call.function());
     boolean constant = function.isDeterministic();

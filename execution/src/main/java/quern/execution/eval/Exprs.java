@@ -1,5 +1,7 @@
 package quern.execution.eval;
 
+import quern.execution.expr.Literal;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -30,15 +32,7 @@ public final class Exprs {
 
   /** Whether equal rows give equal results within one query. */
   public static boolean isDeterministic(Expr expr) {
-    if (expr instanceof Call call && !FunctionRegistry.get(call.function()).isDeterministic()) {
-      return false;
-    }
-    for (Expr child : expr.children()) {
-      if (!isDeterministic(child)) {
-        return false;
-      }
-    }
-    return true;
+    return FunctionRegistry.isDeterministic(expr);
   }
 
   /** Whether it is surely NULL wherever this column is. */
@@ -65,7 +59,7 @@ public final class Exprs {
   static List<Argument> arguments(Call call) {
     List<Argument> arguments = new ArrayList<>(call.arguments().size());
     for (Expr argument : call.arguments()) {
-      arguments.add(Argument.of(argument));
+      arguments.add(new Argument(argument.type(), argument instanceof Literal literal ? literal : null));
     }
     return arguments;
   }

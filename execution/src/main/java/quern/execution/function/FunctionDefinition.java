@@ -1,5 +1,9 @@
 package quern.execution.function;
 
+import quern.execution.expr.ColumnRef;
+
+import java.util.BitSet;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -85,10 +89,15 @@ public final class FunctionDefinition {
     return this;
   }
 
-  /** Declares it as another expression, which planners see in its place. It needs no kernel. */
+  /**
+   * Declares it as another expression, which planners see in its place. If that would draw a random
+   * argument twice, the call stays, and the expression becomes its {@link Expansion}.
+   */
   public FunctionDefinition rewrite(int least, int most, Function<Arguments, Expr> rewrite) {
-    return signature(
-        arguments -> arguments.rewritesTo(rewrite.apply(arguments.requireCount(least, most))));
+    return seesNulls().kernel(site -> new Expansion(rewrite.apply(site.arguments()))).signature(arguments -> {
+      Expr body = rewrite.apply(arguments.requireCount(least, most));
+      return repeatsRandom(body, arguments, new BitSet()) ? arguments.returns(body.type()) : arguments.rewritesTo(body);
+    });
   }
 
   /** Lets its last arguments be lambdas. */
@@ -223,5 +232,14 @@ public final class FunctionDefinition {
 
   public AggregateFactory aggregateFactory() {
     return requireNonNull(aggregate, name);
+  }
+
+  private static boolean repeatsRandom(Expr body, Arguments arguments, BitSet seen) {
+    if (body instanceof ColumnRef column && !arguments.list().get(column.index()).repeatable()) {
+      boolean again = seen.get(column.index());
+      seen.set(column.index());
+      return again;
+    }
+    return body.children().stream().anyMatch(child -> repeatsRandom(child, arguments, seen));
   }
 }

@@ -94,9 +94,7 @@ public final class Casts implements FunctionFamily {
     if (from instanceof DecimalType source && to instanceof DecimalType target) {
       return Coercion.integerDigits(source) >= Coercion.integerDigits(target);
     }
-    if (from instanceof IntervalType && to instanceof IntervalType) {
-      return false;
-    }
+    if (from instanceof IntervalType && to instanceof IntervalType) { return false; }
     return from == STRING
         || !(to.isFloating()
             || to == BOOLEAN
@@ -108,7 +106,7 @@ public final class Casts implements FunctionFamily {
     DataType from = site.type(0);
     DataType to = site.type();
     if (from == VOID) {
-      return new Expansion(Literal.nullOf(to));
+      return (VectorKernel) (arguments, rows) -> Vectors.nulls(to, rows, site.allocator());
     }
     if (from.equals(to) || (from.layout() == Layout.BYTES && to.layout() == Layout.BYTES)) {
       return (VectorKernel) (arguments, rows) -> arguments[0].withType(to);

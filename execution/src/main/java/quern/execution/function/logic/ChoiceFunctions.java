@@ -1,5 +1,7 @@
 package quern.execution.function.logic;
 
+import quern.execution.expr.Expr;
+
 import static quern.execution.type.Primitive.BOOLEAN;
 import static quern.execution.type.Primitive.DOUBLE;
 import static quern.execution.type.Primitive.FLOAT;
@@ -83,14 +85,7 @@ public final class ChoiceFunctions implements FunctionFamily {
     functions
         .scalar("nanvl")
         .help("nanvl(a, b)", "`a`, or `b` if that is NaN.")
-        .signature(ChoiceFunctions::resolveNanvl)
-        .seesNulls()
-        .neverFails()
-        .kernel(
-            site ->
-                new Expansion(
-                    Calls.call(
-                        "case", Calls.call("isnan", site.expr(0)), site.expr(1), site.expr(0))));
+.rewrite(2, 2, ChoiceFunctions::nanvl);
     declareChecks(functions);
   }
 
@@ -146,10 +141,10 @@ public final class ChoiceFunctions implements FunctionFamily {
     return arguments[0].retain();
   }
 
-  private static Resolution resolveNanvl(Arguments arguments) {
-    DataType type =
-        Coercion.commonType(arguments.requireCount(2).types()) == FLOAT ? FLOAT : DOUBLE;
-    return arguments.returns(type, arguments.implicit(0, type), arguments.implicit(1, type));
+  private static Expr nanvl(Arguments arguments) {
+    DataType type = Coercion.commonType(arguments.types()) == FLOAT ? FLOAT : DOUBLE;
+    Expr value = Calls.cast(arguments.expr(0), arguments.implicit(0, type));
+    return Calls.call("case", Calls.call("isnan", value), Calls.cast(arguments.expr(1), arguments.implicit(1, type)), value);
   }
 
   private static FunctionDefinition extreme(FunctionDefinition function, int sign) {

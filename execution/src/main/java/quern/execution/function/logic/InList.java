@@ -1,5 +1,8 @@
 package quern.execution.function.logic;
 
+import java.util.stream.IntStream;
+import quern.execution.expr.Literal;
+
 import static quern.execution.type.Primitive.BOOLEAN;
 
 import java.util.ArrayList;
@@ -21,7 +24,7 @@ import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
 
 /** IN with constant items: a bitmap for integers that lie close, and otherwise a hash set. */
-final class InList implements VectorKernel {
+public final class InList implements VectorKernel {
   private static final long MOST_BITMAP_SPAN = 1 << 18;
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
@@ -52,22 +55,31 @@ final class InList implements VectorKernel {
   }
 
   static Kernel kernel(CallSite site) {
-    List<Expr> constants = new ArrayList<>(List.of(site.expr(0)));
+    Expr tests = asDisjunction(IntStream.range(0, site.size()).mapToObj(site::expr).toList());
+    return tests == null ? new InList(site) : new Expansion(tests);
+  }
+
+  /**
+   * IN on these arguments as an OR of tests, so that an item is evaluated only on rows that no
+   * constant or earlier item has matched; null if all the items are constants.
+   */
+  public static @Nullable Expr asDisjunction(List<Expr> arguments) {
+    List<Expr> constants = new ArrayList<>(List.of(arguments.get(0)));
     List<Expr> tests = new ArrayList<>();
-    for (int i = 1; i < site.size(); i++) {
-      if (site.arguments().isConstant(i)) {
-        constants.add(site.expr(i));
+    for (Expr item : arguments.subList(1, arguments.size())) {
+      if (item instanceof Literal) {
+        constants.add(item);
       } else {
-        tests.add(Call.of("=", BOOLEAN, site.expr(0), site.expr(i)));
+        tests.add(Call.of("=", BOOLEAN, arguments.get(0), item));
       }
     }
     if (tests.isEmpty()) {
-      return new InList(site);
+      return null;
     }
     if (constants.size() > 1) {
-      tests.add(new Call("in", constants, BOOLEAN, null));
+      tests.add(0, new Call("in", constants, BOOLEAN, null));
     }
-    return new Expansion(new Call("or", tests, BOOLEAN, null));
+    return new Call("or", tests, BOOLEAN, null);
   }
 
   @Override

@@ -148,7 +148,7 @@ public final class ArithmeticOperators implements FunctionFamily {
               && Coercion.integerDigits(type)
                   < Coercion.integerDigits(Coercion.asDecimal(arguments.type(0)))
                       + Coercion.asDecimal(arguments.type(1)).scale();
-      default -> false;
+      default -> operator.equals("pmod") && result instanceof DecimalType;
     };
   }
 

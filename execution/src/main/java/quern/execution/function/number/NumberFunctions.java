@@ -1,5 +1,7 @@
 package quern.execution.function.number;
 
+import java.util.Random;
+
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DOUBLE;
 import static quern.execution.type.Primitive.VOID;
@@ -38,9 +40,9 @@ public final class NumberFunctions implements FunctionFamily {
     attempt(functions, "try_multiply", "*");
     attempt(functions, "try_divide", "/");
     attempt(functions, "try_mod", "%");
-    random(functions.scalar("rand", "random"), SplittableRandom::nextDouble)
+    random(functions.scalar("rand", "random"), Random::nextDouble)
         .help("rand([seed])", "A random number from 0 up to 1.");
-    random(functions.scalar("randn"), SplittableRandom::nextGaussian)
+    random(functions.scalar("randn"), Random::nextGaussian)
         .help("randn([seed])", "A random number from the standard normal distribution.");
     functions
         .scalar("width_bucket")
@@ -116,7 +118,7 @@ public final class NumberFunctions implements FunctionFamily {
   }
 
   private static FunctionDefinition random(
-      FunctionDefinition function, ToDoubleFunction<SplittableRandom> draw) {
+      FunctionDefinition function, ToDoubleFunction<Random> draw) {
     return function
         .signature(NumberFunctions::resolveRandom)
         .nondeterministic()
@@ -128,10 +130,7 @@ public final class NumberFunctions implements FunctionFamily {
                   site.size() == 0
                       ? ThreadLocalRandom.current().nextLong()
                       : site.value(0) instanceof Long given ? given : 0;
-              SplittableRandom random =
-                  new SplittableRandom(
-                      new SplittableRandom(seed).nextLong()
-                          + site.context().task().partitionIndex());
+              Random random = new XorShiftRandom(seed + site.context().task().partitionIndex());
               return (arguments, row, out) -> out.appendDouble(draw.applyAsDouble(random));
             });
   }

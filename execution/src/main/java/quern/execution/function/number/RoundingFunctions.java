@@ -1,5 +1,8 @@
 package quern.execution.function.number;
 
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DOUBLE;
 import static quern.execution.type.Primitive.FLOAT;
@@ -47,17 +50,24 @@ public final class RoundingFunctions implements FunctionFamily {
   }
 
   public static long floor(double value) {
-    return (long) Math.floor(value);
+    return whole(Math.floor(value));
   }
 
   public static long ceil(double value) {
-    return (long) Math.ceil(value);
+    return whole(Math.ceil(value));
+  }
+
+  private static long whole(double value) {
+    if (value >= 0x1p63 || value < -0x1p63) {
+      throw new QuernException(ErrorCode.ARITHMETIC_OVERFLOW, value + " does not fit BIGINT").withHint("Use `round` or `rint`, which give a DOUBLE.");
+    }
+    return (long) value;
   }
 
   private static FunctionDefinition round(FunctionDefinition function, RoundingMode mode) {
     return function
         .signature(arguments -> resolve(arguments, mode))
-        .failsOnlyIf((arguments, type) -> digits(arguments) < 0)
+        .failsOnlyIf((arguments, type) -> digits(arguments) < 0 || (type == BIGINT && arguments.type(0) == DOUBLE))
         .kernel(site -> kernel(site, mode));
   }
 

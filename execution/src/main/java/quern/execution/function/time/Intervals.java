@@ -55,18 +55,9 @@ public final class Intervals {
               to);
     }
     Formula unit = Formula.of(size(target.end()));
-    if (from instanceof IntervalType) {
-      return target.end() == Unit.SECOND
-          ? value
-          : Formula.call(Intervals.class, "truncate", value, unit);
-    }
-    int scale = Coercion.asDecimal(from).scale();
-    if (target.isYearMonth()) {
-      Formula months =
-          Formula.callWide(Wide.class, "times", Decimals.wide(value), Decimals.wide(unit));
-      return scale == 0 ? NumberCasts.toInteger(months, to) : rounded(value, scale, unit, to);
-    }
-    return rounded(value, scale, unit, to);
+    Formula scale = Formula.of(from instanceof DecimalType decimal ? (long) decimal.scale() : 0L);
+    Formula exact = from instanceof IntervalType ? value : Formula.call(Intervals.class, "fromDecimal", Decimals.wide(value), scale, unit, Formula.of(to, DataType.class));
+    return target.end() == Unit.SECOND ? exact : Formula.call(Intervals.class, "truncate", exact, unit);
   }
 
   public static long truncate(long value, long unit) {
@@ -107,16 +98,6 @@ public final class Intervals {
       throw Integers.divisionByZero("an interval");
     }
     return fit((double) interval / divisor, type);
-  }
-
-  private static Formula rounded(Formula value, int scale, Formula unit, DataType to) {
-    return Formula.call(
-        Intervals.class,
-        "fromDecimal",
-        Decimals.wide(value),
-        Formula.of((long) scale),
-        unit,
-        Formula.of(to, DataType.class));
   }
 
   private static long fit(double value, DataType type) {

@@ -1,5 +1,8 @@
 package quern.execution.function.time;
 
+import quern.execution.expr.Literal;
+import static quern.execution.type.Primitive.TIMESTAMP_NTZ;
+
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DATE;
 import static quern.execution.type.Primitive.DOUBLE;
@@ -92,7 +95,10 @@ public final class TimeArithmetic {
       DataType common = arguments.common(arguments.types());
       return arguments.returns(common, common, common);
     }
-    if (isInterval(b) || (a == DATE && (b.isIntegral() || b == VOID))) {
+    if (!minus && (a == VOID || b == VOID) && Coercion.isDatetime(a == VOID ? b : a)) {
+      return arguments.rewritesTo(Literal.nullOf(a == TIMESTAMP_NTZ || b == TIMESTAMP_NTZ ? TIMESTAMP_NTZ : TIMESTAMP));
+    }
+    if (isInterval(b) || (a == DATE && b.isIntegral())) {
       return shifted(arguments, 0);
     }
     if (!minus) {
@@ -118,7 +124,7 @@ public final class TimeArithmetic {
     }
     if (!Coercion.isDatetime(type)
         || (!isInterval(amount)
-            && (amount == BIGINT || !(amount.isIntegral() || amount == VOID)))) {
+            && !Coercion.isLossless(amount, INT))) {
       return null;
     }
     DataType result =

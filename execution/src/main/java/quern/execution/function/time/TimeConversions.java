@@ -1,5 +1,13 @@
 package quern.execution.function.time;
 
+import java.math.BigDecimal;
+import quern.error.ErrorCode;
+import quern.execution.function.Int128;
+import quern.error.QuernException;
+
+import quern.execution.type.DecimalType;
+import quern.execution.function.number.Decimals;
+
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DATE;
 import static quern.execution.type.Primitive.DOUBLE;
@@ -35,12 +43,22 @@ public final class TimeConversions implements FunctionFamily {
   private static final String TRY_PARSE = "try to parse time";
   private static final Literal DEFAULT_PATTERN = Literal.ofString("yyyy-MM-dd HH:mm:ss");
   private static final long MILLISECOND = 1000;
+  private static final int MICRO_DIGITS = 6;
 
   @Override
   public void declare(Declarations functions) {
     declareText(functions);
     declareCounts(functions);
     declareZones(functions);
+  }
+
+  public static long exactMicros(Int128 seconds, long scale) {
+    BigDecimal value = Decimals.toBigDecimal(seconds, (int) scale);
+    try {
+      return value.movePointRight(MICRO_DIGITS).longValueExact();
+    } catch (ArithmeticException e) {
+      throw new QuernException(ErrorCode.DATETIME_OVERFLOW, value + " seconds are too many, or finer than a microsecond", e);
+    }
   }
 
   private static void declareText(Declarations functions) {
@@ -230,6 +248,9 @@ public final class TimeConversions implements FunctionFamily {
 
   private static Kernel fromSeconds(CallSite site) {
     Expr seconds = site.expr(0);
+    if (seconds.type() instanceof DecimalType decimal && decimal.scale() > MICRO_DIGITS) {
+      return Formula.call(TimeConversions.class, "exactMicros", Decimals.wide(site.operand(0)), Formula.of((long) decimal.scale()));
+    }
     Expr time = Calls.cast(seconds, TIMESTAMP);
     if (!seconds.type().isFloating()) {
       return new Expansion(time);

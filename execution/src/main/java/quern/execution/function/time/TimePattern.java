@@ -20,7 +20,7 @@ import quern.error.QuernException;
 
 /** A pattern such as {@code yyyy-MM-dd HH:mm}: Java's letters, as far as Spark allows them. */
 public final class TimePattern {
-  private static final String REFUSED = "YWwuecAnNp";
+  private static final String REFUSED = "YWwuecAnNpB";
   private static final String NOT_FOR_PARSING = "EFqQ";
   private static final String NO_NARROW_FORM = "GMLEQq";
   private static final int MOST_YEAR_DIGITS = 6;
