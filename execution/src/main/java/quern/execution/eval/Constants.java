@@ -1,15 +1,15 @@
 package quern.execution.eval;
 
-import quern.execution.function.logic.InList;
-
 import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.QuerySettings;
 import quern.execution.expr.Call;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.function.Argument;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionRegistry;
+import quern.execution.function.logic.InList;
 import quern.execution.memory.Arena;
 import quern.execution.memory.BufferPool;
 import quern.execution.vector.Vector;
@@ -34,7 +34,7 @@ public final class Constants {
         TaskContext task = TaskContext.standalone(budget)) {
       ExecContext context = new ExecContext(settings, arena.newAllocator(), task);
       Expr folded = fold(expr, context);
- return folded instanceof Literal value ? value : evaluate(folded, context);
+      return folded instanceof Literal value ? value : evaluate(folded, context);
     }
   }
 
@@ -44,7 +44,10 @@ public final class Constants {
     if (!(folded instanceof Call call)) {
       return folded;
     }
-    Expr tests = call.function().equals("in") && Exprs.isDeterministic(call.argument(0)) ? InList.asDisjunction(call.arguments()) : null;
+    Expr tests =
+        call.function().equals("in") && Argument.of(call.argument(0)).repeatable()
+            ? InList.asDisjunction(call.arguments())
+            : null;
     if (tests != null) {
       return tests;
     }

@@ -1,7 +1,5 @@
 package quern.execution.eval;
 
-import quern.execution.expr.Literal;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -9,6 +7,7 @@ import quern.execution.expr.Call;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Lambda;
+import quern.execution.expr.Literal;
 import quern.execution.function.Argument;
 import quern.execution.function.FunctionRegistry;
 
@@ -32,7 +31,15 @@ public final class Exprs {
 
   /** Whether equal rows give equal results within one query. */
   public static boolean isDeterministic(Expr expr) {
-    return FunctionRegistry.isDeterministic(expr);
+    if (expr instanceof Call call && !FunctionRegistry.get(call.function()).isDeterministic()) {
+      return false;
+    }
+    for (Expr child : expr.children()) {
+      if (!isDeterministic(child)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether it is surely NULL wherever this column is. */
@@ -59,7 +66,8 @@ public final class Exprs {
   static List<Argument> arguments(Call call) {
     List<Argument> arguments = new ArrayList<>(call.arguments().size());
     for (Expr argument : call.arguments()) {
-      arguments.add(new Argument(argument.type(), argument instanceof Literal literal ? literal : null));
+      arguments.add(
+          new Argument(argument.type(), argument instanceof Literal literal ? literal : null));
     }
     return arguments;
   }

@@ -1,17 +1,15 @@
 package quern.execution.function;
 
-import quern.execution.expr.ColumnRef;
-
-import java.util.BitSet;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.aggregate.AggregateFactory;
+import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.type.DataType;
 
@@ -90,14 +88,20 @@ public final class FunctionDefinition {
   }
 
   /**
-   * Declares it as another expression, which planners see in its place. If that would draw a random
-   * argument twice, the call stays, and the expression becomes its {@link Expansion}.
+   * Declares it as another expression, which planners see in its place. If that would copy an
+   * argument that is not {@link Argument#repeatable}, the call stays, and the expression becomes
+   * its {@link Expansion}.
    */
   public FunctionDefinition rewrite(int least, int most, Function<Arguments, Expr> rewrite) {
-    return seesNulls().kernel(site -> new Expansion(rewrite.apply(site.arguments()))).signature(arguments -> {
-      Expr body = rewrite.apply(arguments.requireCount(least, most));
-      return repeatsRandom(body, arguments, new BitSet()) ? arguments.returns(body.type()) : arguments.rewritesTo(body);
-    });
+    return seesNulls()
+        .kernel(site -> new Expansion(rewrite.apply(site.arguments())))
+        .signature(
+            arguments -> {
+              Expr body = rewrite.apply(arguments.requireCount(least, most));
+              return copiesUnrepeatable(body, arguments, new BitSet())
+                  ? arguments.returns(body.type())
+                  : arguments.rewritesTo(body);
+            });
   }
 
   /** Lets its last arguments be lambdas. */
@@ -234,12 +238,12 @@ public final class FunctionDefinition {
     return requireNonNull(aggregate, name);
   }
 
-  private static boolean repeatsRandom(Expr body, Arguments arguments, BitSet seen) {
+  private static boolean copiesUnrepeatable(Expr body, Arguments arguments, BitSet seen) {
     if (body instanceof ColumnRef column && !arguments.list().get(column.index()).repeatable()) {
       boolean again = seen.get(column.index());
       seen.set(column.index());
       return again;
     }
-    return body.children().stream().anyMatch(child -> repeatsRandom(child, arguments, seen));
+    return body.children().stream().anyMatch(child -> copiesUnrepeatable(child, arguments, seen));
   }
 }

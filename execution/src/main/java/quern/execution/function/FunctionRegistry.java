@@ -1,8 +1,5 @@
 package quern.execution.function;
 
-import quern.execution.expr.Call;
-import quern.execution.expr.Expr;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -47,19 +44,6 @@ public final class FunctionRegistry {
 
   public static Resolution resolve(String name, List<Argument> arguments) {
     return get(name).resolve(arguments);
-  }
-
-  /** Whether every function that {@code expr} calls is deterministic. */
- public static boolean isDeterministic(Expr expr) {
-    if (expr instanceof Call call && !get(call.function()).isDeterministic()) {
-      return false;
-    }
-    for (Expr child : expr.children()) {
-      if (!isDeterministic(child)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** The functions of a family that users may call, in the order of their declarations. */

@@ -23,7 +23,6 @@ import quern.execution.expr.Call;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Lambda;
 import quern.execution.expr.LambdaVariable;
-import quern.execution.expr.Literal;
 import quern.execution.function.CallSite;
 import quern.execution.function.Calls;
 import quern.execution.function.Coercion;
@@ -94,7 +93,9 @@ public final class Casts implements FunctionFamily {
     if (from instanceof DecimalType source && to instanceof DecimalType target) {
       return Coercion.integerDigits(source) >= Coercion.integerDigits(target);
     }
-    if (from instanceof IntervalType && to instanceof IntervalType) { return false; }
+    if (from instanceof IntervalType && to instanceof IntervalType) {
+      return false;
+    }
     return from == STRING
         || !(to.isFloating()
             || to == BOOLEAN

@@ -1,7 +1,5 @@
 package quern.execution.function.logic;
 
-import quern.execution.expr.Expr;
-
 import static quern.execution.type.Primitive.BOOLEAN;
 import static quern.execution.type.Primitive.DOUBLE;
 import static quern.execution.type.Primitive.FLOAT;
@@ -11,6 +9,7 @@ import static quern.execution.type.Primitive.VOID;
 import java.util.Collections;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.function.Arguments;
 import quern.execution.function.Calls;
@@ -85,7 +84,7 @@ public final class ChoiceFunctions implements FunctionFamily {
     functions
         .scalar("nanvl")
         .help("nanvl(a, b)", "`a`, or `b` if that is NaN.")
-.rewrite(2, 2, ChoiceFunctions::nanvl);
+        .rewrite(2, 2, ChoiceFunctions::nanvl);
     declareChecks(functions);
   }
 
@@ -144,7 +143,11 @@ public final class ChoiceFunctions implements FunctionFamily {
   private static Expr nanvl(Arguments arguments) {
     DataType type = Coercion.commonType(arguments.types()) == FLOAT ? FLOAT : DOUBLE;
     Expr value = Calls.cast(arguments.expr(0), arguments.implicit(0, type));
-    return Calls.call("case", Calls.call("isnan", value), Calls.cast(arguments.expr(1), arguments.implicit(1, type)), value);
+    return Calls.call(
+        "case",
+        Calls.call("isnan", value),
+        Calls.cast(arguments.expr(1), arguments.implicit(1, type)),
+        value);
   }
 
   private static FunctionDefinition extreme(FunctionDefinition function, int sign) {

@@ -1,15 +1,14 @@
 package quern.execution.function.logic;
 
-import java.util.stream.IntStream;
-import quern.execution.expr.Literal;
-
 import static quern.execution.type.Primitive.BOOLEAN;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Call;
 import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
 import quern.execution.function.CallSite;
 import quern.execution.function.Expansion;
 import quern.execution.function.Kernel;

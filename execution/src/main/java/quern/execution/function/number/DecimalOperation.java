@@ -83,7 +83,7 @@ public final class DecimalOperation {
           case "div" -> out.low / divisor.low;
           case "%" -> out.low % divisor.low;
           default -> Integers.pmod(out.low, divisor.low);
-    });
+        });
     if (!Wide.hasAtMostDigits(out, operation.result.precision())) {
       operation.exactly(a, b, out);
     }

@@ -182,7 +182,7 @@ public final class Decimals {
       case "+", "-" -> Math.max(left, right) + 1;
       case "*" -> left + right + 1;
       case "/" -> left + b.scale();
-      
+
       default -> Math.min(left, right);
     };
   }

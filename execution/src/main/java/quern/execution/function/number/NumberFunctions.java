@@ -1,13 +1,11 @@
 package quern.execution.function.number;
 
-import java.util.Random;
-
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DOUBLE;
 import static quern.execution.type.Primitive.VOID;
 
 import java.util.Locale;
-import java.util.SplittableRandom;
+import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;

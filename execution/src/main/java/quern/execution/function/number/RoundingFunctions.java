@@ -1,8 +1,5 @@
 package quern.execution.function.number;
 
-import quern.error.ErrorCode;
-import quern.error.QuernException;
-
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DOUBLE;
 import static quern.execution.type.Primitive.FLOAT;
@@ -10,6 +7,8 @@ import static quern.execution.type.Primitive.VOID;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.function.Arguments;
 import quern.execution.function.CallSite;
 import quern.execution.function.Coercion;
@@ -59,7 +58,8 @@ public final class RoundingFunctions implements FunctionFamily {
 
   private static long whole(double value) {
     if (value >= 0x1p63 || value < -0x1p63) {
-      throw new QuernException(ErrorCode.ARITHMETIC_OVERFLOW, value + " does not fit BIGINT").withHint("Use `round` or `rint`, which give a DOUBLE.");
+      throw new QuernException(ErrorCode.ARITHMETIC_OVERFLOW, value + " does not fit BIGINT")
+          .withHint("Use `round` or `rint`, which give a DOUBLE.");
     }
     return (long) value;
   }
@@ -67,7 +67,9 @@ public final class RoundingFunctions implements FunctionFamily {
   private static FunctionDefinition round(FunctionDefinition function, RoundingMode mode) {
     return function
         .signature(arguments -> resolve(arguments, mode))
-        .failsOnlyIf((arguments, type) -> digits(arguments) < 0 || (type == BIGINT && arguments.type(0) == DOUBLE))
+        .failsOnlyIf(
+            (arguments, type) ->
+                digits(arguments) < 0 || (type == BIGINT && arguments.type(0) == DOUBLE))
         .kernel(site -> kernel(site, mode));
   }
 

@@ -7,13 +7,11 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
-import quern.execution.function.Coercion;
 import quern.execution.function.Formula;
 import quern.execution.function.Int128;
 import quern.execution.function.number.Decimals;
 import quern.execution.function.number.Integers;
 import quern.execution.function.number.NumberCasts;
-import quern.execution.function.number.Wide;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.IntervalType;
@@ -56,8 +54,19 @@ public final class Intervals {
     }
     Formula unit = Formula.of(size(target.end()));
     Formula scale = Formula.of(from instanceof DecimalType decimal ? (long) decimal.scale() : 0L);
-    Formula exact = from instanceof IntervalType ? value : Formula.call(Intervals.class, "fromDecimal", Decimals.wide(value), scale, unit, Formula.of(to, DataType.class));
-    return target.end() == Unit.SECOND ? exact : Formula.call(Intervals.class, "truncate", exact, unit);
+    Formula exact =
+        from instanceof IntervalType
+            ? value
+            : Formula.call(
+                Intervals.class,
+                "fromDecimal",
+                Decimals.wide(value),
+                scale,
+                unit,
+                Formula.of(to, DataType.class));
+    return target.end() == Unit.SECOND
+        ? exact
+        : Formula.call(Intervals.class, "truncate", exact, unit);
   }
 
   public static long truncate(long value, long unit) {

@@ -1,8 +1,5 @@
 package quern.execution.function.time;
 
-import quern.execution.expr.Literal;
-import static quern.execution.type.Primitive.TIMESTAMP_NTZ;
-
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DATE;
 import static quern.execution.type.Primitive.DOUBLE;
@@ -10,10 +7,12 @@ import static quern.execution.type.Primitive.INT;
 import static quern.execution.type.Primitive.INTERVAL;
 import static quern.execution.type.Primitive.STRING;
 import static quern.execution.type.Primitive.TIMESTAMP;
+import static quern.execution.type.Primitive.TIMESTAMP_NTZ;
 import static quern.execution.type.Primitive.VOID;
 
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
 import quern.execution.function.Arguments;
 import quern.execution.function.CallSite;
 import quern.execution.function.Calls;
@@ -96,7 +95,8 @@ public final class TimeArithmetic {
       return arguments.returns(common, common, common);
     }
     if (!minus && (a == VOID || b == VOID) && Coercion.isDatetime(a == VOID ? b : a)) {
-      return arguments.rewritesTo(Literal.nullOf(a == TIMESTAMP_NTZ || b == TIMESTAMP_NTZ ? TIMESTAMP_NTZ : TIMESTAMP));
+      return arguments.rewritesTo(
+          Literal.nullOf(a == TIMESTAMP_NTZ || b == TIMESTAMP_NTZ ? TIMESTAMP_NTZ : TIMESTAMP));
     }
     if (isInterval(b) || (a == DATE && b.isIntegral())) {
       return shifted(arguments, 0);
@@ -122,9 +122,7 @@ public final class TimeArithmetic {
               arguments.expr(1 - time));
       return arguments.rewritesTo(Calls.cast(moved, STRING));
     }
-    if (!Coercion.isDatetime(type)
-        || (!isInterval(amount)
-            && !Coercion.isLossless(amount, INT))) {
+    if (!Coercion.isDatetime(type) || (!isInterval(amount) && !Coercion.isLossless(amount, INT))) {
       return null;
     }
     DataType result =

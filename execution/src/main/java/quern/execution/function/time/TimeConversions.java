@@ -1,13 +1,5 @@
 package quern.execution.function.time;
 
-import java.math.BigDecimal;
-import quern.error.ErrorCode;
-import quern.execution.function.Int128;
-import quern.error.QuernException;
-
-import quern.execution.type.DecimalType;
-import quern.execution.function.number.Decimals;
-
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DATE;
 import static quern.execution.type.Primitive.DOUBLE;
@@ -15,10 +7,13 @@ import static quern.execution.type.Primitive.STRING;
 import static quern.execution.type.Primitive.TIMESTAMP;
 import static quern.execution.type.Primitive.TIMESTAMP_NTZ;
 
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.LongUnaryOperator;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.expr.Call;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
@@ -31,10 +26,13 @@ import quern.execution.function.Expansion;
 import quern.execution.function.Formula;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionFamily;
+import quern.execution.function.Int128;
 import quern.execution.function.Kernel;
 import quern.execution.function.ParsedArgument;
 import quern.execution.function.RowKernel;
+import quern.execution.function.number.Decimals;
 import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
 import quern.execution.vector.Vectors;
 
 /** Dates and timestamps to and from text, counts since 1970 and other zones. */
@@ -57,7 +55,10 @@ public final class TimeConversions implements FunctionFamily {
     try {
       return value.movePointRight(MICRO_DIGITS).longValueExact();
     } catch (ArithmeticException e) {
-      throw new QuernException(ErrorCode.DATETIME_OVERFLOW, value + " seconds are too many, or finer than a microsecond", e);
+      throw new QuernException(
+          ErrorCode.DATETIME_OVERFLOW,
+          value + " seconds are too many, or finer than a microsecond",
+          e);
     }
   }
 
@@ -249,7 +250,11 @@ public final class TimeConversions implements FunctionFamily {
   private static Kernel fromSeconds(CallSite site) {
     Expr seconds = site.expr(0);
     if (seconds.type() instanceof DecimalType decimal && decimal.scale() > MICRO_DIGITS) {
-      return Formula.call(TimeConversions.class, "exactMicros", Decimals.wide(site.operand(0)), Formula.of((long) decimal.scale()));
+      return Formula.call(
+          TimeConversions.class,
+          "exactMicros",
+          Decimals.wide(site.operand(0)),
+          Formula.of((long) decimal.scale()));
     }
     Expr time = Calls.cast(seconds, TIMESTAMP);
     if (!seconds.type().isFloating()) {
