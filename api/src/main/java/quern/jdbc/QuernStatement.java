@@ -255,19 +255,17 @@ class QuernStatement extends BaseStatement {
   }
 
   /** The time runs until the last row has been read, since rows are computed as they are read. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Cancelling cannot fail.
   private void startTimer(Cancellation current) {
     int seconds = timeoutSeconds;
     if (seconds > 0) {
-      CompletableFuture<Boolean> expired =
-          new CompletableFuture<Boolean>().completeOnTimeout(true, seconds, TimeUnit.SECONDS);
-      current.onCancel(reason -> expired.complete(false));
-      var unused =
-          expired.thenRun(
-              () ->
-                  current.cancel(
-                      new QuernException(
-                          ErrorCode.TIMED_OUT,
-                          "The statement ran for more than " + seconds + " s")));
+      QuernException error =
+          new QuernException(
+              ErrorCode.TIMED_OUT, "The statement ran for more than " + seconds + " s");
+      CompletableFuture<QuernException> end = new CompletableFuture<>();
+      // The end of the statement throws its cancellation, and so takes the timer off the queue.
+      current.onCancel(end::complete);
+      end.completeOnTimeout(error, seconds, TimeUnit.SECONDS).thenAccept(current::cancel);
     }
   }
 

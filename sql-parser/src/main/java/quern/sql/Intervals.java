@@ -2,6 +2,7 @@ package quern.sql;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -84,7 +85,7 @@ final class Intervals {
                 pos, "'" + Errors.excerpt(amount) + "' is not a number of " + part.unit() + "S")
             .withHint("Only seconds may have a fraction.");
       }
-      BigDecimal value = scaled(amount, part.unit());
+      BigDecimal value = scaled(amount, part.unit()).setScale(0, RoundingMode.DOWN);
       total = part.negated() ? total.subtract(value) : total.add(value);
       fields.add(part.unit().field);
     }

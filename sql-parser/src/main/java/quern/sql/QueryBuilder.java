@@ -43,6 +43,7 @@ import quern.sql.grammar.SqlParser.WindowsContext;
 import quern.sql.grammar.SqlParser.WithContext;
 import quern.sql.tree.FunctionCall;
 import quern.sql.tree.Operator;
+import quern.sql.tree.RecursionLimit;
 import quern.sql.tree.SortItem;
 import quern.sql.tree.Values;
 
@@ -75,12 +76,18 @@ final class QueryBuilder {
     SqlNodeList items = new SqlNodeList(Source.pos(with));
     for (NamedQueryContext item : with.namedQuery()) {
       SqlParserPos pos = Source.pos(item);
+      SqlNode query = query(item.query());
+      if (item.levels != null && with.RECURSIVE() == null) {
+        throw Errors.syntax(Source.pos(item.levels), "MAX RECURSION LEVEL needs WITH RECURSIVE");
+      }
       items.add(
           new SqlWithItem(
               pos,
               source.identifier(item.name()),
               item.nameList() == null ? null : source.identifiers(item.nameList()),
-              query(item.query()),
+              item.levels == null
+                  ? query
+                  : new RecursionLimit(pos, query, Literals.count(item.levels)),
               SqlLiteral.createBoolean(with.RECURSIVE() != null, pos)));
     }
     return new SqlWith(Source.pos(with), items, body);

@@ -47,7 +47,8 @@ final class StandardValues {
               : Literals.bool(pos, literal.booleanValue());
       case CHAR -> Literals.string(pos, literal.getValueAs(String.class));
       case BINARY ->
-          Literals.binary(pos, HexFormat.of().formatHex(literal.getValueAs(byte[].class)));
+          Literals.binary(
+              pos, HexFormat.of().withUpperCase().formatHex(literal.getValueAs(byte[].class)));
       default ->
           throw Errors.unsupported(
               pos, "In the standard dialect, a literal of the type " + literal.getTypeName());

@@ -104,10 +104,7 @@ final class Types {
     if (simple != null) {
       return simple;
     }
-    if (name.equals("INTERVAL")) {
-      throw Errors.unsupported(pos, "The type INTERVAL without fields")
-          .withHint("Name them, as in INTERVAL DAY TO SECOND.");
-    }
+
     if (UNSUPPORTED.contains(name)) {
       throw Errors.unsupported(pos, "The type " + name);
     }

@@ -19,6 +19,15 @@ final class Caching {
     this.catalog = run.catalog();
   }
 
+  /** Tells a frozen copy of the temporary views which of them have since been uncached. */
+  static void forgetDropped(Namespace<TableDefinition> views) {
+    for (Namespace.Entry<TableDefinition> view : views.entries()) {
+      if (view.value() instanceof CachedTable cached && cached.rows().isDropped()) {
+        views.put(view.name(), cached.original());
+      }
+    }
+  }
+
   void cache(SqlIdentifier name) {
     TableDefinition table = Changes.existing(catalog, name);
     if (!(table instanceof TableDefinition.Stored)) {

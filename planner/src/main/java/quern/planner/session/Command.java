@@ -125,7 +125,7 @@ public final class Command {
   private <T> T start(Cancellation cancellation, Function<Run, T> work) {
     Run run = session.begin(scope, cancellation);
     try {
-      return Failures.onDeepStack(cancellation, () -> run.exclusively(() -> work.apply(run)));
+      return perform(run, cancellation, work);
     } catch (QuernException e) {
       run.close();
       throw e;
@@ -134,8 +134,15 @@ public final class Command {
 
   private <T> T complete(Cancellation cancellation, Function<Run, T> work) {
     try (Run run = session.begin(scope, cancellation)) {
-      return Failures.onDeepStack(cancellation, () -> run.exclusively(() -> work.apply(run)));
+      return perform(run, cancellation, work);
     }
+  }
+
+  private <T> T perform(Run run, Cancellation cancellation, Function<Run, T> work) {
+    if (!scope.catalog().equals(session.catalog())) {
+      Caching.forgetDropped(scope.catalog().temporaryViews());
+    }
+    return Failures.onDeepStack(cancellation, () -> run.exclusively(() -> work.apply(run)));
   }
 
   private static Catalog copy(Catalog catalog) {

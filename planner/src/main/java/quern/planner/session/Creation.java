@@ -177,7 +177,7 @@ final class Creation {
         () -> run.analyzer().check(function));
   }
 
-  /** Where a new table or view goes. Outside the temporary ones, neither replaces the other. */
+  /** Where a new table or view goes. */
   private Namespace<TableDefinition> namespace(
       SqlIdentifier name, boolean temporary, boolean isView) {
     if (!temporary) {
@@ -230,9 +230,10 @@ final class Creation {
     }
   }
 
-  /** A view that replaced a table would silently destroy its rows. */
-  private static void checkSameKind(Namespace<?> namespace, SqlIdentifier name, Object value) {
-    if (value instanceof TableDefinition.View
+  /** A view that replaced a schema's table would silently destroy its rows. */
+  private void checkSameKind(Namespace<?> namespace, SqlIdentifier name, Object value) {
+    if (!namespace.equals(catalog.temporaryViews())
+        && value instanceof TableDefinition.View
         && namespace.find(Places.last(name)) instanceof StoredTable) {
       throw Changes.wrongKind(name, "a table, which a view cannot replace")
           .withHint("Drop it first.");

@@ -123,6 +123,7 @@ final class Database {
     arena.close();
     for (Discarded discarded : requireNonNull(running.remove(arena))) {
       if (--discarded.readers == 0) {
+        discarded.freed = true;
         discarded.free.run();
       }
     }
@@ -134,8 +135,8 @@ final class Database {
     return arena;
   }
 
-  void dropTableArena(Arena arena) {
-    discard(
+  Discarded dropTableArena(Arena arena) {
+    return discard(
         () -> {
           tableArenas.remove(arena);
           arena.close();
@@ -143,9 +144,19 @@ final class Database {
   }
 
   /** Runs {@code free} once the statements that are running now, the caller's among them, end. */
-  synchronized void discard(Runnable free) {
-    Discarded discarded = new Discarded(free, running.size());
-    running.values().forEach(list -> list.add(discarded));
+  synchronized Discarded discard(Runnable free) {
+    Discarded discarded = new Discarded(free);
+    keep(discarded);
+    return discarded;
+  }
+
+  /** Keeps {@code discarded} for the statements that are running now, unless it is too late. */
+  synchronized boolean keep(Discarded discarded) {
+    if (!discarded.freed) {
+      discarded.readers += running.size();
+      running.values().forEach(list -> list.add(discarded));
+    }
+    return !discarded.freed;
   }
 
   private synchronized void free() {
@@ -157,13 +168,14 @@ final class Database {
     assert budget.used() == 0 : budget.used() + " bytes are still reserved";
   }
 
-  private static final class Discarded {
+  /** Rows that have left the catalog. */
+  static final class Discarded {
     private final Runnable free;
     private int readers;
+    private boolean freed;
 
-    Discarded(Runnable free, int readers) {
+    private Discarded(Runnable free) {
       this.free = free;
-      this.readers = readers;
     }
   }
 }

@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -78,7 +79,7 @@ public final class JavaValues {
     }
     try {
       return time(value);
-    } catch (ArithmeticException e) {
+    } catch (ArithmeticException | DateTimeException e) {
       throw new QuernException(ErrorCode.DATETIME_OVERFLOW, value + " is out of range", e);
     }
   }
@@ -204,14 +205,12 @@ public final class JavaValues {
       return new Literal((long) Math.toIntExact(date.toEpochDay()), Primitive.DATE);
     }
     if (value instanceof LocalDateTime local) {
-      return new Literal(
-          micros(local.toEpochSecond(ZoneOffset.UTC), local.getNano()), Primitive.TIMESTAMP_NTZ);
+      return new Literal(micros(local.toInstant(ZoneOffset.UTC)), Primitive.TIMESTAMP_NTZ);
     }
     if (value instanceof Duration duration) {
-      return new Literal(
-          micros(duration.getSeconds(), duration.getNano()), IntervalType.DAY_TO_SECOND);
+      return new Literal(micros(Instant.EPOCH.plus(duration)), IntervalType.DAY_TO_SECOND);
     }
-    if (value instanceof Period period && period.getDays() == 0) {
+    if (value instanceof Period period && period.equals(period.withDays(0))) {
       return new Literal(
           (long) Math.toIntExact(period.toTotalMonths()), IntervalType.YEAR_TO_MONTH);
     }
@@ -225,11 +224,12 @@ public final class JavaValues {
     } else {
       throw noSqlType(value);
     }
-    return new Literal(micros(instant.getEpochSecond(), instant.getNano()), Primitive.TIMESTAMP);
+    return new Literal(micros(instant), Primitive.TIMESTAMP);
   }
 
-  private static long micros(long seconds, int nanos) {
-    return Math.addExact(Math.multiplyExact(seconds, MICROS_PER_SECOND), nanos / 1_000);
+  private static long micros(Instant instant) {
+    return Math.addExact(
+        Math.multiplyExact(instant.getEpochSecond(), MICROS_PER_SECOND), instant.getNano() / 1_000);
   }
 
   private static QuernException noSqlType(Object value) {

@@ -2,6 +2,7 @@ package quern.planner.session;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,7 @@ final class MemoryTable implements TableSource {
     if (nulls == rows || Coercion.isNested(type) || !Coercion.isOrderable(type)) {
       return new ColumnStatistics(null, null, nulls, ColumnStatistics.UNKNOWN, averageBytes);
     }
-    TreeMap<Object, Integer> sample = sample(column, rows);
+    SortedMap<Object, Integer> sample = sample(column, rows);
     double sampled = Math.max(sample.values().stream().mapToInt(Integer::intValue).sum(), 1);
     // Values that were seen only once stand for those that the sample missed.
     double once = Collections.frequency(sample.values(), 1);
@@ -103,8 +104,8 @@ final class MemoryTable implements TableSource {
   }
 
   /** How often each value occurs among evenly spaced rows. */
-  private TreeMap<Object, Integer> sample(int column, long rows) {
-    TreeMap<Object, Integer> counts = new TreeMap<>();
+  private SortedMap<Object, Integer> sample(int column, long rows) {
+    SortedMap<Object, Integer> counts = new TreeMap<>();
     long step = rows / SAMPLED_ROWS | 1;
     long row = 0;
     for (Batch batch : batches) {

@@ -116,7 +116,7 @@ public final class Setting<T> {
         (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
     long total = system.getTotalMemorySize();
     long spare = Math.max(total - Runtime.getRuntime().maxMemory(), total / 8);
-    return (spare / 4 * 3 >> 20) + "m";
+    return ((spare / 4 * 3) >> 20) + "m";
   }
 
   private static int count(String text, int most) {

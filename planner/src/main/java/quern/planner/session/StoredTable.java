@@ -28,7 +28,7 @@ final class StoredTable implements TableDefinition.Stored {
   private final Allocator allocator;
   private final List<Batch> batches = new ArrayList<>();
   private @Nullable TableSource snapshot;
-  private boolean dropped;
+  private Database.@Nullable Discarded dropped;
 
   StoredTable(Database database, String name, List<TableColumn> columns) {
     this.database = database;
@@ -67,7 +67,10 @@ final class StoredTable implements TableDefinition.Stored {
 
   @Override
   public synchronized TableSource snapshot() {
-    checkNotDropped();
+    // A statement may have found the table just before another replaced it.
+    if (dropped != null && !database.keep(dropped)) {
+      throw gone();
+    }
     if (snapshot == null) {
       snapshot = new MemoryTable(name, schema, List.copyOf(batches));
     }
@@ -94,11 +97,13 @@ final class StoredTable implements TableDefinition.Stored {
   }
 
   synchronized void drop() {
-    if (!dropped) {
-      dropped = true;
-      batches.clear();
-      database.dropTableArena(arena);
+    if (dropped == null) {
+      dropped = database.dropTableArena(arena);
     }
+  }
+
+  synchronized boolean isDropped() {
+    return dropped != null;
   }
 
   /** Copies rows out of their query's memory and into the table's. */
@@ -121,7 +126,9 @@ final class StoredTable implements TableDefinition.Stored {
   }
 
   private synchronized void commit(List<Batch> staged, boolean overwrite, int batchRows) {
-    checkNotDropped();
+    if (dropped != null) {
+      throw gone();
+    }
     if (overwrite) {
       discard(batches);
     } else if (staged.size() == 1) {
@@ -155,11 +162,8 @@ final class StoredTable implements TableDefinition.Stored {
     database.discard(() -> old.forEach(Batch::close));
   }
 
-  private void checkNotDropped() {
-    if (dropped) {
-      throw new QuernException(
-          ErrorCode.TABLE_OR_VIEW_NOT_FOUND,
-          "The table " + Names.quoted(name) + " has been dropped");
-    }
+  private QuernException gone() {
+    return new QuernException(
+        ErrorCode.TABLE_OR_VIEW_NOT_FOUND, "The table " + Names.quoted(name) + " has been dropped");
   }
 }

@@ -13,7 +13,13 @@ public final class LateralView extends SyntaxNode {
   public final @Nullable String name;
   public final List<String> columns;
 
-  public LateralView(SqlParserPos pos, SqlNode input, FunctionCall generator, boolean outer, @Nullable String name, List<String> columns) {
+  public LateralView(
+      SqlParserPos pos,
+      SqlNode input,
+      FunctionCall generator,
+      boolean outer,
+      @Nullable String name,
+      List<String> columns) {
     super(pos, input, generator);
     this.input = input;
     this.generator = generator;

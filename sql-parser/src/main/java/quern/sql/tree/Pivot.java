@@ -14,7 +14,12 @@ public final class Pivot extends SyntaxNode {
   /** With several columns, each value is a {@link Operator#ROW}. */
   public final List<NamedExpression> values;
 
-  public Pivot(SqlParserPos pos, SqlNode input, List<NamedExpression> aggregates, List<SqlIdentifier> columns, List<NamedExpression> values) {
+  public Pivot(
+      SqlParserPos pos,
+      SqlNode input,
+      List<NamedExpression> aggregates,
+      List<SqlIdentifier> columns,
+      List<NamedExpression> values) {
     super(pos, input, aggregates, columns, values);
     this.input = input;
     this.aggregates = List.copyOf(aggregates);

@@ -15,7 +15,11 @@ public final class Star extends SyntaxNode {
   /** {@code REPLACE (x AS a)}: each takes the place of the column that its one alias names. */
   public final List<NamedExpression> replacements;
 
-  public Star(SqlParserPos pos, List<String> qualifier, List<SqlIdentifier> except, List<NamedExpression> replacements) {
+  public Star(
+      SqlParserPos pos,
+      List<String> qualifier,
+      List<SqlIdentifier> except,
+      List<NamedExpression> replacements) {
     super(pos, replacements);
     this.qualifier = List.copyOf(qualifier);
     this.except = List.copyOf(except);

@@ -18,7 +18,9 @@ public sealed interface TypeName {
     BINARY,
     DATE,
     TIMESTAMP,
-    TIMESTAMP_NTZ
+    TIMESTAMP_NTZ,
+    /** Months, days and microseconds in one value. */
+    INTERVAL
   }
 
   /** {@code DECIMAL(precision, scale)}. */

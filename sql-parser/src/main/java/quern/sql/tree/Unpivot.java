@@ -17,7 +17,13 @@ public final class Unpivot extends SyntaxNode {
   public final String nameColumn;
   public final List<Group> groups;
 
-  public Unpivot(SqlParserPos pos, SqlNode input, boolean includeNulls, List<String> valueColumns, String nameColumn, List<Group> groups) {
+  public Unpivot(
+      SqlParserPos pos,
+      SqlNode input,
+      boolean includeNulls,
+      List<String> valueColumns,
+      String nameColumn,
+      List<Group> groups) {
     super(pos, input);
     this.input = input;
     this.includeNulls = includeNulls;

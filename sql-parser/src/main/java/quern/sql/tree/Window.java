@@ -18,7 +18,13 @@ public final class Window extends SyntaxNode {
   public final List<SortItem> orderBy;
   public final @Nullable Frame frame;
 
-  public Window(SqlParserPos pos, @Nullable String declaredName, @Nullable SqlIdentifier base, List<SqlNode> partitionBy, List<SortItem> orderBy, @Nullable Frame frame) {
+  public Window(
+      SqlParserPos pos,
+      @Nullable String declaredName,
+      @Nullable SqlIdentifier base,
+      List<SqlNode> partitionBy,
+      List<SortItem> orderBy,
+      @Nullable Frame frame) {
     super(pos, partitionBy, orderBy, frame);
     this.declaredName = declaredName;
     this.base = base;

@@ -15,7 +15,7 @@
  * SqlOrderBy   query; orderList: SortItem, may be empty; offset and fetch: expressions or null.
  *              SORT BY, DISTRIBUTE BY and CLUSTER BY arrive as a total order that satisfies them.
  * SqlWith      withList: SqlWithItem (name, columnList or null, query, recursive); body.
- *              The ORDER BY of the body is inside the body.
+ *              The ORDER BY of the body is inside the body. An item's query may be a RecursionLimit.
  * Values
  * Operator     UNION, UNION_ALL, INTERSECT, INTERSECT_ALL, EXCEPT, EXCEPT_ALL
  * </pre>
