@@ -2,9 +2,11 @@ package quern.planner.algebra;
 
 import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -117,6 +119,12 @@ public final class Rels {
     return IntStream.range(from, to).boxed().toList();
   }
 
+  /** Where each of these columns is once all others are dropped. */
+  public static IntUnaryOperator positions(ImmutableBitSet columns) {
+    int[] sorted = columns.toArray();
+    return column -> Arrays.binarySearch(sorted, column);
+  }
+
   /** The rows of {@code input} that pass: itself, if the condition is TRUE. */
   public static RelNode filter(RelNode input, RexNode condition) {
     return condition.equals(Rex.TRUE)
@@ -149,7 +157,17 @@ public final class Rels {
   /** Gives the keys, in the input's order, and then the calls. */
   public static Aggregate aggregate(
       RelNode input, ImmutableBitSet keys, List<AggregateCall> calls) {
-    return LogicalAggregate.create(input, List.of(), keys, null, calls);
+    // Calcite takes quadratic time to tell equal names apart.
+    Iterator<String> names =
+        Types.unique(
+                calls.stream().map(call -> Objects.requireNonNullElse(call.name, "value")).toList())
+            .iterator();
+    return LogicalAggregate.create(
+        input,
+        List.of(),
+        keys,
+        null,
+        calls.stream().map(call -> call.withName(names.next())).toList());
   }
 
   public static RelNode distinct(RelNode input) {

@@ -2,6 +2,7 @@ package quern.planner.algebra;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;
@@ -61,7 +62,13 @@ public final class Rewriter {
     }
     HepProgram program = HepProgram.builder().addRuleCollection(active).build();
     HepPlanner planner = new HepPlanner(program);
-    planner.setRoot(plan);
+    // Given only the root, Calcite would add a node once for each path to it.
+    Rels.transformUp(
+        plan,
+        rel -> {
+          planner.setRoot(rel);
+          return Objects.requireNonNull(planner.getRoot());
+        });
     return planner.findBestExp();
   }
 }

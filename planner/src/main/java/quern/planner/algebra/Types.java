@@ -76,6 +76,10 @@ public final class Types {
   }
 
   static RelDataType row(List<String> names, List<RelDataType> types) {
+    return FACTORY.createStructType(types, unique(names));
+  }
+
+  static List<String> unique(List<String> names) {
     Set<String> unique = new LinkedHashSet<>();
     for (String name : names) {
       String candidate = name;
@@ -83,7 +87,7 @@ public final class Types {
         candidate = name + "_" + suffix;
       }
     }
-    return FACTORY.createStructType(types, List.copyOf(unique));
+    return List.copyOf(unique);
   }
 
   /** The row type of {@code input}'s columns and then {@code added}. */

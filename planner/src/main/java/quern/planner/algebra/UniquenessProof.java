@@ -43,7 +43,7 @@ final class UniquenessProof {
     }
     if (rel instanceof Window window) {
       return columns.contains(ImmutableBitSet.of(window.spec().partition()))
-          && columns.asList().stream()
+          && columns.toList().stream()
               .anyMatch(column -> window.function(column).equals("row_number"));
     }
     return rel instanceof SetOp operation

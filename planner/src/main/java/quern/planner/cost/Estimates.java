@@ -67,7 +67,7 @@ public final class Estimates {
   public Costs.Size groupSize(RelNode rel, ImmutableBitSet keys) {
     return new Costs.Size(
         groups(rel, keys),
-        keys.asList().stream().mapToDouble(key -> column(rel, key).bytes()).sum());
+        keys.toList().stream().mapToDouble(key -> column(rel, key).bytes()).sum());
   }
 
   public Costs.Size size(RelNode rel) {
@@ -168,7 +168,7 @@ public final class Estimates {
   private static Estimate aggregate(Aggregate aggregate, Estimate input) {
     double groups = input.combinations(aggregate.getGroupSet());
     List<ColumnEstimate> keys =
-        aggregate.getGroupSet().asList().stream().map(input.columns()::get).toList();
+        aggregate.getGroupSet().toList().stream().map(input.columns()::get).toList();
     return withNewColumns(aggregate, new Estimate(groups, keys));
   }
 

@@ -36,7 +36,7 @@ final class AggregateBelowExpand extends Rule {
     Expand expand = call.rel(1);
     RelNode input = expand.getInput();
     List<RexNode> keyValues =
-        aggregate.getGroupSet().asList().stream()
+        aggregate.getGroupSet().toList().stream()
             .flatMap(key -> expand.alternatives(key).stream())
             .toList();
     ImmutableBitSet keys = Rex.columns(keyValues);
@@ -46,7 +46,7 @@ final class AggregateBelowExpand extends Rule {
                 .allMatch(value -> value instanceof RexInputRef || Rex.isConstant(value))
             && aggregate.getAggCallList().stream()
                 .allMatch(each -> TwoSteps.isPossible(each, expand))
-            && Aggregates.columns(aggregate.getAggCallList()).asList().stream()
+            && Aggregates.columns(aggregate.getAggCallList()).toList().stream()
                 .allMatch(column -> source(expand, column) >= 0);
     if (!possible || estimates.groups(input, keys) > estimates.rows(input) * MAX_GROUPS) {
       return null;

@@ -89,7 +89,7 @@ final class AggregateBelowJoin {
         && columns.stream().allMatch(Rex::isDeterministic)
         && Rex.isDeterministic(join.getCondition())
         && !earlyKeys().isEmpty()
-        && earlyKeys().asList().stream()
+        && earlyKeys().toList().stream()
             .allMatch(key -> Types.hasOneFormOfEachValue(Types.dataType(input, key)));
   }
 
@@ -114,7 +114,7 @@ final class AggregateBelowJoin {
     ImmutableBitSet keys = earlyKeys();
     ImmutableBitSet arguments = arguments();
     List<RexNode> earlyColumns =
-        new ArrayList<>(keys.asList().stream().map(key -> Rex.column(input, key)).toList());
+        new ArrayList<>(keys.toList().stream().map(key -> Rex.column(input, key)).toList());
     at(arguments).forEach(argument -> earlyColumns.add(Rex.shift(argument, -offset)));
     RelNode earlyInput = Rels.project(input, earlyColumns);
     List<AggregateCall> calls =
@@ -168,6 +168,6 @@ final class AggregateBelowJoin {
   }
 
   private List<RexNode> at(ImmutableBitSet positions) {
-    return positions.asList().stream().map(columns::get).toList();
+    return positions.toList().stream().map(columns::get).toList();
   }
 }

@@ -28,6 +28,6 @@ final class DropDistinct extends Rule {
             && !keys.isEmpty()
             && Types.columns(aggregate).stream().allMatch(Types::hasOneFormOfEachValue)
             && Facts.isUnique(aggregate.getInput(), keys);
-    return needless ? Rels.select(aggregate.getInput(), keys.asList()) : null;
+    return needless ? Rels.select(aggregate.getInput(), keys.toList()) : null;
   }
 }

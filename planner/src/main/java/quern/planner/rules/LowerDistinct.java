@@ -84,7 +84,7 @@ final class LowerDistinct {
     second.addAll(steps.second(fineKeys.cardinality()));
     ImmutableBitSet keys =
         ImmutableBitSet.of(
-            aggregate.getGroupSet().asList().stream().map(fineKeys::indexOf).toList());
+            aggregate.getGroupSet().toList().stream().map(fineKeys::indexOf).toList());
     RelNode result = Rels.aggregate(Rels.aggregate(input, fineKeys, steps.first()), keys, second);
     return inOriginalOrder(result, steps.values(result, keys.cardinality() + distinct.size()));
   }
@@ -120,12 +120,12 @@ final class LowerDistinct {
     List<List<RexNode>> projections = new ArrayList<>();
     List<String> names =
         new ArrayList<>(
-            aggregate.getGroupSet().asList().stream().map(Rels.names(input)::get).toList());
+            aggregate.getGroupSet().toList().stream().map(Rels.names(input)::get).toList());
     names.addAll(Collections.nCopies(copies.size(), "copy"));
     for (int copy = 0; copy < copies.size(); copy++) {
       List<RexNode> row =
           new ArrayList<>(
-              aggregate.getGroupSet().asList().stream()
+              aggregate.getGroupSet().toList().stream()
                   .map(key -> Rex.column(input, key))
                   .toList());
       for (int other = 0; other < copies.size(); other++) {

@@ -16,8 +16,8 @@ import quern.planner.algebra.Rule;
 final class MergeProjects extends Rule {
   static final String NAME = "merge-projects";
 
-  /** The nodes by which a rewrite may grow one expression. Repeated doubling stops here. */
-  static final int MAX_GROWTH = 200;
+  /** No rewrite grows an expression past so many nodes, which stops repeated doubling. */
+  static final int MAX_NODES = 200;
 
   MergeProjects() {
     super(NAME, Project.class, Project.class);
@@ -39,7 +39,7 @@ final class MergeProjects extends Rule {
     for (RexNode expression : top.getProjects()) {
       RexNode inlined = Rex.substitute(expression, bottom.getProjects());
       if (!(expression instanceof RexInputRef)
-          && inlined.nodeCount() > expression.nodeCount() + MAX_GROWTH) {
+          && inlined.nodeCount() > Math.max(expression.nodeCount(), MAX_NODES)) {
         return null;
       }
       merged.add(inlined);

@@ -20,6 +20,9 @@ final class MergeUnions extends Rule {
   @Override
   protected @Nullable RelNode rewrite(RelOptRuleCall call) {
     Union union = call.rel(0);
+    if (!union.all) {
+      return null;
+    }
     List<RelNode> branches = new ArrayList<>();
     addBranches(union, branches);
     if (branches.equals(union.getInputs())) {
@@ -29,7 +32,7 @@ final class MergeUnions extends Rule {
   }
 
   private static void addBranches(RelNode rel, List<RelNode> branches) {
-    if (rel.stripped() instanceof Union nested) {
+    if (rel.stripped() instanceof Union nested && nested.all) {
       nested.getInputs().forEach(input -> addBranches(input, branches));
     } else if (!Rels.isEmpty(rel)) {
       branches.add(rel);

@@ -52,6 +52,7 @@ public final class Optimizer {
 
   private Result run() {
     pass("decorrelate", rel -> Decorrelator.decorrelate(rel, rewriter));
+    pass("share-large-subplans", new ShareLargeSubplans()::share);
     pass("resolve-hints", ResolveHints::resolve);
     normalize();
 

@@ -3,6 +3,7 @@ package quern.planner.rules;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -28,18 +29,22 @@ final class PruneColumns {
   static final String NAME = "prune-columns";
 
   /** A node that gives just these of the original's columns, in their order. */
-  private record Pruned(RelNode rel, ImmutableBitSet kept) {
+  private record Pruned(RelNode rel, ImmutableBitSet kept, IntUnaryOperator positions) {
+    Pruned(RelNode rel, ImmutableBitSet kept) {
+      this(rel, kept, Rels.positions(kept));
+    }
+
     int indexOf(int column) {
-      return kept.indexOf(column);
+      return positions.applyAsInt(column);
     }
 
     RexNode remap(RexNode node) {
-      return Rex.remap(node, kept::indexOf);
+      return Rex.remap(node, positions);
     }
 
     Pruned narrowTo(ImmutableBitSet columns) {
       return new Pruned(
-          Rels.select(rel, columns.asList().stream().map(kept::indexOf).toList()), columns);
+          Rels.select(rel, columns.toList().stream().map(this::indexOf).toList()), columns);
     }
   }
 
@@ -138,7 +143,7 @@ final class PruneColumns {
             inputs.get(0),
             inputs.get(1),
             join.getJoinType(),
-            Rex.remap(join.getCondition(), read::indexOf));
+            Rex.remap(join.getCondition(), Rels.positions(read)));
     return new Pruned(pruned, read.intersect(all(join)));
   }
 
@@ -152,7 +157,7 @@ final class PruneColumns {
         needed.intersect(left).union(Rex.columns(List.of(join.condition(), join.membership())));
     List<RelNode> inputs = sides(join, read);
     return new Pruned(
-        join.withInputs(inputs.get(0), inputs.get(1), read::indexOf),
+        join.withInputs(inputs.get(0), inputs.get(1), Rels.positions(read)),
         read.intersect(left).setIf(left.length(), marks));
   }
 
@@ -174,7 +179,7 @@ final class PruneColumns {
     ImmutableBitSet read = Aggregates.columns(calls).union(aggregate.getGroupSet());
     Pruned input = exactly(aggregate.getInput(), read);
     ImmutableBitSet newKeys =
-        ImmutableBitSet.of(aggregate.getGroupSet().asList().stream().map(input::indexOf).toList());
+        ImmutableBitSet.of(aggregate.getGroupSet().toList().stream().map(input::indexOf).toList());
     return new Pruned(
         Rels.aggregate(
             input.rel,
@@ -227,6 +232,6 @@ final class PruneColumns {
   }
 
   private static <T> List<T> pick(List<T> items, ImmutableBitSet positions) {
-    return positions.asList().stream().map(items::get).toList();
+    return positions.toList().stream().map(items::get).toList();
   }
 }

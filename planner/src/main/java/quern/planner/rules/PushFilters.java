@@ -1,8 +1,9 @@
 package quern.planner.rules;
 
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +34,11 @@ import quern.planner.algebra.Window;
 final class PushFilters {
   static final String NAME = "push-filters";
 
+  private record Request(RelNode rel, List<RexNode> conjuncts) {}
+
   private final Simplifier simplifier;
   private final ImpliedFilters implied;
-  private final IdentityHashMap<RelNode, RelNode> unfiltered = new IdentityHashMap<>();
+  private final Map<Request, RelNode> done = new HashMap<>();
 
   PushFilters(Simplifier simplifier, Rewriter rewriter) {
     this.simplifier = simplifier;
@@ -47,15 +51,11 @@ final class PushFilters {
 
   /** The rows of {@code rel} that pass the conjuncts, which are deterministic and in order. */
   RelNode push(RelNode rel, List<RexNode> conjuncts) {
-    if (!conjuncts.isEmpty()) {
-      return conjuncts.contains(Rex.FALSE)
-          ? Rels.empty(rel)
-          : pushInto(rel, Connectives.withoutRepeats(conjuncts));
-    }
-    RelNode result = unfiltered.get(rel);
+    Request request = new Request(rel, Connectives.withoutRepeats(conjuncts));
+    RelNode result = done.get(request);
     if (result == null) {
-      result = pushInto(rel, conjuncts);
-      unfiltered.put(rel, result);
+      result = conjuncts.contains(Rex.FALSE) ? Rels.empty(rel) : pushInto(rel, request.conjuncts);
+      done.put(request, result);
     }
     return result;
   }
@@ -67,7 +67,7 @@ final class PushFilters {
     if (rel instanceof Join join) {
       return new JoinFilters(this, implied, join).rewrite(conjuncts);
     }
-    if (rel instanceof Union) {
+    if (rel instanceof Union union && union.all) {
       return Rels.mapInputs(rel, input -> push(input, conjuncts));
     }
     List<RexNode> passing = new ArrayList<>();
@@ -133,11 +133,11 @@ final class PushFilters {
     RexNode below =
         Rex.replaceColumns(
             conjunct, column -> Objects.requireNonNull(sources.apply(column.getIndex())));
-    if (below.nodeCount() == conjunct.nodeCount()
-        && Rex.columns(below).cardinality() == columns.cardinality()) {
+    if (columns.toList().stream()
+        .allMatch(column -> sources.apply(column) instanceof RexInputRef)) {
       return below;
     }
-    return below.nodeCount() > conjunct.nodeCount() + MergeProjects.MAX_GROWTH
+    return below.nodeCount() > Math.max(conjunct.nodeCount(), MergeProjects.MAX_NODES)
         ? null
         : simplifier.condition(below);
   }

@@ -27,6 +27,14 @@ class EmptyRelationsTest {
   }
 
   @Test
+  void keepsAUnionThatDropsDuplicates() {
+    assertThat(outline("SELECT a FROM t UNION ALL SELECT x FROM u UNION SELECT p FROM v"))
+        .isEqualTo("aggregate(a)[union[t, u, v]]");
+    assertThat(outline("SELECT a FROM t UNION SELECT x FROM u UNION ALL SELECT p FROM v"))
+        .isEqualTo("union[aggregate(a)[union[t, u]], v]");
+  }
+
+  @Test
   void flattensUnionsWithoutTheirEmptyBranches() {
     assertThat(
             outline(
