@@ -25,7 +25,12 @@
     <module>sql-parser</module>
     <module>planner</module>
     <module>api</module>
+    <module>ui</module>
     <module>cli</module>
+    <module>s3</module>
+    <module>hdfs</module>
+    <module>spark</module>
+    <module>examples</module>
     <module>tpch-queries</module>
     <module>benchmarks</module>
   </modules>
@@ -37,8 +42,11 @@
     <maven.compiler.target>17</maven.compiler.target>
     <antlr.version>4.13.1</antlr.version>
     <arrow.version>19.0.0</arrow.version>
+    <aws.version>2.59.7</aws.version>
+    <hadoop.version>3.5.0</hadoop.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <spark.version>4.3.0</spark.version>
   </properties>
 
   <dependencyManagement>
@@ -133,6 +141,41 @@
             <argLine>-Xmx3g -Dfile.encoding=UTF-8</argLine>
           </configuration>
         </plugin>
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>**/module-info.class</exclude>
+                      <exclude>META-INF/DEPENDENCIES</exclude>
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                    <manifestEntries>
+                      <Multi-Release>true</Multi-Release>
+                      <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                    </manifestEntries>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
@@ -159,6 +202,9 @@
           <name>!skipTests</name>
         </property>
       </activation>
+      <modules>
+        <module>architecture</module>
+      </modules>
       <dependencies>
         <dependency>
           <groupId>org.junit.jupiter</groupId>

@@ -51,7 +51,7 @@
         <dependency>
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-sql_2.13</artifactId>
-          <version>4.3.0</version>
+          <version>${spark.version}</version>
           <classifier>tests</classifier>
           <scope>test</scope>
           <exclusions>

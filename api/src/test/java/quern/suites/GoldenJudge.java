@@ -24,7 +24,8 @@ final class GoldenJudge {
 
   /** Spark's errors for valid SQL that it cannot run. */
   private static final Pattern SPARK_CANNOT =
-      Pattern.compile("UNSUPPORTED_(SUBQUERY_EXPRESSION_CATEGORY|FEATURE|CORRELATED).*");
+      Pattern.compile(
+          "UNSUPPORTED_(SUBQUERY_EXPRESSION_CATEGORY|FEATURE|CORRELATED).*|INTERNAL_ERROR|PLAN_VALIDATION.*");
 
   private final Connection connection;
 

@@ -1,4 +1,4 @@
-package quern.cli;
+package quern.architecture;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
@@ -20,7 +20,8 @@ class ModuleDependenciesTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("quern");
 
-  private static final Layer JAVA = new Layer(List.of("java..", "javax..", "org.jspecify.."));
+  private static final Layer JAVA =
+      new Layer(List.of("java..", "javax..", "com.sun.management", "org.jspecify.."));
   private static final Layer ERRORS = new Layer(List.of("quern.error.."), JAVA);
   private static final Layer CALCITE =
       new Layer(List.of("org.apache.calcite..", "com.google.common..", "org.checkerframework.."));
@@ -39,10 +40,33 @@ class ModuleDependenciesTest {
       new Layer(List.of("quern.sql.."), ERRORS, CALCITE, library("org.antlr.."));
   private static final Layer PLANNER = new Layer(List.of("quern.planner.."), SQL_PARSER, FORMATS);
   private static final Layer API = new Layer(List.of("quern", "quern.jdbc.."), PLANNER);
-  private static final Layer CLI = new Layer(List.of("quern.cli.."), API, library("picocli.."));
+  private static final Layer UI =
+      new Layer(List.of("quern.ui.."), API, library("com.sun.net.httpserver"));
+  private static final Layer CLI =
+      new Layer(List.of("quern.cli.."), UI, library("picocli..", "org.jline.."));
+  private static final Layer S3 =
+      new Layer(List.of("quern.s3.."), RDD_CORE, library("software.amazon.awssdk.."));
+  private static final Layer HDFS =
+      new Layer(List.of("quern.hdfs.."), RDD_CORE, library("org.apache.hadoop.."));
+  private static final Layer SPARK =
+      new Layer(List.of("quern.spark.."), API, library("org.apache.spark..", "scala.."));
+  private static final Layer EXAMPLES = new Layer(List.of("quern.examples.."), API);
 
   static List<Layer> modules() {
-    return List.of(ERRORS, RDD_CORE, EXECUTION, FORMATS, SQL_PARSER, PLANNER, API, CLI);
+    return List.of(
+        ERRORS,
+        RDD_CORE,
+        EXECUTION,
+        FORMATS,
+        SQL_PARSER,
+        PLANNER,
+        API,
+        UI,
+        CLI,
+        S3,
+        HDFS,
+        SPARK,
+        EXAMPLES);
   }
 
   @ParameterizedTest
@@ -54,12 +78,17 @@ class ModuleDependenciesTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(module.reachable().toArray(String[]::new))
+        .allowEmptyShould(true)
         .check(PRODUCT);
   }
 
   @Test
   void everyClassBelongsToAModule() {
-    classes().should().resideInAnyPackage(CLI.reachable().toArray(String[]::new)).check(PRODUCT);
+    classes()
+        .should()
+        .resideInAnyPackage(
+            modules().stream().flatMap(module -> module.packages().stream()).toArray(String[]::new))
+        .check(PRODUCT);
   }
 
   @Test
@@ -74,8 +103,16 @@ class ModuleDependenciesTest {
   }
 
   @Test
-  void staticFieldsAreFinal() {
-    fields().that().areStatic().should().beFinal().check(PRODUCT);
+  void staticFieldsAreFinalButInGeneratedCode() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideOutsideOfPackage("quern.sql.grammar")
+        .should()
+        .beFinal()
+        .check(PRODUCT);
   }
 
   private static Layer library(String... packages) {
