@@ -50,29 +50,7 @@ final class DictionaryFilter {
 
   /** Writes the offsets of the rows that pass to {@code out}, which may be their own. */
   int select(Rows rows, int[] out) {
-    int[] ids = column.readIds(rows);
-    int[] offsets = rows.offsets();
-    return offsets == null
-        ? select(passes, ids, rows.count(), out)
-        : select(passes, ids, offsets, rows.count(), out);
-  }
-
-  private static int select(byte[] passes, int[] ids, int count, int[] out) {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      out[kept] = i;
-      kept += passes[ids[i]];
-    }
-    return kept;
-  }
-
-  private static int select(byte[] passes, int[] ids, int[] offsets, int count, int[] out) {
-    int kept = 0;
-    for (int i = 0; i < count; i++) {
-      out[kept] = offsets[i];
-      kept += passes[ids[i]];
-    }
-    return kept;
+    return column.select(passes, rows, out);
   }
 
   private void evaluate(Vector dictionary) {

@@ -12,9 +12,9 @@ final class DistinctEstimator {
   private DistinctEstimator() {}
 
   /**
-   * Equal neighbours count as one draw, or a sorted column would seem to have few values. The
-   * values that were not drawn are then estimated from those drawn once and twice (Chao's
-   * estimator), and can be no more than the table has stretches of equal neighbours.
+   * Equal neighbours count as one draw, even with NULLs between them, or a sorted column would seem
+   * to have few values. The values that were not drawn are then estimated from those drawn once and
+   * twice (Chao's estimator), and can be no more than the table has stretches of equal neighbours.
    */
   static long estimate(Vector sample, long tableRows) {
     Map<Object, Integer> draws = new HashMap<>();
@@ -33,7 +33,7 @@ final class DistinctEstimator {
         changes += fresh ? 1 : 0;
       }
       values += value == null ? 0 : 1;
-      previous = value;
+      previous = value == null ? previous : value;
     }
     if (sample.length() == tableRows || values == 0) {
       return draws.size();

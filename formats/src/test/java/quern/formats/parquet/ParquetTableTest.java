@@ -51,7 +51,7 @@ class ParquetTableTest extends FilesTest {
             write(
                 "a.parquet",
                 """
-        SELECT range * 7 AS key, range // 4 * 100 AS clustered, md5((hash(range) % 30000)::VARCHAR) AS scattered,
+        SELECT range * 7 AS key, CASE WHEN hash(range) % 9 > 0 THEN range // 4 * 100 END AS clustered, md5((hash(range) % 30000)::VARCHAR) AS scattered,
           nullif(range % 10, 0) * 5 AS few, range // 5000 * 9 AS sorted
         FROM range(200000)
         """,

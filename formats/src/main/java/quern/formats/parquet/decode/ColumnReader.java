@@ -3,7 +3,6 @@ package quern.formats.parquet.decode;
 import static java.util.Objects.requireNonNull;
 import static quern.formats.parquet.metadata.DamageException.check;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
 import quern.execution.memory.Allocator;
@@ -28,8 +27,7 @@ public final class ColumnReader implements AutoCloseable {
   private final Presence presence;
   private final ValueDecoder decoder;
   private final Converter converter;
-  private final HybridRuns dictionaryIds = new HybridRuns();
-  private int[] ids = {};
+  private final DictionaryIds ids;
 
   private @Nullable Chunk chunk;
   private @Nullable PageHeader dictionaryPage;
@@ -52,6 +50,7 @@ public final class ColumnReader implements AutoCloseable {
     this.presence = new Presence(allocator);
     this.decoder = new ValueDecoder(allocator);
     this.converter = new Converter(allocator);
+    this.ids = new DictionaryIds(allocator);
   }
 
   public void open(PageSource source, Column column, RowGroup group) {
@@ -111,61 +110,20 @@ public final class ColumnReader implements AutoCloseable {
     }
     Rows inPage = rows.from(pageStart);
     Buffer validity = presence.validity(inPage);
-    Rows indexes = presence.locate(inPage);
-    return values != null
-        ? values.read(type(), indexes, validity, allocator)
-        : lookUp(indexes, validity);
+    return values == null
+        ? ids.lookUp(dictionary(), inPage, validity)
+        : values.read(type(), presence.locate(inPage), validity, allocator);
   }
 
   /**
-   * The dictionary ids of some rows of a page that {@link #hasIds}, valid until the next read. A
-   * NULL has the id after the dictionary's last.
+   * Selects rows of a page that {@link #hasIds}, and gives their number.
+   *
+   * @param passes 1 or 0 for each entry of the dictionary, and after those for NULL
+   * @param out gets the offsets of the rows that pass, and may be their own array
    */
-  public int[] readIds(Rows rows) {
+  public int select(byte[] passes, Rows rows, int[] out) {
     load();
-    int nullId = dictionary().length();
-    int[] out = ids(rows.count());
-    if (presence.values() == 0) {
-      Arrays.fill(out, 0, rows.count(), nullId);
-      return out;
-    }
-    Rows inPage = rows.from(pageStart);
-    dictionaryIds.read(presence.locate(inPage), out);
-    try (Buffer validity = presence.validity(inPage)) {
-      for (int start = 0; validity != null && start < rows.count(); start += Long.SIZE) {
-        long nulls =
-            ~validity.getLong(start >>> 6)
-                & (-1L >>> Math.max(0, start + Long.SIZE - rows.count()));
-        for (; nulls != 0; nulls &= nulls - 1) {
-          out[start + Long.numberOfTrailingZeros(nulls)] = nullId;
-        }
-      }
-    }
-    return out;
-  }
-
-  private Vector lookUp(Rows indexes, @Nullable Buffer validity) {
-    int count = indexes.count();
-    int[] found = ids(count);
-    dictionaryIds.read(indexes, found);
-    Vector entries = dictionary();
-    int width = entries.layout().width();
-    if (width > 0) {
-      return new FixedValues(entries.data(), 0, width)
-          .read(entries.type(), new Rows(0, found, count), validity, allocator);
-    }
-    Buffer indices = allocator.allocate((long) Integer.BYTES * count);
-    for (int i = 0; i < count; i++) {
-      indices.setInt(i, found[i]);
-    }
-    return Vector.dictionary(count, validity, indices, entries.retain());
-  }
-
-  private int[] ids(int count) {
-    if (ids.length < count) {
-      ids = new int[count + count / 2];
-    }
-    return ids;
+    return ids.select(passes, rows.from(pageStart), out);
   }
 
   private void nextPage(Chunk in) {
@@ -193,13 +151,12 @@ public final class ColumnReader implements AutoCloseable {
     presence.load(in.column().optional() ? levels(header, stored, body) : null, header.values());
     int count = presence.values();
     values = null;
-    if (count == 0) {
-      return;
-    }
-    if (header.encoding() == Encoding.DICTIONARY) {
-      dictionaryIds.load(body, body.readByte(), count, dictionarySize - 1);
-      check(dictionarySize > 0, "a page refers to a dictionary that is missing or empty");
-    } else {
+    if (hasIds()) {
+      ids.load(body, presence, header.values(), dictionarySize);
+    } else if (count > 0) {
+      check(
+          header.encoding() != Encoding.DICTIONARY,
+          "a page refers to a dictionary that is missing");
       values = decode(header.encoding(), body, count);
     }
   }
@@ -246,5 +203,6 @@ public final class ColumnReader implements AutoCloseable {
     presence.close();
     decoder.close();
     converter.close();
+    ids.close();
   }
 }

@@ -33,7 +33,7 @@ final class DeltaDecoder {
         for (long at = (long) done * width, end = at + (long) length * width;
             at < end;
             at += width, bit += bits) {
-          value += least + BitUnpacker.wide(in.buffer(), bit, bits);
+          value += least + BitUnpacker.read(in.buffer(), bit, bits);
           out.setLongAt(at, value);
         }
         in.take(Math.min(in.remaining(), ((long) (miniblockSize - length) * bits) >>> 3));

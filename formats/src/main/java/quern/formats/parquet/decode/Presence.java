@@ -8,7 +8,7 @@ import quern.execution.vector.Bitmaps;
 /** Which rows of a page have a value, and where that is among the page's values. */
 final class Presence implements AutoCloseable {
   private final Allocator allocator;
-  private final HybridRuns levels = new HybridRuns();
+
   private final Scratch scratch;
 
   /** A bit a row, and from {@link #ranksAt} the set bits before each word. Null without NULLs. */
@@ -30,14 +30,15 @@ final class Presence implements AutoCloseable {
     if (in == null) {
       return;
     }
-    levels.load(in, 1, rows, 1);
-    if (levels.isAll(1)) {
+    HybridRuns levels = new HybridRuns(in, 1, rows);
+    if (!levels.next()
+        || (levels.length() == rows && !levels.isPacked() && levels.repeated() == 1)) {
       return;
     }
     long words = Bitmaps.bytes(rows) / Long.BYTES;
     ranksAt = 2 * words;
     Buffer bits = scratch.reserve(words * (Long.BYTES + Integer.BYTES));
-    bits.fill(0, words * Long.BYTES, (byte) 0);
+
     levels.toBitmap(bits);
     values = 0;
     for (long word = 0; word < words; word++) {
@@ -45,6 +46,11 @@ final class Presence implements AutoCloseable {
       values += Long.bitCount(bits.getLong(word));
     }
     bitmap = values == rows ? null : bits;
+  }
+
+  /** A bit for each row, or null if none is NULL. */
+  @Nullable Buffer bitmap() {
+    return bitmap;
   }
 
   /** The rows that are not NULL. */
@@ -98,7 +104,7 @@ final class Presence implements AutoCloseable {
 
   private static long word(Buffer bits, Rows rows, int start, int count) {
     if (rows.offsets() == null) {
-      return BitUnpacker.wide(bits, rows.row(start), count);
+      return BitUnpacker.read(bits, rows.row(start), count);
     }
     long word = 0;
     for (int i = 0; i < count; i++) {

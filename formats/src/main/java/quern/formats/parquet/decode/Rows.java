@@ -3,7 +3,7 @@ package quern.formats.parquet.decode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Row numbers that never descend: {@code base} plus each of the first {@code count} offsets.
+ * Row numbers in ascending order: {@code base} plus each of the first {@code count} offsets.
  *
  * @param offsets null for 0, 1, 2 and so on
  */

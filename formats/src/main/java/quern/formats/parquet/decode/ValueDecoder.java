@@ -64,11 +64,8 @@ final class ValueDecoder implements AutoCloseable {
     if (encoding == Encoding.PLAIN) {
       start = in.take((count + 7L) >>> 3);
     } else {
-      HybridRuns runs = new HybridRuns();
-      runs.load(in.takeSized(), 1, count, 1);
       bits = bounds.reserve(Bitmaps.bytes(count));
-      bits.fill(0, Bitmaps.bytes(count), (byte) 0);
-      runs.toBitmap(bits);
+      new HybridRuns(in.takeSized(), 1, count).toBitmap(bits);
     }
     Buffer out = decoded.reserve(count);
     for (long group = 0; group < (count + 7L) >>> 3; group++) {
