@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.function.Arguments;
+import quern.execution.function.CallSite;
+import quern.execution.function.Calls;
+import quern.execution.function.Expansion;
 import quern.execution.function.text.Utf8;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
@@ -112,6 +115,13 @@ public final class Texts {
                 arguments.implicit(
                     i, IntStream.of(texts).anyMatch(at -> at == i) ? text : Primitive.INT))
         .toList();
+  }
+
+  /** A call of {@code function} on the same arguments, with NULL in place of its errors. */
+  static Expansion orNull(String function, CallSite site) {
+    return new Expansion(
+        Calls.orNull(
+            Calls.call(function, IntStream.range(0, site.size()).mapToObj(site::expr).toList())));
   }
 
   static QuernException invalid(String problem) {
