@@ -7,7 +7,7 @@ import quern.execution.vector.Bitmaps;
 import quern.execution.vector.Vector;
 
 /** Counts the rows in which no argument is NULL. */
-final class Count extends WordStates {
+final class Count extends WordStates implements RunAccumulator {
   Count(Allocator allocator) {
     super(1, allocator);
   }
@@ -28,6 +28,11 @@ final class Count extends WordStates {
       states.setLong(groups[row], states.getLong(groups[row]) + (valid.getBit(row) ? 1 : 0));
     }
     valid.close();
+  }
+
+  @Override
+  public void addRun(int group, Vector[] arguments, int[] rows, int from, int to) {
+    states.setLong(group, states.getLong(group) + (to - from));
   }
 
   @Override

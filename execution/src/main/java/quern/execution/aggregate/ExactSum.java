@@ -17,7 +17,7 @@ import quern.execution.vector.VectorBuilder;
  * <p>A group's sum is {@code carries * 2^64 + low} with a signed {@code low}: while it fits one
  * word, as nearly all do, adding touches nothing else.
  */
-final class ExactSum extends WordStates {
+final class ExactSum extends WordStates implements RunAccumulator {
   static final List<DataType> STATE_TYPES =
       List.of(new DecimalType(DecimalType.MAX_PRECISION, 0), Primitive.BIGINT);
 
@@ -44,6 +44,22 @@ final class ExactSum extends WordStates {
       addWides(groups, values.data(), rows);
     } else {
       addAny(groups, values, rows);
+    }
+  }
+
+  @Override
+  public void addRun(int group, Vector[] arguments, int[] rows, int from, int to) {
+    Vector values = arguments[0];
+    if (values.layout() == Layout.INT64) {
+      addLongRun(group, values.data(), rows, from, to);
+    } else if (values.layout() == Layout.INT128) {
+      addWideRun(group, values.data(), rows, from, to);
+    } else {
+      long sum = 0;
+      for (int i = from; i < to; i++) {
+        sum += values.getLong(rows[i]);
+      }
+      addLong(group, sum, to - from);
     }
   }
 
@@ -78,6 +94,42 @@ final class ExactSum extends WordStates {
       totals.append(states.getLong(at + LOW), high(at), states.getLong(at + COUNT), out);
     }
     return out.build();
+  }
+
+  private void addLongRun(int group, Buffer values, int[] rows, int from, int to) {
+    long wrapped = 0;
+    long upperHalves = 0;
+    for (int i = from; i < to; i++) {
+      long value = values.getLong(rows[i]);
+      wrapped += value;
+      upperHalves += value >> 32;
+    }
+    addHalves(group, wrapped, upperHalves, to - from);
+  }
+
+  private void addWideRun(int group, Buffer values, int[] rows, int from, int to) {
+    long wrapped = 0;
+    long upperHalves = 0;
+    long beyondLong = 0;
+    for (int i = from; i < to; i++) {
+      long low = values.getLong(2L * rows[i]);
+      wrapped += low;
+      upperHalves += low >> 32;
+      beyondLong |= values.getLong(2L * rows[i] + 1) ^ (low >> 63);
+    }
+    if (beyondLong == 0) {
+      addHalves(group, wrapped, upperHalves, to - from);
+      return;
+    }
+    for (int i = from; i < to; i++) {
+      addWide(group, values.getLong(2L * rows[i]), values.getLong(2L * rows[i] + 1), 1);
+    }
+  }
+
+  /** Adds longs whose sum may have wrapped; that of their upper halves shows how often. */
+  private void addHalves(int group, long wrapped, long upperHalves, int count) {
+    long lowerHalves = wrapped - (upperHalves << 32);
+    addWide(group, wrapped, (upperHalves + (lowerHalves >>> 32)) >> 32, count);
   }
 
   private void addLongs(int[] groups, Buffer values, int rows) {

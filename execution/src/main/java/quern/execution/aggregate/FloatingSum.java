@@ -8,7 +8,7 @@ import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 
 /** The sum or average of floating-point numbers. */
-final class FloatingSum extends WordStates {
+final class FloatingSum extends WordStates implements RunAccumulator {
   static final List<DataType> STATE_TYPES = List.of(Primitive.DOUBLE, Primitive.BIGINT);
 
   private final boolean average;
@@ -26,6 +26,17 @@ final class FloatingSum extends WordStates {
         addTo(groups[row], values.getDouble(row), 1);
       }
     }
+  }
+
+  @Override
+  public void addRun(int group, Vector[] arguments, int[] rows, int from, int to) {
+    Vector values = arguments[0];
+    double sum = states.getDouble(2L * group);
+    for (int i = from; i < to; i++) {
+      sum += values.getDouble(rows[i]);
+    }
+    states.setDouble(2L * group, 0);
+    addTo(group, sum, to - from);
   }
 
   @Override

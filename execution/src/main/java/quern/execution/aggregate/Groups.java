@@ -23,6 +23,8 @@ final class Groups implements AutoCloseable {
   private final GroupTable table;
   private final Accumulator[] accumulators;
   private final int[] stateWidths;
+  private final Runs runs = new Runs();
+  private final int runAccumulators;
   private int[] groups = {};
 
   Groups(Aggregation aggregation, ExecContext context) {
@@ -38,6 +40,8 @@ final class Groups implements AutoCloseable {
       accumulators[i].grow(table.size());
       stateWidths[i] = Aggregation.stateTypes(call).size();
     }
+    runAccumulators =
+        (int) Arrays.stream(accumulators).filter(RunAccumulator.class::isInstance).count();
   }
 
   int size() {
@@ -74,6 +78,11 @@ final class Groups implements AutoCloseable {
 
   private void accumulate(Batch batch, int groupCount) {
     int state = keyColumns.length;
+    boolean inRuns =
+        aggregation.phase() != Aggregation.Phase.FINAL && Runs.pay(groupCount, runAccumulators);
+    if (inRuns) {
+      runs.sort(groups, batch.rows(), groupCount);
+    }
     for (int i = 0; i < accumulators.length; i++) {
       accumulators[i].grow(groupCount);
       if (aggregation.phase() == Aggregation.Phase.FINAL) {
@@ -83,12 +92,13 @@ final class Groups implements AutoCloseable {
             batch.rows());
         state += stateWidths[i];
       } else {
-        addRows(aggregation.calls().get(i), accumulators[i], batch);
+        addRows(aggregation.calls().get(i), accumulators[i], batch, inRuns);
       }
     }
   }
 
-  private void addRows(AggregateCall call, Accumulator accumulator, Batch batch) {
+  private void addRows(AggregateCall call, Accumulator accumulator, Batch batch, boolean inRuns) {
+    boolean nulls = false;
     Vector[] arguments = new Vector[call.arguments().size()];
     for (int i = 0; i < arguments.length; i++) {
       Expr argument = call.arguments().get(i);
@@ -96,12 +106,15 @@ final class Groups implements AutoCloseable {
           argument instanceof ColumnRef column
               ? batch.column(column.index()).retain()
               : Vectors.constant((Literal) argument, batch.rows(), allocator);
+      nulls |= arguments[i].mayHaveNulls();
     }
     ColumnRef filter = call.filter();
-    if (filter == null) {
-      accumulator.add(groups, arguments, batch.rows());
-    } else {
+    if (filter != null) {
       addChosen(accumulator, arguments, batch.column(filter.index()));
+    } else if (inRuns && !nulls && accumulator instanceof RunAccumulator byRun) {
+      runs.addTo(byRun, arguments);
+    } else {
+      accumulator.add(groups, arguments, batch.rows());
     }
     Vector.closeAll(arguments);
   }

@@ -70,23 +70,25 @@ final class Slots implements AutoCloseable {
     entries.close();
   }
 
+  /** Adds the entry of a key that the table lacks, for which there is room. */
+  void add(long entry) {
+    long slot = entry >>> shift();
+    while (entries.getLong(slot) != 0) {
+      slot = (slot + 1) & mask();
+    }
+    entries.setLong(slot, entry);
+  }
+
   private void resize(int newBits) {
     long oldSlots = 1L << bits;
-    Buffer larger = allocator.allocateZeroed(8L << newBits);
+    Buffer old = entries;
+    entries = allocator.allocateZeroed(8L << newBits);
     bits = newBits;
-    int shift = shift();
-    long mask = mask();
-    for (int old = 0; old < oldSlots; old++) {
-      long entry = entries.getLong(old);
-      if (entry != 0) {
-        long slot = entry >>> shift;
-        while (larger.getLong(slot) != 0) {
-          slot = (slot + 1) & mask;
-        }
-        larger.setLong(slot, entry);
+    for (int slot = 0; slot < oldSlots; slot++) {
+      if (old.getLong(slot) != 0) {
+        add(old.getLong(slot));
       }
     }
-    entries.close();
-    entries = larger;
+    old.close();
   }
 }

@@ -81,16 +81,19 @@ final class ValueTable implements AutoCloseable {
   private void assignByDictionary(Vector values, int rows, int[] ids) {
     int[] known = idsOf(values.values());
     Buffer indices = values.indices();
+    int allIds = 0;
     for (int row = 0; row < rows; row++) {
-      int index = indices.getInt(row);
-      int id = known[index];
+      ids[row] = known[indices.getInt(row)];
+      allIds |= ids[row];
+    }
+    for (int row = 0; (allIds < 0 || values.mayHaveNulls()) && row < rows; row++) {
       if (values.isNull(row)) {
-        id = idOf(values, row);
-      } else if (id == UNSEEN) {
-        id = idOf(values, row);
-        known[index] = id;
+        ids[row] = idOf(values, row);
+      } else if (ids[row] == UNSEEN) {
+        int index = indices.getInt(row);
+        known[index] = known[index] == UNSEEN ? idOf(values, row) : known[index];
+        ids[row] = known[index];
       }
-      ids[row] = id;
     }
   }
 

@@ -1,5 +1,6 @@
 package quern.execution.hash;
 
+import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 
@@ -11,11 +12,15 @@ final class WordTable implements AutoCloseable {
   private Buffer keys;
   private int size;
 
+  /** Stands in for the slots until the keys spread too far. */
+  private @Nullable DirectIds direct;
+
   WordTable(int width, Allocator allocator) {
     this.width = width;
     this.allocator = allocator;
     this.slots = new Slots(allocator);
     this.keys = allocator.allocate(0);
+    this.direct = width == 1 ? new DirectIds(allocator) : null;
   }
 
   int width() {
@@ -32,8 +37,18 @@ final class WordTable implements AutoCloseable {
 
   /** Writes the id of each key to {@code ids}. The keys lie one after another in {@code words}. */
   void assign(long[] words, int rows, int[] ids) {
-    slots.reserve((long) size + rows);
     keys = allocator.grow(keys, 8L * width * size, 8L * width * ((long) size + rows));
+    if (direct != null) {
+      int count = direct.assign(words, rows, ids, keys, size);
+      if (count >= 0) {
+        size = count;
+        return;
+      }
+      direct.close();
+      direct = null;
+      hashKnownKeys();
+    }
+    slots.reserve((long) size + rows);
     if (width == 1) {
       assignNarrow(words, rows, ids);
     } else {
@@ -45,6 +60,16 @@ final class WordTable implements AutoCloseable {
   public void close() {
     slots.close();
     keys.close();
+    if (direct != null) {
+      direct.close();
+    }
+  }
+
+  private void hashKnownKeys() {
+    slots.reserve(size);
+    for (int id = 0; id < size; id++) {
+      slots.add(Slots.entry(RowHashes.mix(0, keys.getLong(id)), id));
+    }
   }
 
   private void assignNarrow(long[] words, int rows, int[] ids) {
