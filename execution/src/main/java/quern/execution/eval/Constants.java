@@ -1,5 +1,6 @@
 package quern.execution.eval;
 
+import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.QuerySettings;
@@ -7,6 +8,7 @@ import quern.execution.expr.Call;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.function.Argument;
+import quern.execution.function.Coercion;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionRegistry;
 import quern.execution.function.logic.InList;
@@ -27,6 +29,10 @@ public final class Constants {
   public static Literal evaluate(Expr expr, QuerySettings settings) {
     if (expr instanceof Literal literal) {
       return literal;
+    }
+    Literal widened = widenedInteger(expr);
+    if (widened != null) {
+      return widened;
     }
     MemoryBudget budget = new MemoryBudget(MOST_BYTES);
     try (BufferPool pool = new BufferPool(budget);
@@ -61,6 +67,19 @@ public final class Constants {
     } catch (QuernException e) {
       return call;
     }
+  }
+
+  /** The commonest constant by far, as in a long IN list, needs no memory set up for it. */
+  private static @Nullable Literal widenedInteger(Expr expr) {
+    if (expr instanceof Call call
+        && call.function().equals("cast")
+        && call.argument(0) instanceof Literal from
+        && from.type().isIntegral()
+        && call.type().isIntegral()
+        && Coercion.isLossless(from.type(), call.type())) {
+      return new Literal(from.value(), call.type());
+    }
+    return null;
   }
 
   private static Literal evaluate(Expr expr, ExecContext context) {
