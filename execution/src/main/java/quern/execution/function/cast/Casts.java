@@ -43,6 +43,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.IntervalType;
 import quern.execution.type.Layout;
+import quern.execution.type.MapType;
 import quern.execution.type.Primitive;
 import quern.execution.vector.Vectors;
 
@@ -121,7 +122,12 @@ public final class Casts implements FunctionFamily {
     if (from == STRING) {
       return parsing(site, orNull);
     }
-    if (Coercion.isNested(from)) {
+    // A key cannot become NULL, so its whole map does.
+    boolean keyMayFail =
+        from instanceof MapType source
+            && to instanceof MapType target
+            && canFail(source.key(), target.key());
+    if (Coercion.isNested(from) && !(orNull && keyMayFail)) {
       return nested(site);
     }
     return orNull && canFail(from, to)

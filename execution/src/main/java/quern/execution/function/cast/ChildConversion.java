@@ -1,8 +1,11 @@
 package quern.execution.function.cast;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
 import quern.execution.function.CallSite;
 import quern.execution.function.VectorKernel;
 import quern.execution.memory.Buffer;
@@ -43,9 +46,17 @@ record ChildConversion(CallSite site) implements VectorKernel {
   private Vector struct(Vector input, int rows) {
     int[] positions = new int[rows];
     Arrays.setAll(positions, row -> input.isNull(row) ? -1 : input.position(row));
-    Vector[] fields = new Vector[input.childCount()];
-    Arrays.setAll(fields, field -> convert(input, field, positions));
-    return Vector.struct(site.type(), rows, validity(input), fields);
+    List<Vector> fields = new ArrayList<>();
+    try {
+      for (int field = 0; field < input.childCount(); field++) {
+        fields.add(convert(input, field, positions));
+      }
+    } catch (QuernException e) {
+      // Under TRY_CAST the query goes on.
+      fields.forEach(Vector::close);
+      throw e;
+    }
+    return Vector.struct(site.type(), rows, validity(input), fields.toArray(new Vector[0]));
   }
 
   private Vector convert(Vector input, int child, int[] positions) {
