@@ -12,6 +12,9 @@ import quern.execution.function.collection.ArraySorts;
 import quern.execution.function.collection.Generators;
 import quern.execution.function.collection.LambdaFunctions;
 import quern.execution.function.collection.MapFunctions;
+import quern.execution.function.hash.HashFunctions;
+import quern.execution.function.json.CsvFunctions;
+import quern.execution.function.json.JsonFunctions;
 import quern.execution.function.logic.ChoiceFunctions;
 import quern.execution.function.logic.LogicOperators;
 import quern.execution.function.number.ArithmeticOperators;
@@ -19,8 +22,12 @@ import quern.execution.function.number.BitFunctions;
 import quern.execution.function.number.MathFunctions;
 import quern.execution.function.number.NumberFunctions;
 import quern.execution.function.number.RoundingFunctions;
+import quern.execution.function.string.Encodings;
+import quern.execution.function.string.RegexFunctions;
 import quern.execution.function.string.StringEdits;
 import quern.execution.function.string.StringSearches;
+import quern.execution.function.string.TextFormats;
+import quern.execution.function.string.UrlFunctions;
 import quern.execution.function.text.CommonStrings;
 import quern.execution.function.time.CalendarFunctions;
 import quern.execution.function.time.TimeConstructors;
@@ -56,10 +63,17 @@ public enum Family {
   TIME_CONSTRUCTORS("Dates and times"),
   STRING_EDITS("Strings"),
   STRING_SEARCHES("Strings"),
+  REGEX("Regular expressions and URLs"),
   ARRAY_EDITS("Arrays"),
   ARRAY_SETS("Arrays"),
   ARRAY_SORTS("Arrays"),
-  LAMBDAS("Lambdas");
+  LAMBDAS("Lambdas"),
+  TEXT_FORMATS("Strings"),
+  HASHES("Hashes and identity"),
+  JSON("JSON and CSV"),
+  CSV("JSON and CSV"),
+  ENCODINGS("Strings"),
+  URLS("Regular expressions and URLs");
 
   private final String title;
 
@@ -97,10 +111,17 @@ public enum Family {
       case TIME_CONSTRUCTORS -> new TimeConstructors();
       case STRING_EDITS -> new StringEdits();
       case STRING_SEARCHES -> new StringSearches();
+      case REGEX -> new RegexFunctions();
       case ARRAY_EDITS -> new ArrayEdits();
       case ARRAY_SETS -> new ArraySets();
       case ARRAY_SORTS -> new ArraySorts();
       case LAMBDAS -> new LambdaFunctions();
+      case TEXT_FORMATS -> new TextFormats();
+      case HASHES -> new HashFunctions();
+      case JSON -> new JsonFunctions();
+      case CSV -> new CsvFunctions();
+      case ENCODINGS -> new Encodings();
+      case URLS -> new UrlFunctions();
     };
   }
 }
