@@ -93,6 +93,13 @@ class AnalyzerTest {
   }
 
   @Test
+  void doublingOperandsAreRefused() {
+    String nested = "CASE ".repeat(40) + "id" + " WHEN 1 THEN 2 WHEN 2 THEN 3 END".repeat(40);
+    assertThatThrownBy(() -> bind("SELECT " + nested + " FROM 'f'"))
+        .hasMessageContainingAll("LIMIT_EXCEEDED", "10000 calls");
+  }
+
+  @Test
   void wideQueriesBind() {
     assertThat(
             bind("SELECT "

@@ -51,6 +51,9 @@ public final class ExpressionBinder {
   private static final Set<String> NILADIC =
       Set.of("current_date", "current_timestamp", "current_user", "user", "session_user");
 
+  /** A value that is repeated within a repeated value doubles the expression at every level. */
+  private static final int MAX_REPEATED_CALLS = 10_000;
+
   private final Catalog catalog;
   private final List<Literal> parameters;
   private final Symbols symbols;
@@ -148,6 +151,14 @@ public final class ExpressionBinder {
 
   /** A form of {@code value} that an expression may hold several times. */
   Expr reusable(Expr value) {
+    if (Sizes.calls(value, MAX_REPEATED_CALLS) > MAX_REPEATED_CALLS) {
+      throw new QuernException(
+              ErrorCode.LIMIT_EXCEEDED,
+              "An operand of CASE, BETWEEN or a SQL function expands to more than "
+                  + MAX_REPEATED_CALLS
+                  + " calls")
+          .withHint("Give it an alias in a subquery.");
+    }
     return Exprs.isDeterministic(value) || Typing.readsFreeVariable(value, Integer.MAX_VALUE)
         ? value
         : symbols.defer("value", new Deferred.Named(value), null);

@@ -3,7 +3,6 @@ package quern.planner.analysis.query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -11,6 +10,7 @@ import java.util.stream.Stream;
 import quern.execution.expr.Call;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.planner.analysis.expression.Sizes;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Emitter;
 import quern.planner.analysis.plan.Symbols;
@@ -26,8 +26,10 @@ final class KeyIndex {
   private final Symbols symbols;
   private final List<Expr> keys = new ArrayList<>();
   private final Map<Expr, Integer> positions = new HashMap<>();
-  private final Set<String> functions = new HashSet<>();
+
   private final List<ColumnRef> subqueries = new ArrayList<>();
+
+  private int largest;
 
   KeyIndex(Symbols symbols) {
     this.symbols = symbols;
@@ -44,9 +46,7 @@ final class KeyIndex {
       return position;
     }
     subqueries.addAll(symbols.find(List.of(key), Deferred.Subquery.class));
-    if (key instanceof Call call) {
-      functions.add(call.function());
-    }
+    largest = Math.max(largest, Sizes.calls(key, Integer.MAX_VALUE));
     positions.put(canonical(key), keys.size());
     keys.add(key);
     return keys.size() - 1;
@@ -54,9 +54,7 @@ final class KeyIndex {
 
   /** The position of the key that {@code expr} is, or -1. */
   int find(Expr expr) {
-    return expr instanceof Call call && !functions.contains(call.function())
-        ? -1
-        : positions.getOrDefault(canonical(expr), -1);
+    return Sizes.calls(expr, largest) > largest ? -1 : positions.getOrDefault(canonical(expr), -1);
   }
 
   private Expr canonical(Expr expr) {
