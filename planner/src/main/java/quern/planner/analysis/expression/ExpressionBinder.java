@@ -9,6 +9,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
+import quern.error.Position;
 import quern.error.QuernException;
 import quern.execution.QuerySettings;
 import quern.execution.eval.Exprs;
@@ -149,6 +150,11 @@ public final class ExpressionBinder {
     return catalog;
   }
 
+  /** The position for a cast that is made for {@code node}. */
+  public @Nullable Position place(SqlNode node) {
+    return typing.place(Positions.of(node));
+  }
+
   /** A form of {@code value} that an expression may hold several times. */
   Expr reusable(Expr value) {
     if (Sizes.calls(value, MAX_REPEATED_CALLS) > MAX_REPEATED_CALLS) {
@@ -239,7 +245,7 @@ public final class ExpressionBinder {
     // An integer that is cast to its own type is no longer a literal, whose digits narrow a
     // decimal.
     Coercion.requireCast(value.type(), type);
-    return new Call(cast.isTry ? "try_cast" : "cast", List.of(value), type, Positions.of(cast));
+    return new Call(cast.isTry ? "try_cast" : "cast", List.of(value), type, place(cast));
   }
 
   private Literal parameter(Parameter parameter) {

@@ -13,7 +13,6 @@ import quern.planner.analysis.scope.Scope;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TypeNames;
 import quern.sql.tree.IntervalLiteral;
-import quern.sql.tree.Literal.Type;
 
 /** The values of literals. */
 final class Literals {
@@ -40,7 +39,7 @@ final class Literals {
     return new Literal(interval.value, TypeNames.interval(interval.from, interval.to));
   }
 
-  private static Primitive primitive(Type type) {
+  private static Primitive primitive(quern.sql.tree.Literal.Type type) {
     return Primitive.valueOf(type.name());
   }
 

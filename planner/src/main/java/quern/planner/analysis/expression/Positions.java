@@ -18,6 +18,14 @@ public final class Positions {
         : new Position(position.getLineNum(), position.getColumnNum());
   }
 
+  /**
+   * An error in the text of a view or function, with that object's name in place of its position.
+   */
+  public static QuernException inside(String object, QuernException error) {
+    return new QuernException(error.code(), error.problem() + ", in " + object, error)
+        .withHint(error.hint());
+  }
+
   /** Runs {@code step}. An error that has no closer position gets that of {@code node}. */
   public static <T> T at(SqlNode node, Supplier<T> step) {
     try {

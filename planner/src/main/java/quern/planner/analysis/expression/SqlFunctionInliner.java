@@ -51,7 +51,9 @@ final class SqlFunctionInliner {
     }
     enter(call.name);
     try {
-      return body(function, parameters, scope.variables());
+      return binder.typing().onBehalfOf(call, () -> body(function, parameters, scope.variables()));
+    } catch (QuernException e) {
+      throw Positions.inside("the function " + Names.quoted(call.name), e);
     } finally {
       active.remove(call.name);
     }
@@ -155,6 +157,6 @@ final class SqlFunctionInliner {
         binder.bind(
             node,
             given == null ? Scope.empty(Environment.top(scope.environment().schema())) : scope);
-    return Typing.cast(value, parameter.type(), Positions.of(call));
+    return Typing.cast(value, parameter.type(), binder.place(call));
   }
 }

@@ -60,8 +60,8 @@ final class SubqueryBinder {
     for (int i = 0; i < values.size(); i++) {
       ColumnRef column = plan.columns().get(i);
       DataType type = comparisonType(values.get(i).type(), column.type());
-      tested.add(Typing.cast(values.get(i), type, Positions.of(call)));
-      candidates.add(binder.symbols().name(column), Typing.cast(column, type, Positions.of(call)));
+      tested.add(Typing.cast(values.get(i), type, binder.place(call)));
+      candidates.add(binder.symbols().name(column), Typing.cast(column, type, binder.place(call)));
     }
     return defer(Kind.IN, tested, closure, candidates.plan(), call);
   }

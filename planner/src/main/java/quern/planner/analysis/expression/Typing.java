@@ -3,6 +3,8 @@ package quern.planner.analysis.expression;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import quern.error.Position;
 import quern.error.QuernException;
@@ -28,6 +30,7 @@ import quern.execution.type.DataType;
 public final class Typing {
   private final QuerySettings settings;
   private int nondeterministicCalls;
+  private @Nullable Position use;
 
   Typing(QuerySettings settings) {
     this.settings = settings;
@@ -38,15 +41,34 @@ public final class Typing {
     FunctionDefinition definition = FunctionRegistry.get(function);
     nondeterministicCalls += definition.isDeterministic() ? 0 : 1;
     try {
-      return apply(definition, arguments, position);
+      return apply(definition, arguments, place(position));
     } catch (QuernException e) {
       // Some arguments must be constants. Others are not folded, as a literal can narrow a type.
       List<Expr> folded = arguments.stream().map(this::fold).toList();
       if (folded.equals(arguments)) {
         throw e;
       }
-      return apply(definition, folded, position);
+      return apply(definition, folded, place(position));
     }
+  }
+
+  /**
+   * Binds the text of a view or SQL function. Its positions lie in another statement, so its calls
+   * get that of the name that {@code user} spells in this one.
+   */
+  public <T> T onBehalfOf(SqlNode user, Supplier<T> step) {
+    Position outer = use;
+    use = place(Positions.of(user));
+    try {
+      return step.get();
+    } finally {
+      use = outer;
+    }
+  }
+
+  /** Where an error of a call at {@code position} should point. */
+  public @Nullable Position place(@Nullable Position position) {
+    return use == null ? position : use;
   }
 
   /** How many calls so far, such as {@code rand()}, would give another value if repeated. */

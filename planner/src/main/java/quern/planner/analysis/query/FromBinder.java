@@ -47,7 +47,10 @@ final class FromBinder {
   private Relation dispatch(SqlNode table, Environment environment) {
     if (table instanceof SqlIdentifier name) {
       return hints.apply(
-          queries.tables().bind(name.names, environment), Iterables.getLast(name.names));
+          expressions
+              .typing()
+              .onBehalfOf(name, () -> queries.tables().bind(name.names, environment)),
+          Iterables.getLast(name.names));
     } else if (table instanceof AliasedTable alias) {
       return hints.apply(
           aliased(bind(alias.table, environment), alias, queries.symbols()), alias.name);

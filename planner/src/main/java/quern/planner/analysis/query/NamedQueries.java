@@ -19,10 +19,11 @@ import quern.planner.analysis.scope.Scope;
  */
 final class NamedQueries {
   /** The most copies of other named queries that one may hold and still be copied itself. */
-  private static final int MAX_COPIES = 16;
+  private static final int MAX_COPIES = 32;
 
   private final ExpressionBinder expressions;
   private int copies;
+  private int randomUses;
   private int openRecursions;
 
   NamedQueries(ExpressionBinder expressions) {
@@ -34,20 +35,25 @@ final class NamedQueries {
     Symbols symbols = expressions.symbols();
     Closure closure = new Closure(Scope.empty(home), symbols);
     int copiesBefore = copies;
-    int randomBefore = expressions.typing().nondeterministicCalls();
+    int randomBefore = randomSources();
     Relation body = query.apply(closure.inside());
     int held = copies - copiesBefore;
     copies = copiesBefore;
-    boolean random = expressions.typing().nondeterministicCalls() > randomBefore;
+    boolean random = randomSources() > randomBefore;
     // A recursive step runs many times, on other rows each time.
     boolean once = (random || held > MAX_COPIES) && openRecursions == 0;
     Subplan subplan = closure.close(body.plan(), once);
     return place -> {
-      copies += once ? 1 : Math.min(held, MAX_COPIES) + 1;
+      copies += Math.min(held, MAX_COPIES) + 1;
+      randomUses += random ? 1 : 0;
       List<Expr> arguments =
           closure.arguments().stream().map(argument -> place.bring(argument, home)).toList();
       return Relation.named(subplan.use(arguments, symbols), body.names());
     };
+  }
+
+  private int randomSources() {
+    return expressions.typing().nondeterministicCalls() + randomUses;
   }
 
   /** Binds the step of a recursive query. */

@@ -81,7 +81,7 @@ final class PivotBinder {
                       .call(
                           "<=>",
                           List.of(
-                              tested, Typing.cast(constant, tested.type(), Positions.of(value))),
+                              tested, Typing.cast(constant, tested.type(), binder.place(value))),
                           null));
       String name = value.aliases.isEmpty() ? binder.typing().text(constant) : value.aliases.get(0);
       for (int i = 0; i < measures.size(); i++) {

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.source.TableSource;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.plan.Plan;
 import quern.planner.analysis.scope.Environment;
 import quern.planner.analysis.scope.Relation;
@@ -89,9 +90,7 @@ final class TableBinder {
       }
       return views.get(view).apply(Environment.top(view.schema()));
     } catch (QuernException e) {
-      // The error's position lies in the text of the view, and not of this statement.
-      throw new QuernException(e.code(), e.problem() + ", in the view " + Names.quoted(name), e)
-          .withHint(e.hint());
+      throw Positions.inside("the view " + Names.quoted(name), e);
     } finally {
       viewsBeingBound.remove(view);
     }

@@ -17,7 +17,6 @@ import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 import quern.planner.analysis.expression.ColumnNames;
 import quern.planner.analysis.expression.ExpressionBinder;
-import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.expression.Typing;
 import quern.planner.analysis.plan.Combinations;
 import quern.planner.analysis.plan.Plan;
@@ -55,7 +54,7 @@ final class UnpivotBinder {
       List<Expr> row = new ArrayList<>(kept.stream().map(Column::value).toList());
       row.add(Literal.ofString(label(unpivot.groups.get(projections.size()))));
       for (int i = 0; i < values.size(); i++) {
-        row.add(Typing.cast(group.get(i), values.get(i).type(), Positions.of(unpivot)));
+        row.add(Typing.cast(group.get(i), values.get(i).type(), binder.place(unpivot)));
       }
       projections.add(row);
     }

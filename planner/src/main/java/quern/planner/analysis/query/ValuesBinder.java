@@ -53,7 +53,7 @@ final class ValuesBinder {
                       binder
                           .typing()
                           .fold(
-                              Typing.cast(row.get(i), fields.get(i).type(), Positions.of(values))))
+                              Typing.cast(row.get(i), fields.get(i).type(), binder.place(values))))
               .toList();
       if (cells.stream().allMatch(Literal.class::isInstance)) {
         constants.add(cells.stream().map(Literal.class::cast).toList());
