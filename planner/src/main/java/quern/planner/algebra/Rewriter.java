@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
@@ -60,9 +61,14 @@ public final class Rewriter {
     if (active.isEmpty()) {
       return plan;
     }
-    HepProgram program = HepProgram.builder().addRuleCollection(active).build();
+    HepProgram program =
+        HepProgram.builder()
+            .addMatchOrder(HepMatchOrder.ARBITRARY)
+            .addRuleCollection(active)
+            .build();
     HepPlanner planner = new HepPlanner(program);
-    // Given only the root, Calcite would add a node once for each path to it.
+    // Without this mode, or given only the root, Calcite visits a node once for each path to it.
+    planner.setLargePlanMode(true);
     Rels.transformUp(
         plan,
         rel -> {

@@ -14,6 +14,7 @@ import quern.planner.algebra.Types;
 /** Guesses how many rows pass a condition, from the ranges and distinct counts of its columns. */
 final class Selectivity {
   private static final double UNKNOWN_RANGE = 1.0 / 3;
+  private static final double ABOVE_THRESHOLD = 0.1;
   private static final double UNKNOWN_TEST = 0.2;
 
   private Selectivity() {}
@@ -119,7 +120,8 @@ final class Selectivity {
     ColumnEstimate column = input.valueOf(Rex.operand(comparison, 0));
     double bound = bound(comparison);
     if (!column.hasRange() || Double.isNaN(bound)) {
-      return UNKNOWN_RANGE;
+      // A threshold on a sum or count, as in HAVING, mostly picks out the few largest.
+      return bound > 1 && !isUpperBound(comparison) ? ABOVE_THRESHOLD : UNKNOWN_RANGE;
     }
     double step = ColumnEstimate.step(Types.dataType(Rex.operand(comparison, 0)));
     double span = column.max() - column.min() + step;
