@@ -156,7 +156,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
       throw Errors.syntax(pos, "A variable needs a type or a value");
     }
     return new Statement.DeclareVariable(
-        builders.name(context.qualifiedName()),
+        variable(builders.name(context.qualifiedName())),
         ifExists(context.REPLACE(), null),
         context.type() == null ? null : builders.type(context.type()),
         context.expression() == null ? Literals.nullValue(pos) : expression(context.expression()));
@@ -167,7 +167,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     List<SqlIdentifier> names = new ArrayList<>();
     List<SqlNode> values = new ArrayList<>();
     for (AssignmentContext assignment : context.assignment()) {
-      names.add(builders.name(assignment.qualifiedName()));
+      names.add(variable(builders.name(assignment.qualifiedName())));
       values.add(builders.expressions().named(assignment.expression(), List.of()));
     }
     return new Statement.SetVariables(
@@ -349,6 +349,17 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
                     column.value().isEmpty() ? null : expression(column.value(0)),
                     column.comment().isEmpty() ? null : source.string(column.comment(0).string())))
         .toList();
+  }
+
+  private static SqlIdentifier variable(SqlIdentifier name) {
+    String qualifier = String.join(".", name.names.subList(0, name.names.size() - 1));
+    if (!qualifier.matches("(?i)((system\\.)?session)?")) {
+      throw Errors.at(
+          name.getParserPosition(),
+          ErrorCode.UNRESOLVED_VARIABLE,
+          "Variables lie in `session`, not in `" + qualifier + "`");
+    }
+    return name;
   }
 
   private static boolean isTemporary(@Nullable TemporaryContext context) {

@@ -1,8 +1,10 @@
 package quern.planner.session;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -12,6 +14,7 @@ import quern.execution.source.TableSource;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
+import quern.execution.vector.Vector;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
@@ -111,10 +114,8 @@ final class StoredTable implements TableDefinition.Stored {
       Iterator<Batch> input, BatchBuilder builder, int batchRows, List<Batch> staged) {
     long rows = 0;
     while (input.hasNext()) {
-      try (Batch batch = input.next()) {
-        for (int i = 0; i < columns.size(); i++) {
-          columns.get(i).check(batch.column(i));
-        }
+      try (Batch given = input.next();
+          Batch batch = fit(given)) {
         if (builder.rows() > 0 && builder.rows() + batch.rows() > batchRows) {
           staged.add(builder.build());
         }
@@ -123,6 +124,17 @@ final class StoredTable implements TableDefinition.Stored {
       }
     }
     return rows;
+  }
+
+  private Batch fit(Batch batch) {
+    Vector[] fitted = new Vector[columns.size()];
+    try {
+      Arrays.setAll(fitted, i -> columns.get(i).fit(batch.column(i), allocator));
+    } catch (RuntimeException e) {
+      Arrays.stream(fitted).filter(Objects::nonNull).forEach(Vector::close);
+      throw e;
+    }
+    return new Batch(batch.rows(), fitted);
   }
 
   private synchronized void commit(List<Batch> staged, boolean overwrite, int batchRows) {

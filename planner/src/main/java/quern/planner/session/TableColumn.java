@@ -1,5 +1,8 @@
 package quern.planner.session;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -7,6 +10,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.memory.Allocator;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.Field;
@@ -58,35 +62,47 @@ record TableColumn(
         : (bound.padded() ? "char(" : "varchar(") + bound.length() + ")";
   }
 
-  /** Throws unless the column may hold all of {@code values}. */
-  void check(Vector values) {
-    if (bound == null && (nullable || !values.mayHaveNulls())) {
-      return;
-    }
-    for (int row = 0; row < values.length(); row++) {
-      if (values.isNull(row)) {
-        if (!nullable) {
-          throw new QuernException(
-              ErrorCode.NOT_NULL_VIOLATION,
-              "The column " + Names.quoted(name()) + " cannot hold NULL");
-        }
-      } else if (bound != null && values.end(row) - values.start(row) > bound.length()) {
-        checkLength(Vectors.getString(values, row), bound.length());
+  /** {@code values} as the column stores them, or an error if it may not. */
+  Vector fit(Vector values, Allocator allocator) {
+    boolean tooLong = false;
+    for (int row = 0; (bound != null || !nullable) && row < values.length(); row++) {
+      if (values.isNull(row) && !nullable) {
+        throw new QuernException(
+            ErrorCode.NOT_NULL_VIOLATION,
+            "The column " + Names.quoted(name()) + " cannot hold NULL");
       }
+      tooLong |= bound != null && values.end(row) - values.start(row) > bound.length();
     }
+    if (!tooLong) {
+      return values.retain();
+    }
+    List<@Nullable String> cut = new ArrayList<>();
+    for (int row = 0; row < values.length(); row++) {
+      cut.add(
+          values.isNull(row)
+              ? null
+              : cut(Vectors.getString(values, row), requireNonNull(bound).length()));
+    }
+    return Vectors.of(field.type(), cut, allocator);
   }
 
-  private void checkLength(String value, int most) {
+  /** Only spaces may be cut off. */
+  private String cut(String value, int most) {
+    int length = value.codePointCount(0, value.length());
+    if (length <= most) {
+      return value;
+    }
     if (value.codePoints().skip(most).anyMatch(character -> character != ' ')) {
       throw new QuernException(
           ErrorCode.EXCEED_LIMIT_LENGTH,
           "A string of "
-              + value.codePoints().count()
+              + length
               + " characters is too long for the column "
               + Names.quoted(name())
               + " of type "
               + typeText());
     }
+    return value.substring(0, value.offsetByCodePoints(0, most));
   }
 
   private static String typeText(DataType type) {
