@@ -41,9 +41,9 @@ import quern.sql.grammar.SqlParser.QueryStatementContext;
 import quern.sql.grammar.SqlParser.RefreshContext;
 import quern.sql.grammar.SqlParser.ResetContext;
 import quern.sql.grammar.SqlParser.SetContext;
+import quern.sql.grammar.SqlParser.SetFromQueryContext;
 import quern.sql.grammar.SqlParser.SetTimeZoneContext;
 import quern.sql.grammar.SqlParser.SetVariablesContext;
-import quern.sql.grammar.SqlParser.SetVariablesFromQueryContext;
 import quern.sql.grammar.SqlParser.SettingValueContext;
 import quern.sql.grammar.SqlParser.ShowColumnsContext;
 import quern.sql.grammar.SqlParser.ShowContext;
@@ -175,7 +175,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
   }
 
   @Override
-  public Statement visitSetVariablesFromQuery(SetVariablesFromQueryContext context) {
+  public Statement visitSetFromQuery(SetFromQueryContext context) {
     List<SqlIdentifier> names =
         context.nameList().anyName().stream().map(source::identifier).toList();
     return new Statement.SetVariables(names, query(context.query()));

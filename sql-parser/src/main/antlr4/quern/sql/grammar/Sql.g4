@@ -63,7 +63,7 @@ statement
   | (DESC | DESCRIBE) QUERY? query                                            # describeQuery
   | SET TIME ZONE (LOCAL | string | interval)                                 # setTimeZone
   | SET (VARIABLE | VAR) assignment (',' assignment)*                         # setVariables
-  | SET (VARIABLE | VAR) nameList '=' '(' query ')'                           # setVariablesFromQuery
+  | SET (VARIABLE | VAR) nameList '=' '(' query ')'                           # setFromQuery
   | SET (dottedName ('=' settingValue)?)?                                    # set
   | RESET dottedName?                                                        # reset
   | CACHE LAZY? TABLE qualifiedName (OPTIONS properties)? (AS? query)?           # cache
@@ -229,13 +229,15 @@ tablePrimary
 tableAlias : (AS name | bareAlias) nameList? ;
 
 sample
-  : TABLESAMPLE '(' (percent=NUMBER PERCENT | expression ROWS | BUCKET part=NUMBER OUT OF whole=NUMBER) ')'
-    (REPEATABLE '(' seed=NUMBER ')')?
+  : TABLESAMPLE '('
+      (percent=NUMBER PERCENT | expression ROWS | BUCKET part=NUMBER OUT OF whole=NUMBER)
+    ')' (REPEATABLE '(' seed=NUMBER ')')?
   ;
 
 lateralView
   : LATERAL VIEW OUTER? functionName '(' (argument (',' argument)*)? ')'
-    bareAlias? (AS columns+=anyName (',' columns+=anyName)* | bareColumns+=bareAlias (',' bareColumns+=bareAlias)*)?
+    bareAlias? (AS columns+=anyName (',' columns+=anyName)*
+      | bareColumns+=bareAlias (',' bareColumns+=bareAlias)*)?
   ;
 
 pivot
@@ -360,7 +362,8 @@ type
   | STRUCT ('<' (structField (',' structField)*)? '>' | '<>')  # structType
   | INTERVAL TIME_UNIT (TO TIME_UNIT)?                         # intervalType
   | word=(WORD | DATE | TIME | TIMESTAMP | TIMESTAMP_LTZ | TIMESTAMP_NTZ | INTERVAL)
-      PRECISION? precision? (WITHOUT TIME ZONE | WITH LOCAL TIME ZONE)?                                    # namedType
+      PRECISION? precision? (WITHOUT TIME ZONE | WITH LOCAL TIME ZONE)?
+                                                               # namedType
   ;
 
 structField : anyName ':'? type (NOT NULL)? comment? ;
