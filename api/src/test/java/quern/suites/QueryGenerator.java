@@ -102,18 +102,23 @@ final class QueryGenerator {
             types,
             type ->
                 !keys.isEmpty() && dice.oneIn(3) ? group.value(type) : row.aggregate(type, true));
-    String grouping =
-        keys.isEmpty()
-            ? ""
-            : " GROUP BY "
-                + (dice.oneIn(7) ? dice.pick("ROLLUP (%s)", "CUBE (%s)") : "%s")
-                    .formatted(Term.join(keys));
-    String having =
-        dice.oneIn(4)
-            ? " HAVING %s %s %d"
-                .formatted(row.aggregate(ValueType.INT, true), row.comparison(), dice.between(0, 4))
-            : "";
-    return "SELECT " + items + source + grouping + having;
+    String grouping = keys.isEmpty() ? "" : " GROUP BY " + Term.join(keys);
+    List<String> having = new ArrayList<>();
+    if (!keys.isEmpty() && dice.oneIn(7)) {
+      grouping = " GROUP BY %s (%s)".formatted(dice.pick("ROLLUP", "CUBE"), Term.join(keys));
+      // Over no rows DuckDB gives the grand total, and Spark does not.
+      having.add("count(*) > 0");
+    }
+    if (dice.oneIn(4)) {
+      having.add(
+          "%s %s %d"
+              .formatted(row.aggregate(ValueType.INT, true), row.comparison(), dice.between(0, 4)));
+    }
+    return "SELECT " + items + source + grouping + clause("HAVING", having);
+  }
+
+  private static String clause(String keyword, List<String> conditions) {
+    return conditions.isEmpty() ? "" : " " + keyword + " " + String.join(" AND ", conditions);
   }
 
   private static String items(List<ValueType> types, Function<ValueType, String> item) {
@@ -181,7 +186,7 @@ final class QueryGenerator {
       String test = subqueryTest(row, concat(row.columns(), outer));
       conditions.add(dice.oneIn(5) ? "(" + test + " OR " + row.predicate() + ")" : test);
     }
-    return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+    return clause("WHERE", conditions);
   }
 
   private String subqueryTest(ExpressionGenerator row, List<Term> visible) {

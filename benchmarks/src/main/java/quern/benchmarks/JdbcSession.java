@@ -45,7 +45,9 @@ final class JdbcSession implements EngineSession {
     setup.add("SET threads = " + threads);
     setup.add("SET default_null_order = 'nulls_first_on_asc_last_on_desc'");
     setup.add("CREATE MACRO cardinality(list) AS len(list)");
-    return new JdbcSession("jdbc:duckdb:", setup, sql -> sql.replace('`', '"'));
+    // DuckDB quotes names differently, and reserves the word "at".
+    return new JdbcSession(
+        "jdbc:duckdb:", setup, sql -> sql.replace('`', '"').replaceAll("\\) at\\b", ") \"at\""));
   }
 
   @Override
