@@ -90,7 +90,7 @@ public final class Fields {
   static boolean has(DataType type, String name) {
     StructType struct = structOf(type);
     return struct == null
-        ? type instanceof MapType
+        ? type instanceof MapType || type == Primitive.VOID
         : struct.names().stream().anyMatch(field -> Names.same(field, name));
   }
 
