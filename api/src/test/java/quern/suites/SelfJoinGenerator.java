@@ -51,7 +51,13 @@ final class SelfJoinGenerator {
   }
 
   private String correlated() {
-    return "(SELECT " + aggregate() + " FROM r b WHERE " + condition() + ")";
+    return dice.oneIn(8)
+        ? "(SELECT b.x FROM r b WHERE "
+            + condition()
+            + " ORDER BY b.x "
+            + dice.pick("DESC NULLS FIRST", "NULLS LAST")
+            + " LIMIT 1)"
+        : "(SELECT " + aggregate() + " FROM r b WHERE " + condition() + ")";
   }
 
   private String exists() {
@@ -286,6 +292,11 @@ final class SelfJoinGenerator {
         compare(inner + offset.get(), dice.pick(">", ">="), outer)
             + " AND "
             + compare(inner, dice.pick("<", "<="), outer),
+        dice.pick(
+            "a.x - b.x BETWEEN 0 AND 2",
+            "abs(b.p - a.p) < 1.5",
+            compare("b.x - a.x", order, "-1"),
+            "abs(a.f - b.f) <= 1"),
         dice.pick(tieBroken(), tieBroken(), "b.x < a.v", "b.x < a.x AND b.v > a.v"));
   }
 

@@ -13,9 +13,9 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Guards;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
-import quern.planner.subquery.Plans;
 
 /**
  * A tree of projections, filters and inner joins, as {@code SELECT columns FROM leaves WHERE
@@ -121,14 +121,14 @@ record Block(
                 : Rels.width(replacement) + others.indexOf(column);
     RelNode joined =
         join(
-            Plans.concat(
+            Lists.concat(
                 List.of(replacement), otherLeaves(some).stream().map(leaves::get).toList()),
             conditions.stream().map(c -> c.remap(moved)).toList());
     List<RexNode> added =
         Rex.identity(replacement).subList(replaced.size(), Rels.width(replacement));
     return Rels.project(
         joined,
-        Plans.concat(columns.stream().map(column -> Rex.remap(column, moved)).toList(), added));
+        Lists.concat(columns.stream().map(column -> Rex.remap(column, moved)).toList(), added));
   }
 
   /** Joins the leaves from left to right, with each condition as early as its scope allows. */
@@ -182,11 +182,11 @@ record Block(
     right.operands.forEach(operand -> all.add(operand.stream().map(leaf -> leaf + count).toList()));
     all.add(Rels.range(count, count + right.leaves.size()));
     return new Block(
-        Plans.concat(leaves, right.leaves),
-        Plans.concat(
+        Lists.concat(leaves, right.leaves),
+        Lists.concat(
             conditions,
             right.conditions.stream().map(c -> c.remap(column -> column + width)).toList()),
-        Plans.concat(
+        Lists.concat(
             columns, right.columns.stream().map(column -> Rex.shift(column, width)).toList()),
         all);
   }

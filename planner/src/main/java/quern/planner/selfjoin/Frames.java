@@ -18,8 +18,8 @@ import quern.execution.expr.Literal;
 import quern.execution.window.WindowFrame;
 import quern.execution.window.WindowFrame.Bound;
 import quern.execution.window.WindowFrame.Exclusion;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
-import quern.planner.subquery.Plans;
 
 /** Reads conditions between an inner and an outer row of one relation as a window's frame. */
 final class Frames {
@@ -38,7 +38,11 @@ final class Frames {
    * Each row takes the first frame that applies to it. There are none if no window fits.
    */
   static List<Frame> of(List<RexNode> conditions, int width, ZoneId zone) {
-    return new Frames(width, zone).read(conditions);
+    return new Frames(width, zone)
+        .read(
+            conditions.stream()
+                .flatMap(condition -> Differences.restate(condition, width, zone).stream())
+                .toList());
   }
 
   /** A comparison of the inner row with the outer one, in that order, or null if it is none. */
@@ -76,9 +80,9 @@ final class Frames {
     for (RexNode condition : conditions) {
       RexNode key = sameValue(condition, "=", "<=>");
       if (key == null) {
-        Measure.place(condition, rest);
+        Lists.place(condition, rest);
       } else {
-        Measure.place(key, partition);
+        Lists.place(key, partition);
         if (condition.isA(SqlKind.EQUALS)) {
           compared.add(key);
         }
@@ -144,7 +148,7 @@ final class Frames {
         partition,
         List.of(new Over.Order(key, descending, false)),
         new WindowFrame(WindowFrame.Unit.RANGE, start, end, exclusion),
-        Plans.concat(compared, List.of(key)));
+        Lists.concat(compared, List.of(key)));
   }
 
   /**
@@ -179,7 +183,7 @@ final class Frames {
               partition,
               List.copyOf(order),
               step.rows(),
-              Plans.concat(compared, keys)));
+              Lists.concat(compared, keys)));
     }
     return frames;
   }
@@ -187,7 +191,7 @@ final class Frames {
   /** Multiplies out a condition whose every AND holds at most one OR. */
   private static void addTerms(RexNode condition, List<RexNode> prefix, List<List<RexNode>> terms) {
     for (RexNode disjunct : Rex.disjuncts(condition)) {
-      List<RexNode> conjuncts = Plans.concat(prefix, Rex.conjuncts(disjunct));
+      List<RexNode> conjuncts = Lists.concat(prefix, Rex.conjuncts(disjunct));
       List<RexNode> nested =
           conjuncts.stream().filter(conjunct -> conjunct.isA(SqlKind.OR)).toList();
       if (nested.size() == 1) {

@@ -14,12 +14,12 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.execution.type.DecimalType;
 import quern.planner.algebra.Facts;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /**
  * The spelling that groups a join's pairs by values of the left row. Each left row looks up partial
@@ -71,16 +71,17 @@ final class GroupedJoin {
     Lookup.Answer answer =
         lookedUp.isEmpty()
             ? null
-            : Lookup.of(split.left(), split.right(), split.conditions(), lookedUp, false)
+            : Lookup.of(
+                    split.left(), split.right(), split.conditions(), lookedUp, Lookup.Form.PAIRS)
                 .solve(attempt);
     if (answer == null) {
       return null;
     }
     RelNode rows =
-        Rels.project(answer.rel(), Plans.concat(Rex.identity(split.left()), answer.values()));
+        Rels.project(answer.rel(), Lists.concat(Rex.identity(split.left()), answer.values()));
     RelNode groups = Measure.aggregate(Rels.filter(rows, matched), keys, merges);
     return Rels.project(
-        groups, Plans.concat(Rex.identity(groups).subList(0, keys.size()), results));
+        groups, Lists.concat(Rex.identity(groups).subList(0, keys.size()), results));
   }
 
   private @Nullable RexNode add(Measure measure) {
@@ -167,10 +168,10 @@ final class GroupedJoin {
 
   /** A column, after the left row's own, with a measure of its matches. */
   private RexNode lookUp(Measure measure) {
-    return Rex.column(split.leftWidth() + Measure.place(measure, lookedUp), measure.type());
+    return Rex.column(split.leftWidth() + Lists.place(measure, lookedUp), measure.type());
   }
 
   private RexNode merge(Measure measure) {
-    return Rex.column(keys.size() + Measure.place(measure, merges), measure.type());
+    return Rex.column(keys.size() + Lists.place(measure, merges), measure.type());
   }
 }

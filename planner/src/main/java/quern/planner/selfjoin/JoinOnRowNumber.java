@@ -79,7 +79,7 @@ final class JoinOnRowNumber {
       return attempt.decline("it is not deterministic");
     }
     List<RexNode> swapped =
-        Lookup.of(split.left(), numbered, conditions, List.of(), true).conditions();
+        Lookup.of(split.left(), numbered, conditions, List.of(), Lookup.Form.PAIRS).conditions();
     for (Site site : SiteSearch.find(split.left(), Block.leaf(numbered), swapped)) {
       List<RexNode> fetched = fetch(site, number, attempt);
       if (fetched != null && attempt.fire(List.of(Shape.LAG))) {

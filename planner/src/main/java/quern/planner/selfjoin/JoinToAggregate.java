@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Literal;
@@ -43,7 +45,11 @@ final class JoinToAggregate {
     if (groups.getGroupCount() > 0) {
       measures.add(Measure.EXISTS);
     }
-    Lookup.Answer answer = Lookup.of(split.left(), rows, conditions, measures, true).solve(attempt);
+    boolean filters =
+        filtered.right() instanceof Filter
+            && (split.type() == JoinRelType.INNER || split.type() == JoinRelType.SEMI);
+    Lookup.Form form = filters ? Lookup.Form.FILTERED_GROUPS : Lookup.Form.GROUPS;
+    Lookup.Answer answer = Lookup.of(split.left(), rows, conditions, measures, form).solve(attempt);
     if (answer == null) {
       return null;
     }

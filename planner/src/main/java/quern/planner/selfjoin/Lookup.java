@@ -6,6 +6,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.subquery.Plans;
@@ -16,8 +17,7 @@ import quern.planner.subquery.Plans;
  *
  * @param conditions over the right columns, and then the left ones
  * @param measures over the right columns
- * @param eager whether the join evaluates the measures' operands on all right rows, and not only on
- *     those that match, so that a window may too
+ * @param join how the query computes it as written
  * @param via the rules that restated it
  */
 record Lookup(
@@ -25,20 +25,26 @@ record Lookup(
     RelNode right,
     List<RexNode> conditions,
     List<Measure> measures,
-    boolean eager,
+    Form join,
     List<Shape> via) {
   /**
    * The left rows, with more columns after their own, and each measure as an expression over them.
    */
   record Answer(RelNode rel, List<RexNode> values) {}
 
+  /** The plans that a lookup stands for. */
+  enum Form {
+    /** Rows are paired, and only those that match are aggregated. */
+    PAIRS,
+    /** All right rows are aggregated, and then the groups are joined. */
+    GROUPS,
+    /** The same, and a left row goes unless its group passes a filter. */
+    FILTERED_GROUPS
+  }
+
   /** The conditions are a join's: over the left columns, and then the right ones. */
   static Lookup of(
-      RelNode left,
-      RelNode right,
-      List<RexNode> conditions,
-      List<Measure> measures,
-      boolean eager) {
+      RelNode left, RelNode right, List<RexNode> conditions, List<Measure> measures, Form join) {
     int leftWidth = Rels.width(left);
     IntUnaryOperator swapped =
         column -> column < leftWidth ? column + Rels.width(right) : column - leftWidth;
@@ -47,8 +53,15 @@ record Lookup(
         right,
         conditions.stream().map(condition -> Rex.remap(condition, swapped)).toList(),
         measures,
-        eager,
+        join,
         List.of());
+  }
+
+  /**
+   * Whether the measures' operands are evaluated on all right rows anyway, so that a window may.
+   */
+  boolean isEager() {
+    return join != Form.PAIRS;
   }
 
   int rightWidth() {
@@ -66,7 +79,7 @@ record Lookup(
   /** The same lookup in another right plan, over which {@code columns} are the present one's. */
   Lookup over(RelNode newRight, List<RexNode> columns) {
     List<RexNode> both =
-        Plans.concat(
+        Lists.concat(
             columns,
             Rex.identity(left).stream()
                 .map(column -> Rex.shift(column, Rels.width(newRight)))
@@ -78,13 +91,13 @@ record Lookup(
         measures.stream()
             .map(measure -> measure.map(operand -> Rex.substitute(operand, columns)))
             .toList(),
-        eager,
+        join,
         via);
   }
 
   Lookup restated(Shape rule, List<RexNode> newConditions, List<Measure> newMeasures) {
     return new Lookup(
-        left, right, newConditions, newMeasures, eager, Plans.concat(via, List.of(rule)));
+        left, right, newConditions, newMeasures, join, Lists.concat(via, List.of(rule)));
   }
 
   /** The answer by windows, or null if no rule finds one that is safe and pays. */

@@ -17,11 +17,11 @@ import quern.execution.function.Resolution;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
 import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /**
  * An aggregate or window function whose arguments are expressions.
@@ -82,23 +82,17 @@ record Measure(
     List<AggregateCall> calls = new ArrayList<>();
     for (Measure measure : measures) {
       List<Integer> arguments =
-          measure.arguments.stream().map(argument -> place(argument, columns)).toList();
+          measure.arguments.stream().map(argument -> Lists.place(argument, columns)).toList();
       calls.add(
           Aggregates.call(
                   measure.function, measure.type, arguments, measure.ignoreNulls, measure.position)
               .withDistinct(measure.distinct)
               .withFilter(
-                  measure.isFiltered() ? place(measure.filter, columns) : Aggregates.NO_FILTER));
+                  measure.isFiltered()
+                      ? Lists.place(measure.filter, columns)
+                      : Aggregates.NO_FILTER));
     }
     return Rels.aggregate(Rels.project(input, columns), ImmutableBitSet.range(keys.size()), calls);
-  }
-
-  /** The position of an element in a list, which gets it if it lacks it. */
-  static <T> int place(T element, List<T> list) {
-    if (!list.contains(element)) {
-      list.add(element);
-    }
-    return list.indexOf(element);
   }
 
   boolean isExists() {
@@ -128,7 +122,7 @@ record Measure(
 
   /** The arguments, and then the filter. */
   List<RexNode> operands() {
-    return Plans.concat(arguments, List.of(filter));
+    return Lists.concat(arguments, List.of(filter));
   }
 
   Measure withOperands(List<RexNode> operands) {
@@ -154,7 +148,7 @@ record Measure(
         arguments.stream()
             .map(argument -> Rex.canFail(argument) ? Match.onlyIf(condition, argument) : argument)
             .toList();
-    return withOperands(Plans.concat(guarded, List.of(passes)));
+    return withOperands(Lists.concat(guarded, List.of(passes)));
   }
 
   boolean canFail() {

@@ -13,9 +13,9 @@ import org.apache.calcite.sql.SqlSpecialOperator;
 import org.jspecify.annotations.Nullable;
 import quern.execution.type.Primitive;
 import quern.execution.window.WindowFrame;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
-import quern.planner.subquery.Plans;
 
 /** A window function as an expression, until {@link Windows#project} makes a node of it. */
 final class Over extends RexCall {
@@ -38,8 +38,8 @@ final class Over extends RexCall {
     super(
         Types.of(measure.type()),
         OPERATOR,
-        Plans.concat(
-            Plans.concat(partition, order.stream().map(Order::key).toList()), measure.operands()));
+        Lists.concat(
+            Lists.concat(partition, order.stream().map(Order::key).toList()), measure.operands()));
     this.measure = measure;
     this.partition = List.copyOf(partition);
     this.order = List.copyOf(order);

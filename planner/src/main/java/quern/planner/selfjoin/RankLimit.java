@@ -3,21 +3,31 @@ package quern.planner.selfjoin;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Literal;
+import quern.execution.type.Primitive;
+import quern.execution.window.WindowCall;
+import quern.execution.window.WindowFrame;
+import quern.execution.window.WindowSpec;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 import quern.planner.algebra.Window;
 
-/** Restates a test such as {@code rank - 1 < 3} as {@code rank <= 3}, which is top n a group. */
+/**
+ * Restates a test such as {@code rank - 1 < 3} as {@code rank <= 3}, which is top n a group, and
+ * puts such a test below a running count that is limited.
+ */
 public final class RankLimit extends Rule {
   private static final Set<String> RANKS = Set.of("row_number", "rank", "dense_rank");
 
@@ -32,17 +42,59 @@ public final class RankLimit extends Rule {
     List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
     List<RexNode> restated =
         conjuncts.stream()
-            .map(conjunct -> Objects.requireNonNullElse(asLimit(conjunct, true, window), conjunct))
+            .map(
+                conjunct ->
+                    Objects.requireNonNullElse(
+                        asLimit(conjunct, true, column -> isRank(column, window)), conjunct))
             .toList();
-    return restated.equals(conjuncts) ? null : Rels.filter(filter.getInput(), restated);
+    if (!restated.equals(conjuncts)) {
+      return Rels.filter(filter.getInput(), restated);
+    }
+    return conjuncts.stream()
+        .map(conjunct -> asLimit(conjunct, true, column -> isRunningCount(column, window)))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(limit -> belowRunningCount(filter, window, Rex.operand(limit, 1)))
+        .orElse(null);
+  }
+
+  /** A row's running count is at least its rank, and counts only rows that rank no lower. */
+  private static @Nullable RelNode belowRunningCount(Filter filter, Window window, RexNode limit) {
+    WindowSpec spec = window.spec();
+    RelNode input = window.getInput();
+    boolean allRunning =
+        spec.calls().stream()
+            .allMatch(
+                call ->
+                    call.frame().equals(WindowFrame.RUNNING)
+                        && Set.of("count", "sum", "min", "max", "avg").contains(call.function()));
+    if (spec.order().isEmpty() || !allRunning || isRanked(input.stripped())) {
+      return null;
+    }
+    WindowCall rank =
+        new WindowCall(
+            "rank", List.of(), Primitive.INT, false, null, false, WindowFrame.RUNNING, null);
+    RelNode ranked = window.withCalls(List.of(rank));
+    RelNode best =
+        Rels.filter(ranked, Rex.compare("<=", Rex.column(ranked, Rels.width(input)), limit));
+    return Rels.filter(
+        new Window(Rels.select(best, Rels.range(0, Rels.width(input))), spec),
+        filter.getCondition());
+  }
+
+  private static boolean isRanked(RelNode rel) {
+    return rel instanceof Window
+        || ((rel instanceof Project || rel instanceof Filter)
+            && isRanked(rel.getInput(0).stripped()));
   }
 
   /**
    * The limit under which a test is {@code wanted}, or null if it is none. A rank is never NULL.
    */
-  private static @Nullable RexNode asLimit(RexNode test, boolean wanted, Window window) {
+  private static @Nullable RexNode asLimit(
+      RexNode test, boolean wanted, Predicate<RexNode> counts) {
     if (test.isA(SqlKind.NOT) || Rex.isCall(test, "coalesce")) {
-      return asLimit(Rex.operand(test, 0), wanted != test.isA(SqlKind.NOT), window);
+      return asLimit(Rex.operand(test, 0), wanted != test.isA(SqlKind.NOT), counts);
     }
     if (!Rex.isComparison(test)) {
       return null;
@@ -50,7 +102,7 @@ public final class RankLimit extends Rule {
     RexNode comparison = Rex.isConstant(Rex.operand(test, 0)) ? Rex.mirror(test) : test;
     Offset offset = Offset.of(Rex.operand(comparison, 0));
     Literal constant = Rex.literal(Rex.operand(comparison, 1));
-    if (!isRank(offset.core(), window)
+    if (!counts.test(offset.core())
         || !offset.isExact()
         || constant == null
         || !(constant.value() instanceof Long value)) {
@@ -70,10 +122,24 @@ public final class RankLimit extends Rule {
   }
 
   private static boolean isRank(RexNode value, Window window) {
-    int call =
+    return call(value, window).filter(call -> RANKS.contains(call.function())).isPresent();
+  }
+
+  private static boolean isRunningCount(RexNode value, Window window) {
+    return call(value, window)
+        .filter(
+            call ->
+                call.function().equals("count")
+                    && call.arguments().isEmpty()
+                    && call.filter() == null)
+        .isPresent();
+  }
+
+  private static Optional<WindowCall> call(RexNode value, Window window) {
+    int index =
         value instanceof RexInputRef column
             ? column.getIndex() - Rels.width(window.getInput())
             : -1;
-    return call >= 0 && RANKS.contains(window.spec().calls().get(call).function());
+    return index < 0 ? Optional.empty() : Optional.of(window.spec().calls().get(index));
   }
 }

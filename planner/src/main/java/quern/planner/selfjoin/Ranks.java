@@ -8,9 +8,9 @@ import quern.execution.expr.Literal;
 import quern.execution.type.Primitive;
 import quern.execution.window.WindowFrame;
 import quern.planner.algebra.Facts;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /** Reads a count of the rows or values before a row as its rank, which top n a group can serve. */
 final class Ranks {
@@ -56,7 +56,7 @@ final class Ranks {
     List<RexNode> partition =
         applies.equals(Rex.TRUE)
             ? frame.partition()
-            : Plans.concat(frame.partition(), List.of(applies));
+            : Lists.concat(frame.partition(), List.of(applies));
     return Over.numbering(
         function,
         partition,

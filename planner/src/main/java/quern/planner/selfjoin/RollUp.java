@@ -8,10 +8,10 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
-import quern.planner.subquery.Plans;
 
 /**
  * Looks up an aggregate of rows that the left plan groups more finely, as for each group's share of
@@ -60,14 +60,14 @@ final class RollUp {
           filtered.equals(Measure.EXISTS)
               ? new Partials(List.of(), List.of(), merged -> merged.get(0))
               : Partials.of(filtered);
-      if (step == null || (filtered.canFail() && !lookup.eager())) {
+      if (step == null || (filtered.canFail() && !lookup.isEager())) {
         return null;
       }
       List<RexNode> results =
           step.partials().stream()
               .<RexNode>map(
                   partial ->
-                      Rex.column(keys.size() + Measure.place(partial, partials), partial.type()))
+                      Rex.column(keys.size() + Lists.place(partial, partials), partial.type()))
               .toList();
       merges.addAll(results.isEmpty() ? List.of(filtered) : step.merge(results));
       steps.add(step);
@@ -86,8 +86,8 @@ final class RollUp {
                 finer,
                 conditions,
                 merges,
-                true,
-                Plans.concat(lookup.via(), List.of(Shape.ROLL_UP))),
+                Lookup.Form.GROUPS,
+                Lists.concat(lookup.via(), List.of(Shape.ROLL_UP))),
             attempt);
     return answer == null ? null : new Lookup.Answer(answer.rel(), finish(steps, answer.values()));
   }

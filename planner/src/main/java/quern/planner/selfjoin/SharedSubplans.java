@@ -1,11 +1,18 @@
 package quern.planner.selfjoin;
 
+import com.google.common.math.IntMath;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
@@ -24,10 +31,11 @@ public final class SharedSubplans {
   /** What it costs to keep a row and read it back, in rows that an operator takes in. */
   private static final double KEEP = 2;
 
+  /** Up to this many copies of a join gain more from joining in their own best orders. */
+  private static final int FEW_COPIES = 4;
+
   private final Estimates estimates;
-  private final IdentityHashMap<RelNode, Integer> uses = new IdentityHashMap<>();
   private final IdentityHashMap<RelNode, Double> work = new IdentityHashMap<>();
-  private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
 
   private SharedSubplans(Estimates estimates) {
     this.estimates = estimates;
@@ -35,40 +43,46 @@ public final class SharedSubplans {
 
   /** Runs before columns are pruned, while the copies still have the same ones. */
   public static RelNode share(RelNode plan, Estimates estimates) {
-    Map<Identity, RelNode> distinct = new HashMap<>();
+    Map<Identity, RelNode> distinct = new LinkedHashMap<>();
     RelNode merged =
         Rels.transformUp(plan, rel -> distinct.computeIfAbsent(new Identity(rel), identity -> rel));
-    SharedSubplans subplans = new SharedSubplans(estimates);
-    subplans.count(merged);
-    return subplans.rewrite(merged);
-  }
-
-  /**
-   * Counts parents, each once: the copies inside a subplan that is repeated whole are no repeats.
-   */
-  private void count(RelNode rel) {
-    if (uses.merge(rel, 1, Integer::sum) == 1) {
-      rel.getInputs().forEach(this::count);
+    List<RelNode> inputsFirst = List.copyOf(distinct.values());
+    Set<RelNode> chosen = new SharedSubplans(estimates).choose(inputsFirst);
+    Map<RelNode, RelNode> rewritten = new HashMap<>();
+    for (RelNode rel : inputsFirst) {
+      RelNode copy = Rels.mapInputs(rel, input -> Objects.requireNonNull(rewritten.get(input)));
+      rewritten.put(rel, chosen.contains(rel) ? new Shared(copy) : copy);
     }
+    return Objects.requireNonNull(rewritten.get(merged));
   }
 
-  private RelNode rewrite(RelNode rel) {
-    RelNode result = done.get(rel);
-    if (result == null) {
-      result = Rels.mapInputs(rel, this::rewrite);
-      if (pays(rel)) {
-        result = new Shared(result);
+  /** Decides from the top down, since what lies inside a shared subplan is no longer repeated. */
+  private Set<RelNode> choose(List<RelNode> inputsFirst) {
+    Set<RelNode> chosen = new HashSet<>();
+    Set<RelNode> joined = new HashSet<>();
+    Map<RelNode, Integer> runs = new HashMap<>();
+    for (int i = inputsFirst.size() - 1; i >= 0; i--) {
+      RelNode rel = inputsFirst.get(i);
+      int copies = runs.getOrDefault(rel, 1);
+      boolean insideJoinTree = joined.contains(rel) && isJoinTree(rel) && copies <= FEW_COPIES;
+      if (copies > 1 && !(rel instanceof Shared) && !insideJoinTree && pays(rel, copies)) {
+        chosen.add(rel);
       }
-      done.put(rel, result);
+      for (RelNode input : rel.getInputs()) {
+        runs.merge(
+            input,
+            chosen.contains(rel) || rel instanceof Shared ? 1 : copies,
+            IntMath::saturatedAdd);
+        if (isInnerJoin(rel) || (joined.contains(rel) && keepsRowsApart(rel))) {
+          joined.add(input);
+        }
+      }
     }
-    return result;
+    return chosen;
   }
 
-  private boolean pays(RelNode rel) {
-    int copies = uses.getOrDefault(rel, 1);
-    return copies > 1
-        && !(rel instanceof Shared)
-        && work(rel) * (copies - 1) > KEEP * estimates.rows(rel) * copies
+  private boolean pays(RelNode rel, double copies) {
+    return work(rel) * (copies - 1) > KEEP * estimates.rows(rel) * copies
         && Plans.isDeterministic(rel)
         && !Plans.readsWorkTable(rel);
   }
@@ -77,8 +91,9 @@ public final class SharedSubplans {
   private double work(RelNode rel) {
     Double total = work.get(rel);
     if (total == null) {
+      // A sort keeps its rows anyway.
       double weight =
-          rel instanceof Project || rel instanceof Filter || rel instanceof Union
+          keepsRowsApart(rel) || rel instanceof Union
               ? 0
               : rel instanceof Window || rel instanceof Sort ? 2 * KEEP + 1 : 1;
       total =
@@ -90,6 +105,18 @@ public final class SharedSubplans {
       work.put(rel, total);
     }
     return total;
+  }
+
+  private static boolean isJoinTree(RelNode rel) {
+    return keepsRowsApart(rel) ? isJoinTree(rel.getInput(0)) : isInnerJoin(rel);
+  }
+
+  private static boolean isInnerJoin(RelNode rel) {
+    return rel instanceof Join join && join.getJoinType() == JoinRelType.INNER;
+  }
+
+  private static boolean keepsRowsApart(RelNode rel) {
+    return rel instanceof Project || rel instanceof Filter;
   }
 
   /** Compares nodes whose equal inputs are already one object, without descending far. */

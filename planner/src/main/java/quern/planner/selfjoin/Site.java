@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
-import quern.planner.subquery.Plans;
 
 /**
  * A place inside a left plan that reads the same relation as a right plan. All expressions are over
@@ -43,6 +43,6 @@ record Site(
 
   /** The left plan, with a column for each of these expressions, which may hold windows. */
   RelNode append(List<RexNode> added) {
-    return rebuild.apply(Windows.project(wantedRows(), Plans.concat(Rex.identity(base), added)));
+    return rebuild.apply(Windows.project(wantedRows(), Lists.concat(Rex.identity(base), added)));
   }
 }

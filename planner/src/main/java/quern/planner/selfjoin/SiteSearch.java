@@ -15,11 +15,11 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Window;
-import quern.planner.subquery.Plans;
 
 /** Finds the {@link Site}s at which a left plan reads the relation of a right block. */
 final class SiteSearch {
@@ -92,7 +92,7 @@ final class SiteSearch {
                   taken ->
                       equal.stream()
                           .filter(i -> !taken.contains(i))
-                          .map(i -> Plans.concat(taken, List.of(i))))
+                          .map(i -> Lists.concat(taken, List.of(i))))
               .limit(MAX_PAIRINGS)
               .toList();
     }
@@ -236,7 +236,7 @@ final class SiteSearch {
     }
     return Rels.select(
         widened,
-        Plans.concat(
+        Lists.concat(
             IntStream.range(0, Rels.width(rel)).map(moved).boxed().toList(),
             Rels.range(narrow, wide)));
   }

@@ -13,6 +13,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -33,7 +34,7 @@ final class Spellings {
     this.attempt = attempt;
   }
 
-  /** The table that the last join tried reads on both sides, or null if none did. */
+  /** The table that the first join tried reads on both sides, or null if none did. */
   @Nullable String table() {
     return table;
   }
@@ -70,11 +71,16 @@ final class Spellings {
             join.calls(),
             join.arguments().stream().map(argument -> Rex.shift(argument, -leftWidth)).toList());
     Lookup.Answer answer =
-        Lookup.of(join.getLeft(), join.getRight(), Rex.conjuncts(join.condition()), measures, false)
+        Lookup.of(
+                join.getLeft(),
+                join.getRight(),
+                Rex.conjuncts(join.condition()),
+                measures,
+                Lookup.Form.PAIRS)
             .solve(attempt);
     return answer == null
         ? null
-        : Rels.project(answer.rel(), Plans.concat(Rex.identity(join.getLeft()), answer.values()));
+        : Rels.project(answer.rel(), Lists.concat(Rex.identity(join.getLeft()), answer.values()));
   }
 
   private @Nullable RelNode grouped(Aggregate aggregate, Split split) {
@@ -104,7 +110,12 @@ final class Spellings {
     }
     if (match == null && !split.type().projectsRight()) {
       Lookup.Answer answer =
-          Lookup.of(split.left(), split.right(), split.conditions(), List.of(Measure.EXISTS), false)
+          Lookup.of(
+                  split.left(),
+                  split.right(),
+                  split.conditions(),
+                  List.of(Measure.EXISTS),
+                  Lookup.Form.PAIRS)
               .solve(attempt);
       match = answer == null ? null : new Match(answer.rel(), answer.values().get(0), List.of());
     }
@@ -136,10 +147,10 @@ final class Spellings {
           Rex.and(
               mark,
               Rex.substitute(
-                  split.columns().get(0), Plans.concat(Rex.identity(left), match.columns())));
+                  split.columns().get(0), Lists.concat(Rex.identity(left), match.columns())));
     }
     return join.output() == MarkJoin.Output.MARK
-        ? Rels.project(match.rel(), Plans.concat(Rex.identity(left), List.of(mark)))
+        ? Rels.project(match.rel(), Lists.concat(Rex.identity(left), List.of(mark)))
         : Rels.project(Rels.filter(match.rel(), Rex.not(mark)), Rex.identity(left));
   }
 
@@ -197,7 +208,7 @@ final class Spellings {
 
   private boolean isSelfJoin(RelNode left, RelNode right) {
     String common = tables.common(left, right);
-    if (common != null) {
+    if (table == null) {
       table = common;
     }
     return common != null;

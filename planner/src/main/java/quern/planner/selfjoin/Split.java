@@ -8,10 +8,10 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /**
  * One way to see a plan as a join of two plans.
@@ -31,7 +31,7 @@ record Split(
     int leftWidth = Rels.width(left);
     Block block = Block.of(right);
     List<RexNode> both =
-        Plans.concat(
+        Lists.concat(
             Rex.identity(left),
             block.columns().stream().map(column -> Rex.shift(column, leftWidth)).toList());
     return new Split(
@@ -45,7 +45,7 @@ record Split(
   /** A block as an inner join of its other leaves with {@code rightLeaves}. */
   static Split of(Block block, List<Integer> rightLeaves) {
     List<Integer> leftLeaves = block.otherLeaves(rightLeaves);
-    List<Integer> order = block.columnsOf(Plans.concat(leftLeaves, rightLeaves));
+    List<Integer> order = block.columnsOf(Lists.concat(leftLeaves, rightLeaves));
     ImmutableBitSet leftColumns = ImmutableBitSet.of(block.columnsOf(leftLeaves));
     ImmutableBitSet rightColumns = ImmutableBitSet.of(block.columnsOf(rightLeaves));
     Equalities equalities = new Equalities(block.tests());
@@ -99,14 +99,14 @@ record Split(
             left,
             filter.getInput(),
             type,
-            Plans.concat(Rex.conjuncts(Rex.shift(filter.getCondition(), leftWidth())), conditions),
+            Lists.concat(Rex.conjuncts(Rex.shift(filter.getCondition(), leftWidth())), conditions),
             columns)
         : this;
   }
 
   /** The match, if the {@code remaining} conditions hold for it. */
   Match check(Match match, List<RexNode> remaining) {
-    List<RexNode> both = Plans.concat(Rex.identity(left), match.columns());
+    List<RexNode> both = Lists.concat(Rex.identity(left), match.columns());
     return match.where(Rex.substitute(Rex.and(remaining), both));
   }
 

@@ -1,8 +1,9 @@
 package quern.planner.selfjoin;
 
+import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -13,15 +14,17 @@ import quern.planner.subquery.Plans;
 
 /** The tables that plans read. */
 final class Tables {
-  private final IdentityHashMap<RelNode, Map<Object, String>> known = new IdentityHashMap<>();
+  private record Table(Object content, String name, long rows) {}
 
-  /** The name of a table that both plans read, or null if there is none. */
+  private final IdentityHashMap<RelNode, Set<Table>> known = new IdentityHashMap<>();
+
+  /** The name of the largest table that both plans read, or null if there is none. */
   @Nullable String common(RelNode left, RelNode right) {
-    Map<Object, String> others = of(left);
-    return of(right).keySet().stream()
-        .filter(others::containsKey)
-        .findFirst()
-        .map(others::get)
+    Set<Table> others = of(left);
+    return of(right).stream()
+        .filter(others::contains)
+        .max(Comparator.comparingLong(Table::rows))
+        .map(Table::name)
         .orElse(null);
   }
 
@@ -42,17 +45,18 @@ final class Tables {
     return depth;
   }
 
-  private Map<Object, String> of(RelNode rel) {
-    Map<Object, String> tables = known.get(rel);
+  private Set<Table> of(RelNode rel) {
+    Set<Table> tables = known.get(rel);
     if (tables == null) {
-      tables = new LinkedHashMap<>();
+      tables = new LinkedHashSet<>();
       if (rel instanceof Scan scan) {
-        tables.put(scan.source(), scan.source().name());
+        tables.add(
+            new Table(scan.source(), scan.source().name(), scan.source().statistics().rows()));
       } else if (rel instanceof LiteralRows literal && literal.rows().size() > 1) {
-        tables.put(literal.rows(), "VALUES");
+        tables.add(new Table(literal.rows(), "VALUES", literal.rows().size()));
       }
       for (RelNode input : rel.getInputs()) {
-        tables.putAll(of(input));
+        tables.addAll(of(input));
       }
       known.put(rel, tables);
     }

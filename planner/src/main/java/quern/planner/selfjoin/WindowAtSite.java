@@ -9,6 +9,7 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.Guards;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.subquery.Match;
@@ -48,7 +49,7 @@ final class WindowAtSite {
     List<Measure> measures =
         flat.measures().stream().map(measure -> measure.where(Rex.and(riskyFilters))).toList();
     Lookup lookup =
-        new Lookup(flat.left(), flat.right(), between, measures, flat.eager(), flat.via());
+        new Lookup(flat.left(), flat.right(), between, measures, flat.join(), flat.via());
     return new WindowAtSite(
             lookup,
             block.withConditions(filters),
@@ -80,7 +81,7 @@ final class WindowAtSite {
     if (evaluated == null) {
       return attempt.decline("a window would evaluate an expression that can fail on more rows");
     }
-    if (!WindowCost.pays(lookup, inner.rows(), site, frames.get(0), attempt.estimates())) {
+    if (!new WindowCost(lookup, frames.get(0), attempt.estimates()).pays(site, inner)) {
       return attempt.decline("the join is estimated to be cheaper");
     }
     List<Shape> rules = new ArrayList<>(lookup.via());
@@ -89,7 +90,7 @@ final class WindowAtSite {
       Measure filtered =
           (measure.canFail() ? measure.where(evaluated) : measure).where(site.innerFilter());
       RexNode rank = frames.size() == 1 ? Ranks.of(filtered, frames.get(0), site.base()) : null;
-      Measure.place(rank == null ? frames.get(0).shape() : Shape.RANK, rules);
+      Lists.place(rank == null ? frames.get(0).shape() : Shape.RANK, rules);
       columns.add(rank == null ? firstThatApplies(filtered, frames, site.base()) : rank);
     }
     return attempt.fire(rules) ? answer(site.append(columns)) : null;
@@ -129,7 +130,7 @@ final class WindowAtSite {
         || (riskyOrder && !everyRowPairs)) {
       return null;
     }
-    if (lookup.eager() || lookup.measures().stream().noneMatch(Measure::canFail)) {
+    if (lookup.isEager() || lookup.measures().stream().noneMatch(Measure::canFail)) {
       return Rex.TRUE;
     }
     if (!site.complete() || !leftTest.equals(Rex.TRUE) || Rex.canFail(site.outerFilter())) {

@@ -2,30 +2,51 @@ package quern.planner.selfjoin;
 
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.planner.algebra.JoinKeys;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Scan;
 import quern.planner.cost.Estimates;
 
-/** Compares a window with the join that it would replace. Costs are about nanoseconds a row. */
+/**
+ * Compares a window with the join that it would replace. Costs are nanoseconds of CPU time a row,
+ * as measured on TPC-H's tables at scale 1.
+ */
 final class WindowCost {
   /** Either plan takes a millisecond or so on this many rows, and the window has fewer steps. */
   private static final double FEW_ROWS = 10_000;
 
-  private static final double SCAN = 4;
-  private static final double GROUP = 15;
-  private static final double PROBE = 15;
-  private static final double PAIR = 8;
-  private static final double HASH_WINDOW = 20;
-  private static final double SORT_WINDOW = 60;
+  /** A hash table of up to this many groups, or a shuffle of this many rows, stays in the cache. */
+  private static final double CACHED_GROUPS = 30_000;
 
-  private WindowCost() {}
+  private static final double CACHED_ROWS = 1_000_000;
+
+  private static final double READ = 8;
+  private static final double CACHED_GROUP = 14;
+  private static final double GROUP = 75;
+  private static final double CACHED_PROBE = 10;
+  private static final double PROBE = 25;
+  private static final double PAIR = 15;
+  private static final double CACHED_WINDOW = 20;
+  private static final double HASH_WINDOW = 45;
+  private static final double SORT_WINDOW = 90;
+
+  private final Lookup lookup;
+  private final Frame frame;
+  private final Estimates estimates;
+
+  WindowCost(Lookup lookup, Frame frame, Estimates estimates) {
+    this.lookup = lookup;
+    this.frame = frame;
+    this.estimates = estimates;
+  }
 
   /** Whether the window is no dearer, where {@code inner} is the join's filtered right input. */
-  static boolean pays(Lookup lookup, RelNode inner, Site site, Frame frame, Estimates estimates) {
+  boolean pays(Site site, Block inner) {
     ImmutableBitSet keys =
         Rex.columns(frame.partition().stream().filter(RexInputRef.class::isInstance).toList());
     // A filter on the keys alone will pass below the window.
@@ -37,31 +58,56 @@ final class WindowCost {
     if (rows <= FEW_ROWS) {
       return true;
     }
-    double groups =
-        estimates.groups(
-            Rels.project(site.base(), frame.partition()),
-            ImmutableBitSet.range(frame.partition().size()));
-    double askers = estimates.rows(lookup.left());
-    double innerRows = estimates.rows(inner);
-    // A runtime filter drops the inner rows whose key no outer row has.
-    double reached = innerRows * Math.min(1, askedKeys(lookup, estimates) / groups);
-    boolean pairs =
-        !frame.order().isEmpty()
-            || lookup.via().contains(Shape.BEST_ROW)
-            || lookup.via().contains(Shape.OTHER_VALUE);
-    double join =
-        SCAN * estimates.rows(site.base())
-            + GROUP * reached
-            + PROBE * askers
-            + (pairs ? PAIR * askers * innerRows / groups : 0);
-    return rows * (frame.order().isEmpty() ? HASH_WINDOW : SORT_WINDOW) <= join;
+    // The groups that pass HAVING filter all the outer tables, and no estimate says how few they
+    // are.
+    if (lookup.join() == Lookup.Form.FILTERED_GROUPS && !site.complete()) {
+      return false;
+    }
+    return rows * windowPerRow(rows) <= join(site, inner);
   }
 
-  private static double askedKeys(Lookup lookup, Estimates estimates) {
-    List<RexNode> keys =
+  private double windowPerRow(double rows) {
+    if (!frame.order().isEmpty()) {
+      return SORT_WINDOW;
+    }
+    return frame.partition().isEmpty() || rows <= CACHED_ROWS ? CACHED_WINDOW : HASH_WINDOW;
+  }
+
+  private double join(Site site, Block inner) {
+    double groups = groups(site.base(), frame.partition());
+    double askers = estimates.rows(lookup.left());
+    double innerRows = estimates.rows(inner.rows());
+    List<RexNode> askedKeys =
         JoinKeys.of(Rex.and(lookup.conditions()), lookup.rightWidth()).keys().stream()
             .map(JoinKeys.Key::right)
             .toList();
-    return estimates.groups(Rels.project(lookup.left(), keys), ImmutableBitSet.range(keys.size()));
+    // A runtime filter drops the inner rows whose key no outer row has.
+    double asked = Math.min(groups, groups(lookup.left(), askedKeys));
+    double reached = innerRows * asked / groups;
+    double hashing =
+        asked <= CACHED_GROUPS
+            ? CACHED_GROUP * reached + CACHED_PROBE * askers
+            : GROUP * reached + PROBE * askers;
+    // A leaf that is more than a scan has to be computed again, or kept.
+    double reading =
+        estimates.rows(site.base())
+            * (site.base() instanceof Scan
+                    || (site.base() instanceof Filter filter && filter.getInput() instanceof Scan)
+                ? READ
+                : HASH_WINDOW);
+    return reading + hashing + (visitsWholeGroups() ? PAIR * askers * innerRows / groups : 0);
+  }
+
+  /** Whether the join's work for one outer row grows with the size of its group. */
+  private boolean visitsWholeGroups() {
+    return !frame.order().isEmpty()
+        || lookup.via().contains(Shape.BEST_ROW)
+        || lookup.via().contains(Shape.OTHER_VALUE)
+        || lookup.measures().stream()
+            .anyMatch(measure -> measure.function().equals("collect_list"));
+  }
+
+  private double groups(RelNode rel, List<RexNode> keys) {
+    return estimates.groups(Rels.project(rel, keys), ImmutableBitSet.range(keys.size()));
   }
 }

@@ -15,6 +15,7 @@ import quern.execution.expr.Expr;
 import quern.execution.sort.SortKey;
 import quern.execution.window.WindowCall;
 import quern.execution.window.WindowSpec;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
@@ -131,7 +132,7 @@ final class Windows {
 
   private static void addInnermost(RexNode node, List<Over> found) {
     if (node instanceof Over over && over.operands.stream().noneMatch(Over::occursIn)) {
-      Measure.place(over, found);
+      Lists.place(over, found);
     } else {
       Rex.operands(node).forEach(operand -> addInnermost(operand, found));
     }
@@ -147,18 +148,15 @@ final class Windows {
   private static Window window(RelNode input, List<Over> overs) {
     List<RexNode> columns = Rex.identity(input);
     Function<RexNode, ColumnRef> column =
-        node -> new ColumnRef(Measure.place(node, columns), Types.dataType(node));
+        node -> new ColumnRef(Lists.place(node, columns), Types.dataType(node));
     List<Integer> partition =
-        overs.get(0).partition().stream()
-            .map(key -> Measure.place(key, columns))
-            .distinct()
-            .toList();
+        overs.get(0).partition().stream().map(key -> Lists.place(key, columns)).distinct().toList();
     List<SortKey> order =
         overs.get(0).order().stream()
             .map(
                 key ->
                     new SortKey(
-                        Measure.place(key.key(), columns), key.descending(), key.nullsFirst()))
+                        Lists.place(key.key(), columns), key.descending(), key.nullsFirst()))
             .toList();
     List<WindowCall> calls = new ArrayList<>();
     for (Over over : overs) {

@@ -9,6 +9,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
@@ -72,7 +73,7 @@ final class Binding {
         filters.add(bound.conditions().get(i));
       }
     }
-    if (!outer.columns(Plans.concat(filters, output)).isEmpty()) {
+    if (!outer.columns(Lists.concat(filters, output)).isEmpty()) {
       return keyed(joinDomain(plan, outer.columns(plan.expressions())));
     }
     RelNode rel = Rels.project(Rels.filter(plan.rel(), filters), output);
@@ -83,7 +84,7 @@ final class Binding {
   RelNode forEachValue(Pulled plan, ImmutableBitSet columns) {
     Pulled joined = joinDomain(plan, columns);
     return Rels.project(
-        joined.rel(), Plans.concat(joined.columns(), outer.positions(columns, 0).values()));
+        joined.rel(), Lists.concat(joined.columns(), outer.positions(columns, 0).values()));
   }
 
   /** The plan itself, or, where conditions are not to be pulled up, joined to its domain. */

@@ -11,13 +11,16 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import quern.execution.sort.SortKey;
 import quern.execution.type.DataType;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.Generate;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
@@ -51,7 +54,7 @@ final class DependentJoin {
         type == JoinRelType.LEFT
             ? right.leftJoined(outer.rows())
             : Pulled.of(join(right, type)).withColumns(right.columns());
-    return Rels.project(joined.rel(), Plans.concat(Rex.identity(outer.rows()), joined.columns()));
+    return Rels.project(joined.rel(), Lists.concat(Rex.identity(outer.rows()), joined.columns()));
   }
 
   /** The value of a scalar subquery. A second row fails only where the value is evaluated. */
@@ -59,6 +62,10 @@ final class DependentJoin {
     Match match = inline(plan, false);
     if (match != null) {
       return new Value(match.rel(), Match.onlyIf(match.found(), match.columns().get(0)));
+    }
+    Value first = firstInOrder(plan);
+    if (first != null) {
+      return first;
     }
     Pulled pulled = pullUp.pull(plan);
     Pulled right = onRight(pulled);
@@ -73,10 +80,10 @@ final class DependentJoin {
     List<AggregateCall> calls =
         List.of(Aggregates.call("any_value", type, 0), Aggregates.countRows());
     RelNode joined = pullUp.groupJoin(pulled, calls, outer.rows(), outer.inRows());
-    int first = Rels.width(outer.rows());
+    int value = Rels.width(outer.rows());
     return new Value(
         joined,
-        Rex.call("single_value", type, Rex.column(joined, first), Rex.column(joined, first + 1)));
+        Rex.call("single_value", type, Rex.column(joined, value), Rex.column(joined, value + 1)));
   }
 
   /** The three-valued result of {@code values IN plan}, or of EXISTS if there are no values. */
@@ -103,12 +110,44 @@ final class DependentJoin {
     }
     Pulled right = onRight(pullUp.pull(plan));
     List<RexNode> conditions =
-        Plans.concat(right.conditions(), List.of(equal(values, right.columns())));
+        Lists.concat(right.conditions(), List.of(equal(values, right.columns())));
     return Rels.join(
         outer.rows(),
         right.rel(),
         wanted ? JoinRelType.SEMI : JoinRelType.ANTI,
         Rex.and(conditions));
+  }
+
+  /**
+   * {@code ORDER BY key LIMIT 1} as {@code min_by} or {@code max_by}, which would skip a NULL key.
+   */
+  private @Nullable Value firstInOrder(RelNode plan) {
+    RelNode top = plan instanceof Project project ? project.getInput() : plan;
+    RexNode selected =
+        plan instanceof Project project ? project.getProjects().get(0) : Rex.column(plan, 0);
+    if (!(top instanceof Sort sort)
+        || Rels.keys(sort).size() != 1
+        || Rels.offset(sort) != 0
+        || Rels.fetch(sort) != 1
+        || !(selected instanceof RexInputRef)
+        || !outer.isReadBy(sort)) {
+      return null;
+    }
+    SortKey order = Rels.keys(sort).get(0);
+    Pulled rows = pullUp.pull(sort.getInput());
+    RexNode key = rows.columns().get(order.column());
+    if (!Facts.isNeverNull(Rels.filter(rows.rel(), rows.conditions()), key)) {
+      return null;
+    }
+    AggregateCall best =
+        Aggregates.call(order.descending() ? "max_by" : "min_by", Types.dataType(selected), 0, 1);
+    RelNode joined =
+        pullUp.groupJoin(
+            rows.withColumns(List.of(rows.inline(selected), key)),
+            List.of(best),
+            outer.rows(),
+            outer.inRows());
+    return new Value(joined, Rex.column(joined, Rels.width(joined) - 1));
   }
 
   private RelNode markJoin(RelNode plan, List<RexNode> values, MarkJoin.Output output) {

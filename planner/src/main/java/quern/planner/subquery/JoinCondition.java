@@ -13,6 +13,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
@@ -108,7 +109,7 @@ final class JoinCondition {
         LogicalJoin.create(left, right, join.getHints(), condition, Set.of(), join.getJoinType());
     List<Integer> rightColumns =
         Rels.range(Rels.width(left), Rels.width(left) + Rels.width(join) - leftWidth);
-    return Rels.select(joined, Plans.concat(Rels.range(0, leftWidth), rightColumns));
+    return Rels.select(joined, Lists.concat(Rels.range(0, leftWidth), rightColumns));
   }
 
   private RexNode replace(

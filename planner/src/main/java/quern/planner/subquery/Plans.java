@@ -2,7 +2,6 @@ package quern.planner.subquery;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -84,12 +83,6 @@ public final class Plans {
             Rex.remap(join.getCondition(), swapped));
     return Rels.select(
         mirrored, IntStream.range(0, leftWidth + rightWidth).map(swapped).boxed().toList());
-  }
-
-  public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
-    List<T> both = new ArrayList<>(first);
-    both.addAll(second);
-    return both;
   }
 
   /** The expressions of one node. */

@@ -34,6 +34,7 @@ import quern.planner.algebra.Generate;
 import quern.planner.algebra.GroupJoin;
 import quern.planner.algebra.Guards;
 import quern.planner.algebra.Hinted;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -164,7 +165,7 @@ final class PullUp {
         new Window(
             input.rel(),
             new WindowSpec(
-                Plans.concat(keys(input), spec.partition()), spec.order(), spec.calls())));
+                Lists.concat(keys(input), spec.partition()), spec.order(), spec.calls())));
   }
 
   private Pulled expand(Expand expand) {
@@ -178,13 +179,13 @@ final class PullUp {
     List<RexNode> keys = all.subList(keyed.columns().size(), all.size());
     List<List<RexNode>> projections = new ArrayList<>();
     for (int first = 0; first < keyed.columns().size(); first += width) {
-      projections.add(Plans.concat(all.subList(first, first + width), keys));
+      projections.add(Lists.concat(all.subList(first, first + width), keys));
     }
     RelNode expanded =
         new Expand(
             keyed.rel(),
             projections,
-            Plans.concat(Rels.names(expand), Collections.nCopies(keys.size(), "key")));
+            Lists.concat(Rels.names(expand), Collections.nCopies(keys.size(), "key")));
     return new Pulled(
         expanded,
         shifted(keyed.conditions(), width - keyed.columns().size()),
@@ -216,8 +217,8 @@ final class PullUp {
     Pulled both =
         new Pulled(
             pairs,
-            Plans.concat(left.conditions(), right.conditions()),
-            Plans.concat(left.columns(), right.columns()));
+            Lists.concat(left.conditions(), right.conditions()),
+            Lists.concat(left.columns(), right.columns()));
     return filter(both, both.inline(join.getCondition()));
   }
 
@@ -227,7 +228,7 @@ final class PullUp {
     Pulled left = sides.left;
     Pulled right = sides.right;
     List<RexNode> conditions =
-        Plans.concat(right.conditions(), List.of(sides.inline.apply(join.getCondition())));
+        Lists.concat(right.conditions(), List.of(sides.inline.apply(join.getCondition())));
     if (join.getJoinType() != JoinRelType.LEFT) {
       return new Pulled(
           Rels.rejoin(join, left.rel(), right.rel(), join.getJoinType(), Rex.and(conditions)),
@@ -236,14 +237,14 @@ final class PullUp {
     }
     Pulled joined = new Pulled(right.rel(), conditions, right.columns()).leftJoined(left.rel());
     return new Pulled(
-        joined.rel(), left.conditions(), Plans.concat(left.columns(), joined.columns()));
+        joined.rel(), left.conditions(), Lists.concat(left.columns(), joined.columns()));
   }
 
   private Pulled markJoin(MarkJoin join) {
     Sides sides = sides(join, computed(pull(join.getRight()), ImmutableBitSet.of()));
     RexNode condition =
         Rex.and(
-            Plans.concat(sides.right.conditions(), List.of(sides.inline.apply(join.condition()))));
+            Lists.concat(sides.right.conditions(), List.of(sides.inline.apply(join.condition()))));
     return appended(
         sides.left,
         new MarkJoin(
@@ -259,11 +260,11 @@ final class PullUp {
 
   private Sides sides(RelNode join, Pulled pulledRight) {
     ImmutableBitSet needed =
-        outer.columns(Plans.concat(pulledRight.expressions(), Plans.expressions(join)));
+        outer.columns(Lists.concat(pulledRight.expressions(), Plans.expressions(join)));
     Pulled left = computed(pull(join.getInput(0)), needed);
     Map<Integer, RexNode> values = binding.knownValues(left);
     Pulled right = pulledRight.rightOf(left.rel(), outer, values);
-    List<RexNode> columns = Plans.concat(left.columns(), right.columns());
+    List<RexNode> columns = Lists.concat(left.columns(), right.columns());
     return new Sides(
         left, right, expression -> outer.bind(Rex.substitute(expression, columns), values));
   }
@@ -316,7 +317,7 @@ final class PullUp {
   /** The input with the columns that {@code rel} appends to its relation. */
   private static Pulled appended(Pulled input, RelNode rel) {
     List<RexNode> added = Rex.identity(rel).subList(Rels.width(input.rel()), Rels.width(rel));
-    return new Pulled(rel, input.conditions(), Plans.concat(input.columns(), added));
+    return new Pulled(rel, input.conditions(), Lists.concat(input.columns(), added));
   }
 
   private static List<RexNode> shifted(List<RexNode> expressions, int offset) {

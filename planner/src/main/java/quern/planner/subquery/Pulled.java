@@ -10,6 +10,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -38,7 +39,7 @@ record Pulled(RelNode rel, List<RexNode> conditions, List<RexNode> columns) {
   }
 
   List<RexNode> expressions() {
-    return Plans.concat(conditions, columns);
+    return Lists.concat(conditions, columns);
   }
 
   Pulled map(RelNode newRel, UnaryOperator<RexNode> rewrite) {
