@@ -85,15 +85,10 @@ final class Spellings {
 
   private @Nullable RelNode grouped(Aggregate aggregate, Split split) {
     // A join that gives each row one match is better served by its own spelling.
-    RelNode right = split.withRightUnfiltered().right();
-    boolean oneMatch =
-        Facts.matchesAtMostOne(
-            Rels.join(split.left(), right, JoinRelType.INNER, Rex.and(split.conditions())), 1);
-    boolean oneOwner =
-        split.type() == JoinRelType.INNER
-            && Facts.matchesAtMostOne(
-                Rels.join(split.left(), right, JoinRelType.INNER, Rex.and(split.conditions())), 0);
-    return split.type().projectsRight() && !oneMatch && !oneOwner
+    boolean oneToMany =
+        split.matchesAtMostOne(1)
+            || (split.type() == JoinRelType.INNER && split.matchesAtMostOne(0));
+    return split.type().projectsRight() && !oneToMany
         ? GroupedJoin.rewrite(aggregate, split, attempt)
         : null;
   }
@@ -108,7 +103,7 @@ final class Spellings {
     if (match == null) {
       match = JoinOnRowNumber.match(split, attempt);
     }
-    if (match == null && !split.type().projectsRight()) {
+    if (match == null && !split.type().projectsRight() && !split.matchesAtMostOne(1)) {
       Lookup.Answer answer =
           Lookup.of(
                   split.left(),

@@ -8,6 +8,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
+import quern.planner.algebra.Facts;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -90,6 +91,12 @@ record Split(
 
   ImmutableBitSet rightColumns() {
     return ImmutableBitSet.range(leftWidth(), leftWidth() + Rels.width(right));
+  }
+
+  /** Whether a row of the other side matches at most one row of the left (0) or right (1). */
+  boolean matchesAtMostOne(int side) {
+    return Facts.matchesAtMostOne(
+        Rels.join(left, right, JoinRelType.INNER, Rex.and(conditions)), side);
   }
 
   /** The same join, with a filter on top of its right input among its conditions. */
