@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 
@@ -29,23 +30,11 @@ public final class Allocator {
   }
 
   /** A buffer of at least {@code bytes} bytes, with arbitrary content. */
-  public synchronized Buffer allocate(long bytes) {
-    if (closed) {
-      throw new QuernException(ErrorCode.ALREADY_CLOSED, "The query is closed");
-    }
+  public Buffer allocate(long bytes) {
     int sizeClass = SizeClasses.of(bytes);
-    long capacity = SizeClasses.bytes(sizeClass);
-    ArrayDeque<ArrowBuf> blocks = kept.get(sizeClass);
-    ArrowBuf block = blocks == null ? null : blocks.poll();
-    if (block == null) {
-      block = pool.take(sizeClass);
-    } else {
-      keptBytes -= capacity;
-    }
-    Buffer buffer = new Buffer(block, capacity, this);
-    buffer.slot = live.size();
-    live.add(buffer);
-    return buffer;
+    Buffer reused = reuse(sizeClass);
+    // Outside the monitor: to make room, the budget may close other tasks' buffers.
+    return reused != null ? reused : adopt(pool.take(sizeClass), sizeClass);
   }
 
   /** A buffer whose whole capacity is zero. */
@@ -85,6 +74,26 @@ public final class Allocator {
     kept.forEach((sizeClass, blocks) -> blocks.forEach(block -> pool.give(block, sizeClass)));
     kept.clear();
     keptBytes = 0;
+  }
+
+  private synchronized @Nullable Buffer reuse(int sizeClass) {
+    ArrayDeque<ArrowBuf> blocks = kept.get(sizeClass);
+    if (blocks == null || blocks.isEmpty()) {
+      return null;
+    }
+    keptBytes -= SizeClasses.bytes(sizeClass);
+    return adopt(blocks.pop(), sizeClass);
+  }
+
+  private synchronized Buffer adopt(ArrowBuf block, int sizeClass) {
+    if (closed) {
+      pool.give(block, sizeClass);
+      throw new QuernException(ErrorCode.ALREADY_CLOSED, "The query is closed");
+    }
+    Buffer buffer = new Buffer(block, SizeClasses.bytes(sizeClass), this);
+    buffer.slot = live.size();
+    live.add(buffer);
+    return buffer;
   }
 
   synchronized void recycle(Buffer buffer) {
