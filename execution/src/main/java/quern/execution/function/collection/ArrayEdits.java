@@ -185,7 +185,7 @@ public final class ArrayEdits implements FunctionFamily {
       elements.appendRange(array.child(0), array.start(row), before);
       appendNulls(elements, offset - count);
       elements.append(arguments[arguments.length - 1], row);
-      appendNulls(elements, -offset - 1);
+      appendNulls(elements, -offset);
       elements.appendRange(array.child(0), array.start(row) + before, count - before);
       out.endNested();
     };

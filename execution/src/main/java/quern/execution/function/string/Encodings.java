@@ -243,7 +243,7 @@ public final class Encodings implements FunctionFamily {
     Binary bytes =
         switch (format.toLowerCase(Locale.ROOT)) {
           case "hex" -> unhex(text);
-          case "base64" -> unbase64(text.replaceAll("\\s", ""), Base64.getDecoder());
+          case "base64" -> unbase64(text.strip().replaceAll("(?<!=)\\s", ""), Base64.getDecoder());
           case "utf-8", "utf8" -> new Binary(text.getBytes(UTF_8));
           default ->
               throw Texts.invalid(
