@@ -83,7 +83,7 @@ final class ListSearch implements AutoCloseable {
   }
 
   private @Nullable Buffer indexIfWorthwhile(Vector lists, Items items) {
-    long total = lists.end(lists.length() - 1) - lists.start(0);
+    long total = (long) lists.end(lists.length() - 1) - lists.start(0);
     if (scanned < SCANS_PER_HASH * total) {
       return null;
     }

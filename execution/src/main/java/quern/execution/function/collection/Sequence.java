@@ -74,7 +74,7 @@ final class Sequence implements RowKernel {
   }
 
   private static void integers(long start, long stop, long step, VectorBuilder out) {
-    checkStep(start, stop, step);
+    checkStep(start, stop, (double) step);
     long steps =
         start == stop
             ? 0

@@ -3,6 +3,7 @@ package quern.execution.function.hash;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Buffer;
+import quern.execution.type.CalendarInterval;
 import quern.execution.type.Layout;
 import quern.execution.type.Primitive;
 import quern.execution.vector.Vector;
@@ -50,7 +51,10 @@ abstract class ValueHasher {
 
   private long hashWide(Vector vector, int row, long seed) {
     if (vector.type() == Primitive.INTERVAL) {
-      return hashInt((int) vector.getLow(row), hashLong(vector.getHigh(row), seed));
+      CalendarInterval interval =
+          CalendarInterval.fromWords(vector.getLow(row), vector.getHigh(row));
+      return hashInt(
+          interval.months(), hashInt(interval.days(), hashLong(interval.micros(), seed)));
     }
     byte[] unscaled = Vectors.getDecimal(vector, row).unscaledValue().toByteArray();
     if (scratch == null) {

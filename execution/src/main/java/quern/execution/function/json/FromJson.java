@@ -48,7 +48,8 @@ final class FromJson implements RowKernel {
   private final Json json;
   private final FieldText fields;
   private final boolean failsFast;
-  private final Map<StructType, Map<String, Integer>> positions = new IdentityHashMap<>();
+  private final IdentityHashMap<StructType, Map<String, Integer>> positions =
+      new IdentityHashMap<>();
 
   FromJson(CallSite site) {
     schema = site.type();

@@ -117,11 +117,13 @@ final class JsonSchemas {
             .toList());
   }
 
+  /** What was only ever NULL is text, and a field that was only ever {} is left out. */
   private static DataType withoutVoid(DataType type) {
     if (type instanceof StructType struct) {
       return new StructType(
           struct.fields().stream()
               .map(field -> new Field(field.name(), withoutVoid(field.type())))
+              .filter(field -> !field.type().equals(struct(Map.of())))
               .toList());
     }
     if (type instanceof ArrayType array) {

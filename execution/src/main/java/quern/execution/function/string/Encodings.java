@@ -38,6 +38,11 @@ public final class Encodings implements FunctionFamily {
 
   @Override
   public void declare(Declarations functions) {
+    declareCharacters(functions);
+    declareBytes(functions);
+  }
+
+  private static void declareCharacters(Declarations functions) {
     functions
         .scalar("ascii")
         .help("ascii(text)", "The code point of the first character; 0 if there is none.")
@@ -74,6 +79,9 @@ public final class Encodings implements FunctionFamily {
             "Undoes `encode`; or the value after the first key that equals `x`, where NULL equals NULL.")
         .signature(Encodings::resolveDecode)
         .rows(Encodings::decode);
+  }
+
+  private static void declareBytes(Declarations functions) {
     functions
         .scalar("hex")
         .help("hex(value)", "An integer, or the bytes of a string or binary, in base 16.")
@@ -142,7 +150,7 @@ public final class Encodings implements FunctionFamily {
     functions
         .scalar("is_valid_utf8")
         .help("is_valid_utf8(text)", "Whether the bytes of the text are valid UTF-8.")
-        .signature("string -> boolean")
+        .signature("string -> boolean", "binary -> boolean")
         .neverFails()
         .rows(
             site ->
@@ -202,7 +210,7 @@ public final class Encodings implements FunctionFamily {
       try {
         ByteBuffer bytes =
             charset.newEncoder().encode(CharBuffer.wrap(Vectors.getString(arguments[0], row)));
-        out.appendBytes(bytes.array(), 0, bytes.limit());
+        out.appendBytes(bytes.array(), bytes.arrayOffset(), bytes.limit());
       } catch (CharacterCodingException e) {
         throw Texts.invalid("`encode` was given a character that " + charset + " lacks");
       }

@@ -85,7 +85,7 @@ final class NumberPicture {
   String format(BigDecimal number) {
     BigDecimal magnitude = number.abs().stripTrailingZeros();
     String whole = magnitude.toBigInteger().toString();
-    if (whole.equals("0")) {
+    if (whole.equals("0") && (!point || integer.isEmpty())) {
       whole = "";
     }
     String fraction;
@@ -96,9 +96,7 @@ final class NumberPicture {
       String plain = magnitude.setScale(scale, RoundingMode.UNNECESSARY).toPlainString();
       fraction = plain.substring(plain.length() - scale);
     }
-    String body =
-        grouped(whole.isEmpty() && scale == 0 ? "0" : whole)
-            + (!point ? "" : scale == 0 ? " " : "." + fraction);
+    String body = grouped(whole) + (!point ? "" : scale == 0 ? " " : "." + fraction);
     boolean negative = number.signum() < 0;
     String opening =
         (negative && trailingSign.equals("PR") ? "<" : "") + sign(leadingSign, negative);
@@ -113,10 +111,11 @@ final class NumberPicture {
   private String grouped(String whole) {
     char[] cells = new char[integer.length()];
     int left = whole.length();
-    int zeros = integer.indexOf('0') < 0 ? cells.length : integer.indexOf('0');
+    // Zeros fill from the first group that starts with one.
+    int zeros = ("," + integer + ",0").indexOf(",0");
     for (int i = cells.length - 1; i >= 0; i--) {
       if (integer.charAt(i) == ',') {
-        cells[i] = left > 0 || zeros < i ? ',' : ' ';
+        cells[i] = (left > 0 || zeros < i) && !whole.startsWith("#") ? ',' : ' ';
       } else {
         cells[i] = left > 0 ? whole.charAt(--left) : zeros <= i ? '0' : ' ';
       }

@@ -72,7 +72,11 @@ public final class RegexFunctions implements FunctionFamily {
         .signature("string, string -> string");
     matching(
             functions.scalar("regexp_instr"),
-            (match, arguments, row, out) -> out.appendLong(match.find() ? match.start() + 1 : 0))
+            (match, arguments, row, out) ->
+                out.appendLong(
+                    match.find()
+                        ? Vectors.getString(arguments[0], row).codePointCount(0, match.start()) + 1
+                        : 0))
         .help(
             "regexp_instr(text, regex)",
             "Where the first match starts, from 1; 0 if there is none.")

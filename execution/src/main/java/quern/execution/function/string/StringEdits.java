@@ -389,8 +389,16 @@ public final class StringEdits implements FunctionFamily {
     StringBuilder result = new StringBuilder(lower.length());
     for (int at = 0; at < lower.length(); ) {
       int letter = lower.codePointAt(at);
-      result.appendCodePoint(
-          at == 0 || lower.charAt(at - 1) == ' ' ? Character.toTitleCase(letter) : letter);
+      if (at > 0 && lower.charAt(at - 1) != ' ') {
+        result.appendCodePoint(letter);
+      } else {
+        // Some letters, such as ß, have two as their capital.
+        String capitals = Character.toString(letter).toUpperCase(Locale.ROOT);
+        int second = capitals.offsetByCodePoints(0, 1);
+        result.appendCodePoint(
+            Character.toTitleCase(second == capitals.length() ? letter : capitals.codePointAt(0)));
+        result.append(capitals.substring(second).toLowerCase(Locale.ROOT));
+      }
       at += Character.charCount(letter);
     }
     out.appendString(result.toString());

@@ -22,6 +22,11 @@ import quern.execution.vector.Vectors;
 public final class StringSearches implements FunctionFamily {
   @Override
   public void declare(Declarations functions) {
+    declareSearches(functions);
+    declareMeasures(functions);
+  }
+
+  private static void declareSearches(Declarations functions) {
     test(
             functions.scalar("contains"),
             (arguments, row, out) ->
@@ -92,6 +97,9 @@ public final class StringSearches implements FunctionFamily {
                         List.of(Vectors.getString(arguments[1], row).split(",", -1))
                                 .indexOf(Vectors.getString(arguments[0], row))
                             + 1));
+  }
+
+  private static void declareMeasures(Declarations functions) {
     functions
         .scalar("levenshtein")
         .help(
