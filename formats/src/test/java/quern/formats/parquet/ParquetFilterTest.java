@@ -80,6 +80,21 @@ class ParquetFilterTest extends FilesTest {
   }
 
   @Test
+  void readsIdsOfEveryWidth() throws Exception {
+    for (int distinct : new int[] {1, 2, 127, 128, 129, 40000}) {
+      String query =
+          "SELECT CASE WHEN range %% 50 > 0 THEN range * 7 %% %d END AS k FROM range(%d)"
+              .formatted(distinct, 1000 + distinct);
+      Path file = write(distinct + ".parquet", query, "DICTIONARY_SIZE_LIMIT 100000");
+      TableSource table = scans.open(file);
+      Expr filter = call("<>", column(table, "k"), Literal.ofLong(1));
+      assertSameRows(
+          scans.rows(table, Scans.all(table, filter)),
+          duckDb.rows(file, table.schema().fields(), "k <> 1"));
+    }
+  }
+
+  @Test
   void readsNoPageWithoutAPassingRow() throws Exception {
     PagedFile writer =
         new PagedFile()

@@ -21,8 +21,6 @@ final class DictionaryIds implements AutoCloseable {
   /** An id takes {@code 1 << shift} bytes. */
   private int shift;
 
-  private int mask;
-
   DictionaryIds(Allocator allocator) {
     this.allocator = allocator;
     this.byValue = new Scratch(allocator);
@@ -36,7 +34,7 @@ final class DictionaryIds implements AutoCloseable {
     HybridRuns runs = new HybridRuns(in, width, count);
     BitUnpacker unpacker = new BitUnpacker(width, dictionarySize - 1);
     shift = Integer.numberOfTrailingZeros(unpacker.laneBytes());
-    mask = -1 >>> (Integer.SIZE - Byte.SIZE * unpacker.laneBytes());
+
     ids = byValue.reserve((long) count << shift);
     while (runs.next()) {
       if (runs.isPacked()) {
@@ -93,8 +91,16 @@ final class DictionaryIds implements AutoCloseable {
     return Vector.fixed(dictionary.type(), rows.count(), validity, out);
   }
 
+  /**
+   * The JIT lifts these tests out of each loop, which is then as tight as one for a single width.
+   */
   private int id(Buffer lanes, long origin, int offset) {
-    return lanes.getIntAt(origin + ((long) offset << shift)) & mask;
+    if (shift == 0) {
+      return Byte.toUnsignedInt(lanes.getByte(origin + offset));
+    }
+    return shift == 1
+        ? Short.toUnsignedInt(lanes.getShortAt(origin + 2L * offset))
+        : lanes.getIntAt(origin + 4L * offset);
   }
 
   private void copyIds(Rows rows, Buffer out) {
