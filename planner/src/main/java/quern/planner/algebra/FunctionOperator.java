@@ -7,8 +7,7 @@ import org.apache.calcite.sql.SqlSyntax;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operator of every scalar call. Calcite's own table of operators is slow to load, and its
- * algebra knows a connective or comparison by its kind alone.
+ * The operator of every scalar call. Calcite knows a connective or comparison by its kind alone.
  */
 final class FunctionOperator extends SqlOperator {
   private static final Map<String, SqlKind> KINDS =

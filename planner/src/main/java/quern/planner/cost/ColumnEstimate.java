@@ -18,7 +18,7 @@ import quern.execution.type.Primitive;
  * @param bytes the size of a value
  * @param source the relation that first gave the column
  */
-public record ColumnEstimate(
+record ColumnEstimate(
     double distinct,
     double domain,
     double min,
@@ -27,7 +27,7 @@ public record ColumnEstimate(
     double bytes,
     Source source) {
   /** A table, or a node that makes columns. Its rows bound the combinations of their values. */
-  public record Source(int id, double rows) {}
+  record Source(int id, double rows) {}
 
   static ColumnEstimate of(ColumnStatistics statistics, DataType type, Source table) {
     double min = toNumber(statistics.min());
@@ -72,7 +72,7 @@ public record ColumnEstimate(
     return type.layout().isInteger() ? 1 : 0;
   }
 
-  public boolean hasRange() {
+  boolean hasRange() {
     return Double.isFinite(max - min);
   }
 

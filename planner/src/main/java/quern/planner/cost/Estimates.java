@@ -18,7 +18,6 @@ import quern.execution.ExecContext;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.Generate;
-import quern.planner.algebra.JoinKeys;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.RecursiveUnion;
@@ -49,15 +48,6 @@ public final class Estimates {
     return of(rel).rows();
   }
 
-  public ColumnEstimate column(RelNode rel, int column) {
-    return of(rel).columns().get(column);
-  }
-
-  /** The values of an expression over a node's rows. */
-  public ColumnEstimate valueOf(RelNode input, RexNode expression) {
-    return of(input).valueOf(expression);
-  }
-
   /** How many groups a node's rows make by these columns. */
   public double groups(RelNode rel, ImmutableBitSet keys) {
     return of(rel).combinations(keys);
@@ -67,7 +57,7 @@ public final class Estimates {
   public Costs.Size groupSize(RelNode rel, ImmutableBitSet keys) {
     return new Costs.Size(
         groups(rel, keys),
-        keys.toList().stream().mapToDouble(key -> column(rel, key).bytes()).sum());
+        keys.toList().stream().mapToDouble(key -> of(rel).columns().get(key).bytes()).sum());
   }
 
   public Costs.Size size(RelNode rel) {
@@ -76,25 +66,6 @@ public final class Estimates {
 
   public double rowBytes(RelNode rel) {
     return of(rel).columns().stream().mapToDouble(ColumnEstimate::bytes).sum();
-  }
-
-  /** The size of all of a node's rows. */
-  public double bytes(RelNode rel) {
-    return rows(rel) * rowBytes(rel);
-  }
-
-  /** The share of the other input's rows that find a partner in the left (0) or right (1) input. */
-  public double matchedShare(Join join, int input) {
-    Estimate filtering = of(join.getInput(input));
-    Estimate filtered = of(join.getInput(1 - input));
-    List<JoinSize.KeyPair> keys =
-        JoinKeys.of(join).keys().stream()
-            .map(
-                key ->
-                    new JoinSize.KeyPair(
-                        filtered.valueOf(key.side(1 - input)), filtering.valueOf(key.side(input))))
-            .toList();
-    return JoinSize.matchedShare(keys, filtering.rows());
   }
 
   Estimate of(RelNode node) {
@@ -167,8 +138,12 @@ public final class Estimates {
 
   private static Estimate aggregate(Aggregate aggregate, Estimate input) {
     double groups = input.combinations(aggregate.getGroupSet());
+    // From here on the keys vary together, whichever tables they came from.
+    ColumnEstimate.Source source = new ColumnEstimate.Source(aggregate.getId(), groups);
     List<ColumnEstimate> keys =
-        aggregate.getGroupSet().toList().stream().map(input.columns()::get).toList();
+        aggregate.getGroupSet().toList().stream()
+            .map(key -> input.columns().get(key).withSource(source))
+            .toList();
     return withNewColumns(aggregate, new Estimate(groups, keys));
   }
 

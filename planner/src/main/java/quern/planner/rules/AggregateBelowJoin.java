@@ -8,6 +8,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.planner.algebra.Aggregates;
@@ -58,10 +59,12 @@ final class AggregateBelowJoin {
 
   private static RelNode rewrite(Aggregate aggregate, Estimates estimates) {
     RelNode below = aggregate.getInput();
-    List<RexNode> columns =
-        below instanceof Project project ? project.getProjects() : Rex.identity(below);
-    if ((below instanceof Project ? below.getInput(0) : below) instanceof Join join
-        && join.getJoinType().projectsRight()) {
+    List<RexNode> columns = Rex.identity(below);
+    if (below instanceof Project project) {
+      columns = project.getProjects();
+      below = project.getInput();
+    }
+    if (below instanceof Join join && join.getJoinType().projectsRight()) {
       for (int side = 0; side < 2; side++) {
         AggregateBelowJoin candidate =
             new AggregateBelowJoin(estimates, aggregate, columns, join, side);
@@ -116,7 +119,7 @@ final class AggregateBelowJoin {
     List<RexNode> earlyColumns =
         new ArrayList<>(keys.toList().stream().map(key -> Rex.column(input, key)).toList());
     at(arguments).forEach(argument -> earlyColumns.add(Rex.shift(argument, -offset)));
-    RelNode earlyInput = Rels.project(input, earlyColumns);
+    RelNode earlyInput = project(input, earlyColumns);
     List<AggregateCall> calls =
         aggregate.getAggCallList().stream()
             .map(
@@ -126,7 +129,9 @@ final class AggregateBelowJoin {
             .toList();
     TwoSteps steps = new TwoSteps(calls, earlyInput);
     RelNode parts =
-        Rels.aggregate(earlyInput, ImmutableBitSet.range(keys.cardinality()), steps.first());
+        rewrite(
+            Rels.aggregate(earlyInput, ImmutableBitSet.range(keys.cardinality()), steps.first()),
+            estimates);
 
     int growth = side == 0 ? Rels.width(parts) - Rels.width(input) : 0;
     ImmutableBitSet own = ownColumns();
@@ -149,6 +154,17 @@ final class AggregateBelowJoin {
         ImmutableBitSet.range(aggregate.getGroupCount()),
         aggregate.getGroupCount(),
         Rels.names(aggregate));
+  }
+
+  /** Projects straight above the next join, so that the aggregate may go below that too. */
+  private static RelNode project(RelNode rel, List<RexNode> expressions) {
+    if (rel instanceof Project inner
+        && inner.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+      return Rels.project(
+          inner.getInput(),
+          expressions.stream().map(each -> Rex.substitute(each, inner.getProjects())).toList());
+    }
+    return Rels.project(rel, expressions);
   }
 
   /** The columns of the join's input that must survive its aggregation. */

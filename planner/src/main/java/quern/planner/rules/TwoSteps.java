@@ -22,6 +22,9 @@ final class TwoSteps {
   /** So many spare digits keep a quotient that is rounded twice from differing. */
   private static final int SPARE_DIGITS = 12;
 
+  /** The digits that a sum of decimals has beyond those of its values. */
+  private static final int SUM_DIGITS = 10;
+
   private final List<AggregateCall> calls;
   private final List<AggregateCall> first = new ArrayList<>();
 
@@ -101,7 +104,7 @@ final class TwoSteps {
 
   private static boolean hasRoomToSum(DataType type) {
     if (type instanceof DecimalType decimal) {
-      return decimal.precision() < DecimalType.MAX_PRECISION - 2;
+      return decimal.precision() + SUM_DIGITS <= DecimalType.MAX_PRECISION;
     }
     return type.isNumeric() && type != Primitive.BIGINT;
   }

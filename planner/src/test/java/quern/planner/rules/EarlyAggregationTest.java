@@ -40,6 +40,14 @@ class EarlyAggregationTest {
   }
 
   @Test
+  void aggregatesBelowSeveralJoins() {
+    assertThat(
+            plan(
+                "SELECT a.name, b.name, sum(nights) FROM visit JOIN person a ON guest = a.id JOIN person b ON guest = b.id AND a.age <= b.age GROUP BY ALL"))
+        .contains("aggregate(guest, sum)[visit]");
+  }
+
+  @Test
   void joinsFirstWhereThatIsCheaper() {
     assertThat(plan("SELECT name, sum(nights) FROM visit JOIN person ON ticket = id GROUP BY name"))
         .doesNotContain(")[visit]");
