@@ -3,30 +3,35 @@ package quern.rdd;
 import java.util.List;
 import java.util.function.Consumer;
 import quern.rdd.memory.MemoryBudget;
+import quern.rdd.spill.SpillFolder;
 
 /**
  * Where jobs run: in this process, or on a cluster. {@link RddContext} documents the methods, and
  * checks their arguments.
+ *
+ * <p>A back end computes partitions with {@link Rdd#iterator} inside {@link TaskContext#run}, and
+ * carries the blocks of {@link ShuffleDependency#write} to its {@link ShuffleReader}.
  */
 public interface Backend extends AutoCloseable {
   /** Makes a back end that reports to {@code events}. */
   @FunctionalInterface
   interface Factory {
-    Backend open(int threads, MemoryBudget memory, Consumer<SchedulerEvent> events);
+    Backend open(
+        int threads, MemoryBudget memory, SpillFolder spills, Consumer<SchedulerEvent> events);
   }
 
   <T, U> List<U> runJob(
-      Rdd<T> rdd,
-      List<Integer> partitions,
-      PartitionFunction<T, U> function,
-      Cancellation cancellation);
+      Rdd<T> rdd, List<Integer> partitions, PartitionFunction<T, U> function, JobInfo job);
 
-  ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, Cancellation cancellation);
+  ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, JobInfo job);
 
-  <T> CloseableIterator<T> stream(
-      Rdd<T> rdd, Cancellation cancellation, Consumer<? super T> discard);
+  <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo job, Consumer<? super T> discard);
 
-  void dropShuffle(ShuffleDependency<?, ?> shuffle);
+  /** Takes an id, as it is also called once the dependency has become unreachable. */
+  void dropShuffle(int shuffleId);
+
+  /** Frees the cached partitions of an RDD. */
+  void dropCache(int rddId);
 
   <T> Broadcast<T> broadcast(T value);
 

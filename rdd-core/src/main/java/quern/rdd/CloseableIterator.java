@@ -5,6 +5,8 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An iterator that holds resources until it is closed. Whoever opens one closes it, whether or not
@@ -31,6 +33,11 @@ public interface CloseableIterator<T> extends Iterator<T>, AutoCloseable {
     return new MappedIterator<T, T>(elements, element -> element, () -> {});
   }
 
+  /** The results of {@code next} up to its first null. */
+  static <T> CloseableIterator<T> generate(Supplier<@Nullable T> next, Runnable close) {
+    return new GeneratedIterator<>(next, close);
+  }
+
   default <U> CloseableIterator<U> map(Function<? super T, ? extends U> mapper) {
     return new MappedIterator<T, U>(this, mapper, this::close);
   }
@@ -39,6 +46,37 @@ public interface CloseableIterator<T> extends Iterator<T>, AutoCloseable {
   default <U> CloseableIterator<U> flatMap(
       Function<? super T, ? extends CloseableIterator<? extends U>> mapper) {
     return new FlatMappedIterator<T, U>(this, mapper);
+  }
+
+  /** Calls {@code group}, which takes one element or more, for as long as any are left. */
+  default <U> CloseableIterator<U> inGroups(Function<Iterator<T>, U> group) {
+    return generate(() -> hasNext() ? group.apply(this) : null, this::close);
+  }
+
+  /** These elements, and then those of an iterator that is opened only when they have run out. */
+  default CloseableIterator<T> followedBy(Supplier<CloseableIterator<T>> rest) {
+    return CloseableIterator.<Boolean>of(List.of(true, false))
+        .<T>flatMap(isFirst -> isFirst ? this : rest.get())
+        .onClose(this::close);
+  }
+
+  /** The same elements, with a check for cancellation before each. */
+  default CloseableIterator<T> checked(TaskContext task) {
+    return new CheckedIterator<>(this, task);
+  }
+
+  /** The same elements. Closing the result closes this iterator and then runs {@code action}. */
+  default CloseableIterator<T> onClose(Runnable action) {
+    return new MappedIterator<T, T>(
+        this,
+        element -> element,
+        () -> {
+          try {
+            close();
+          } finally {
+            action.run();
+          }
+        });
   }
 
   /** Reads the remaining elements and closes this iterator. */

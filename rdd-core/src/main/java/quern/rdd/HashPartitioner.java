@@ -1,9 +1,8 @@
 package quern.rdd;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Spreads keys by their {@code hashCode}. The null key goes to partition 0. */
+/** Spreads keys by their hash codes. The null key goes to partition 0. */
 public final class HashPartitioner extends Partitioner {
   private static final long serialVersionUID = 1L;
 
@@ -20,9 +19,7 @@ public final class HashPartitioner extends Partitioner {
 
   @Override
   public int getPartition(@Nullable Object key) {
-    // An enum's own hash code differs from one JVM to the next.
-    Object stable = key instanceof Enum<?> constant ? constant.name() : key;
-    return Math.floorMod(Objects.hashCode(stable), partitions);
+    return Math.floorMod(Keys.hash(key), partitions);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package quern.rdd;
 
 import java.util.Iterator;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Applies a function to each element of another iterator. */
@@ -24,6 +25,11 @@ final class MappedIterator<T, U> implements CloseableIterator<U> {
   @Override
   public U next() {
     return mapper.apply(input.next());
+  }
+
+  @Override
+  public void forEachRemaining(Consumer<? super U> action) {
+    input.forEachRemaining(element -> action.accept(mapper.apply(element)));
   }
 
   @Override

@@ -24,12 +24,7 @@ public final class ParallelCollectionRdd<T> extends Rdd<T> {
   @Override
   protected CloseableIterator<T> compute(Partition partition, TaskContext task) {
     List<T> slice = elements.subList(start(partition.index()), start(partition.index() + 1));
-    return CloseableIterator.<T>of(slice)
-        .map(
-            element -> {
-              task.checkCancelled();
-              return element;
-            });
+    return CloseableIterator.<T>of(slice).checked(task);
   }
 
   private int start(int slice) {

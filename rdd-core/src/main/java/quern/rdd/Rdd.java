@@ -27,6 +27,7 @@ public abstract class Rdd<T> implements Serializable {
   private final List<Dependency<?>> dependencies;
   private final int narrowDepth;
   private @Nullable String name;
+  private volatile StorageLevel storageLevel = StorageLevel.NONE;
 
   protected Rdd(RddContext context, List<Dependency<?>> dependencies) {
     this.context = context;
@@ -40,6 +41,10 @@ public abstract class Rdd<T> implements Serializable {
 
   public final List<Dependency<?>> dependencies() {
     return dependencies;
+  }
+
+  protected final Dependency<?> dependency(int index) {
+    return dependencies.get(index);
   }
 
   /** Opens the elements of one of {@link #partitions()}. */
@@ -58,7 +63,9 @@ public abstract class Rdd<T> implements Serializable {
   /** Opens a partition for a task or a child RDD, which closes it. */
   public final CloseableIterator<T> iterator(Partition partition, TaskContext task) {
     task.checkCancelled();
-    return compute(partition, task);
+    return storageLevel == StorageLevel.NONE
+        ? compute(partition, task)
+        : task.cache().read(this, partition.index(), task, () -> compute(partition, task));
   }
 
   /** The context that made this RDD. A copy that was sent to another JVM has none. */
@@ -73,6 +80,10 @@ public abstract class Rdd<T> implements Serializable {
   /** Unique within the context. */
   public final int id() {
     return id;
+  }
+
+  public final StorageLevel getStorageLevel() {
+    return storageLevel;
   }
 
   public final int getNumPartitions() {

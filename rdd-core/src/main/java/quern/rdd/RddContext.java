@@ -1,6 +1,12 @@
 package quern.rdd;
 
+import java.lang.ref.WeakReference;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -9,6 +15,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.scheduler.LocalBackend;
+import quern.rdd.spill.SpillFolder;
 
 /**
  * Makes RDDs and runs their jobs. Thread-safe: concurrent jobs share its threads and memory.
@@ -22,14 +29,23 @@ public final class RddContext implements AutoCloseable {
   private final List<Consumer<SchedulerEvent>> listeners = new CopyOnWriteArrayList<>();
   private final AtomicInteger rddIds = new AtomicInteger();
   private final AtomicInteger shuffleIds = new AtomicInteger();
+  private final SpillFolder spills;
+  private final JobGroups groups = new JobGroups();
+  private final Reaper reaper = new Reaper();
+  private final Map<UUID, WeakReference<Accumulator<?>>> accumulators = new ConcurrentHashMap<>();
   private final Backend backend;
 
-  /** A context that runs its tasks in this process, on at most {@code threads} daemon threads. */
+  /** As {@link #RddContext(int, MemoryBudget, Path)}, with the system's temporary folder. */
   public RddContext(int threads, MemoryBudget memory) {
-    this(threads, memory, LocalBackend::new);
+    this(threads, memory, SpillFolder.defaultRoot());
   }
 
-  public RddContext(int threads, MemoryBudget memory, Backend.Factory backend) {
+  /** A context that runs its tasks in this process, and spills under {@code spillDir}. */
+  public RddContext(int threads, MemoryBudget memory, Path spillDir) {
+    this(threads, memory, spillDir, LocalBackend::new);
+  }
+
+  public RddContext(int threads, MemoryBudget memory, Path spillDir, Backend.Factory backend) {
     if (threads < 1) {
       throw new QuernException(
           ErrorCode.INVALID_ARGUMENT,
@@ -37,7 +53,11 @@ public final class RddContext implements AutoCloseable {
     }
     this.threads = threads;
     this.memory = memory;
-    this.backend = backend.open(threads, memory, event -> listeners.forEach(l -> l.accept(event)));
+    this.spills = new SpillFolder(spillDir);
+    spills.sweep();
+    listeners.add(groups);
+    this.backend =
+        backend.open(threads, memory, spills, event -> listeners.forEach(l -> l.accept(event)));
   }
 
   public int threads() {
@@ -46,6 +66,15 @@ public final class RddContext implements AutoCloseable {
 
   public MemoryBudget memory() {
     return memory;
+  }
+
+  /** For spill files that outlive a task. Those that are left go when the context closes. */
+  public SpillFolder spills() {
+    return spills;
+  }
+
+  public Backend backend() {
+    return backend;
   }
 
   public <T> Rdd<T> parallelize(List<? extends T> elements, int slices) {
@@ -80,13 +109,13 @@ public final class RddContext implements AutoCloseable {
             rdd + " has " + rdd.getNumPartitions() + " partitions, so none is number " + partition);
       }
     }
-    return backend.runJob(rdd, List.copyOf(partitions), function, cancellation);
+    return backend.runJob(rdd, List.copyOf(partitions), function, groups.newJob(cancellation));
   }
 
   /** Runs the map side of {@code shuffle}. Later jobs reuse its output until it is dropped. */
   public ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, Cancellation cancellation) {
     checkOwned(shuffle.rdd());
-    return backend.runMapStage(shuffle, cancellation);
+    return backend.runMapStage(shuffle, groups.newJob(cancellation));
   }
 
   /** As {@link #stream(Rdd, Cancellation, Consumer)}, for elements that hold no resources. */
@@ -104,12 +133,12 @@ public final class RddContext implements AutoCloseable {
   public <T> CloseableIterator<T> stream(
       Rdd<T> rdd, Cancellation cancellation, Consumer<? super T> discard) {
     checkOwned(rdd);
-    return backend.stream(rdd, cancellation, discard);
+    return backend.stream(rdd, groups.newJob(cancellation), discard);
   }
 
   /** Frees the output of {@code shuffle}, finished or not. A later job would compute it again. */
   public void dropShuffle(ShuffleDependency<?, ?> shuffle) {
-    backend.dropShuffle(shuffle);
+    backend.dropShuffle(shuffle.id());
   }
 
   /** Tells {@code listener}, which must be quick and must not throw, of all later events. */
@@ -121,10 +150,30 @@ public final class RddContext implements AutoCloseable {
     listeners.remove(listener);
   }
 
-  /** Stops all jobs and threads, and frees all shuffles. */
+  /** Stops all jobs and threads, and frees all shuffles, caches and spill files. */
   @Override
   public void close() {
     backend.close();
+    reaper.close();
+    spills.close();
+  }
+
+  /** Lets tasks in other processes add to {@code accumulator}, and returns it. */
+  public <A extends Accumulator<?>> A register(A accumulator) {
+    accumulators.values().removeIf(registered -> registered.refersTo(null));
+    accumulators.put(accumulator.id(), new WeakReference<>(accumulator));
+    return accumulator;
+  }
+
+  /** Counts what an attempt added to accumulators. The back end calls it once for each task. */
+  public void commit(AccumulatorUpdates updates) {
+    updates.commit(
+        id -> Optional.ofNullable(accumulators.get(id)).map(WeakReference::get).orElse(null));
+  }
+
+  void dropWhenUnreachable(ShuffleDependency<?, ?> shuffle) {
+    int id = shuffle.id();
+    reaper.whenUnreachable(shuffle, () -> backend.dropShuffle(id));
   }
 
   int newRddId() {

@@ -1,59 +1,62 @@
 package quern.rdd;
 
 import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
+import quern.rdd.external.ExternalSort;
+import quern.rdd.shuffle.BlockFormat;
 
-/** A partition reads its keys from every partition of the parent, which is a stage of its own. */
+/**
+ * A partition reads its keys from every partition of the parent, which is a stage of its own. To a
+ * back end, a shuffle is opaque blocks: {@link #write} makes them, and {@link #read} takes them.
+ */
 public final class ShuffleDependency<K, V> implements Dependency<Pair<K, V>> {
   private static final long serialVersionUID = 1L;
 
   private final int id;
   private final Rdd<Pair<K, V>> parent;
+  private final int numMaps;
   private final Partitioner partitioner;
   private final @Nullable ShuffleSerializer<V> serializer;
-  private final @Nullable SerializableBiFunction<V, V, V> combiner;
-  private final @Nullable SerializableComparator<? super K> keyOrdering;
+  private final @Nullable Aggregator<V, ?> aggregator;
+  private final boolean mapSideCombine;
+  private final @Nullable Comparator<? super K> keyOrdering;
+  private final BlockFormat<K, Object, Object> format;
 
-  /** A shuffle of ordinary objects, which Kryo copies. */
+  /** A shuffle of ordinary objects, which travel as bytes. */
   public ShuffleDependency(Rdd<Pair<K, V>> parent, Partitioner partitioner) {
-    this(parent, partitioner, null, null, null);
+    this(parent, partitioner, null, null, false, null);
   }
 
-  /** A shuffle of reference-counted values. */
+  /** A shuffle of reference-counted values, which its maker drops when it is done. */
   public ShuffleDependency(
       Rdd<Pair<K, V>> parent, Partitioner partitioner, ShuffleSerializer<V> serializer) {
-    this(parent, partitioner, serializer, null, null);
+    this(parent, partitioner, serializer, null, false, null);
   }
 
-  private ShuffleDependency(
+  @SuppressWarnings("unchecked") // The format is handed only what it made or was made for.
+  ShuffleDependency(
       Rdd<Pair<K, V>> parent,
       Partitioner partitioner,
       @Nullable ShuffleSerializer<V> serializer,
-      @Nullable SerializableBiFunction<V, V, V> combiner,
-      @Nullable SerializableComparator<? super K> keyOrdering) {
+      @Nullable Aggregator<V, ?> aggregator,
+      boolean mapSideCombine,
+      @Nullable Comparator<? super K> keyOrdering) {
+    Partitioner.checkCount(partitioner.numPartitions());
     this.id = parent.context().newShuffleId();
     this.parent = parent;
+    this.numMaps = parent.getNumPartitions();
     this.partitioner = partitioner;
     this.serializer = serializer;
-    this.combiner = combiner;
+    this.aggregator = aggregator;
+    this.mapSideCombine = mapSideCombine;
     this.keyOrdering = keyOrdering;
-  }
-
-  /** A shuffle that merges the values of a key into one, on the map side and again after it. */
-  public static <K, V> ShuffleDependency<K, V> combining(
-      Rdd<Pair<K, V>> parent, Partitioner partitioner, SerializableBiFunction<V, V, V> combiner) {
-    return new ShuffleDependency<>(parent, partitioner, null, combiner, null);
-  }
-
-  /** A shuffle whose readers get their records in key order. */
-  public static <K, V> ShuffleDependency<K, V> sorting(
-      Rdd<Pair<K, V>> parent, Partitioner partitioner, SerializableComparator<? super K> ordering) {
-    return new ShuffleDependency<>(parent, partitioner, null, null, ordering);
+    BlockFormat<K, V, ?> blocks =
+        serializer == null ? BlockFormat.ofObjects() : BlockFormat.ofShared(serializer);
+    this.format = (BlockFormat<K, Object, Object>) blocks;
+    if (serializer == null) {
+      parent.context().dropWhenUnreachable(this);
+    }
   }
 
   /** Unique within the context. */
@@ -66,42 +69,93 @@ public final class ShuffleDependency<K, V> implements Dependency<Pair<K, V>> {
     return parent;
   }
 
+  /** The number of the parent's partitions. */
+  public int numMaps() {
+    return numMaps;
+  }
+
   public Partitioner partitioner() {
     return partitioner;
   }
 
-  /** Empty where Kryo copies the records. */
+  /** Empty where the records are ordinary objects. */
   public Optional<ShuffleSerializer<V>> serializer() {
     return Optional.ofNullable(serializer);
   }
 
-  /** The records that a map task writes, given those of its partition. */
-  public CloseableIterator<Pair<K, V>> prepareMapOutput(CloseableIterator<Pair<K, V>> records) {
-    return combine(records);
+  /** Present if a reader gets one combiner for each key in place of its values. */
+  public Optional<Aggregator<V, ?>> aggregator() {
+    return Optional.ofNullable(aggregator);
   }
 
-  /** The records that a reader sees, given those that it fetched. */
-  CloseableIterator<Pair<K, V>> finishRead(CloseableIterator<Pair<K, V>> fetched) {
-    CloseableIterator<Pair<K, V>> combined = combine(fetched);
-    if (keyOrdering == null) {
-      return combined;
-    }
-    List<Pair<K, V>> records = combined.toList();
-    records.sort(Comparator.comparing(Pair::key, keyOrdering));
-    return CloseableIterator.of(records);
+  /** Whether the map tasks already combine the values of each key. */
+  public boolean mapSideCombine() {
+    return mapSideCombine;
   }
 
-  private CloseableIterator<Pair<K, V>> combine(CloseableIterator<Pair<K, V>> records) {
-    if (combiner == null) {
-      return records;
+  /** Present if a reader gets its records in this order of their keys. */
+  public Optional<Comparator<? super K>> keyOrdering() {
+    return Optional.ofNullable(keyOrdering);
+  }
+
+  /** Measures, writes and reads the blocks. */
+  public ShuffleSerializer<Object> blockSerializer() {
+    return format.serializer();
+  }
+
+  /**
+   * Turns the records of one of the parent's partitions into blocks, each with its reduce
+   * partition. The caller gets a reference to each block that it takes.
+   */
+  public CloseableIterator<Pair<Integer, Object>> write(
+      CloseableIterator<Pair<K, V>> records, TaskContext task) {
+    CloseableIterator<Pair<K, Object>> written =
+        aggregator != null && mapSideCombine
+            ? cast(aggregator.combineValues(records, task))
+            : cast(records);
+    return format
+        .pack(written, partitioner)
+        .checked(task)
+        .map(
+            block -> {
+              task.metrics().addShuffleWriteBytes(blockSerializer().sizeInBytes(block.value()));
+              return block;
+            });
+  }
+
+  /**
+   * The records of part of the shuffle, for the RDD that has this dependency.
+   *
+   * @param <C> the combiners' type if there is an aggregator, and else {@code V}
+   */
+  public <C> CloseableIterator<Pair<K, C>> read(ShuffleRange range, TaskContext task) {
+    CloseableIterator<Object> blocks = task.shuffles().read(this, range, task);
+    // A map function may drop its input without closing it.
+    task.onCompletion(blocks::close);
+    CloseableIterator<Pair<K, Object>> records =
+        format
+            .unpack(
+                blocks.map(
+                    block -> {
+                      task.metrics().addShuffleReadBytes(blockSerializer().sizeInBytes(block));
+                      return block;
+                    }))
+            .checked(task);
+    if (aggregator != null) {
+      Aggregator<?, ?> last = mapSideCombine ? aggregator.ofCombiners() : aggregator;
+      records = combine(last, records, task);
     }
-    // Whole pairs are kept, since Map.merge cannot hold a null value.
-    Map<K, Pair<K, V>> merged = new LinkedHashMap<>();
-    BinaryOperator<Pair<K, V>> merge =
-        (a, b) -> new Pair<>(a.key(), combiner.apply(a.value(), b.value()));
-    try (records) {
-      records.forEachRemaining(record -> merged.merge(record.key(), record, merge));
-    }
-    return CloseableIterator.of(merged.values());
+    return cast(keyOrdering == null ? records : ExternalSort.sort(records, keyOrdering, task));
+  }
+
+  private <A> CloseableIterator<Pair<K, Object>> combine(
+      Aggregator<A, ?> last, CloseableIterator<Pair<K, Object>> records, TaskContext task) {
+    CloseableIterator<Pair<K, A>> values = cast(records);
+    return cast(last.combineValues(values, task));
+  }
+
+  @SuppressWarnings("unchecked") // Whether a record holds a value or a combiner is known only here.
+  private static <T> CloseableIterator<T> cast(CloseableIterator<?> records) {
+    return (CloseableIterator<T>) records;
   }
 }

@@ -1,11 +1,12 @@
 package quern.rdd;
 
 /** How a {@link Backend} gives its tasks the output of finished map stages. */
+@FunctionalInterface
 public interface ShuffleReader {
   /**
-   * The records of the reduce partitions {@code from} (inclusive) to {@code to} (exclusive),
-   * ordered by reduce partition, then by map partition, then as they were written.
+   * The blocks that {@link ShuffleDependency#write} gave, ordered by reduce partition, then by map
+   * partition, then as they were written. The caller gets a reference to each block that it takes.
    */
-  <K, V> CloseableIterator<Pair<K, V>> read(
-      ShuffleDependency<K, V> shuffle, int from, int to, TaskContext task);
+  CloseableIterator<Object> read(
+      ShuffleDependency<?, ?> shuffle, ShuffleRange range, TaskContext task);
 }

@@ -7,7 +7,8 @@ import java.io.Serializable;
 
 /**
  * Moves reference-counted, immutable values through a shuffle: by reference within a process, and
- * as bytes beyond it. Such values account for their own memory, and their keys are immutable too.
+ * as bytes on disk or beyond it. Such values account for their own memory, and their keys are
+ * immutable too.
  *
  * <p>The shuffle takes over the reference that the map side hands it, and releases it when the
  * shuffle is dropped or the map attempt fails. Each reader gets a reference of its own.
@@ -17,12 +18,17 @@ public interface ShuffleSerializer<V> extends Serializable {
 
   long rowCount(V value);
 
+  /** True for values that are Java objects, whose size the store then reserves on their behalf. */
+  default boolean isOnHeap() {
+    return false;
+  }
+
   /** A further reference to {@code value}. Several threads may call this at once. */
   V retain(V value);
 
   void release(V value);
 
-  /** Writes {@code value}, and leaves the caller's reference alone. */
+  /** Writes {@code value}, and leaves the caller's reference alone. Any thread may call this. */
   void write(V value, DataOutput out) throws IOException;
 
   /** Reads what {@link #write} wrote, as a value that the caller releases. */

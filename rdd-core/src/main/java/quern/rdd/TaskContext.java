@@ -6,31 +6,36 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 import quern.rdd.memory.MemoryBudget;
+import quern.rdd.spill.SpillFile;
+import quern.rdd.spill.SpillFolder;
 
 /**
  * What one attempt at one partition knows of its surroundings. A task may move from thread to
  * thread between elements, but runs on one at a time.
  */
 public final class TaskContext implements AutoCloseable {
+  /** Only for users' functions, which are handed no context. */
+  private static final ThreadLocal<@Nullable TaskContext> CURRENT = new ThreadLocal<>();
+
   private final int partitionIndex;
   private final int attempt;
-  private final MemoryBudget memory;
   private final Cancellation cancellation;
-  private final @Nullable ShuffleReader shuffles;
+  private final TaskEnvironment environment;
+  private final TaskMetrics metrics = new TaskMetrics();
+  private final AccumulatorUpdates accumulatorUpdates = new AccumulatorUpdates();
   private final Deque<Runnable> completions = new ArrayDeque<>();
+  private final Deque<Runnable> beforeRetry = new ArrayDeque<>();
 
-  /** For a {@link Backend}. */
+  /** For a {@link Backend}. Until it is closed, the task has a share of the memory budget. */
   public TaskContext(
-      int partitionIndex,
-      int attempt,
-      MemoryBudget memory,
-      Cancellation cancellation,
-      @Nullable ShuffleReader shuffles) {
+      int partitionIndex, int attempt, Cancellation cancellation, TaskEnvironment environment) {
     this.partitionIndex = partitionIndex;
     this.attempt = attempt;
-    this.memory = memory;
     this.cancellation = cancellation;
-    this.shuffles = shuffles;
+    this.environment = environment;
+    if (environment.shuffles() != null) {
+      completions.push(environment.memory().admitTask());
+    }
   }
 
   /** A task outside any job, which the caller closes. It is partition 0 and reads no shuffle. */
@@ -40,7 +45,27 @@ public final class TaskContext implements AutoCloseable {
 
   /** As {@link #standalone(MemoryBudget)}, for work that can be cancelled. */
   public static TaskContext standalone(MemoryBudget memory, Cancellation cancellation) {
-    return new TaskContext(0, 0, memory, cancellation, null);
+    SpillFolder spills = new SpillFolder(SpillFolder.defaultRoot());
+    TaskContext task =
+        new TaskContext(0, 0, cancellation, new TaskEnvironment(memory, spills, null, null));
+    task.onCompletion(spills::close);
+    return task;
+  }
+
+  /** The task that this thread is running, or null outside any. */
+  public static @Nullable TaskContext get() {
+    return CURRENT.get();
+  }
+
+  /** Runs some of the task's work, in which {@link #get} gives this context. */
+  public void run(Runnable work) {
+    TaskContext outer = CURRENT.get();
+    CURRENT.set(this);
+    try {
+      work.run();
+    } finally {
+      CURRENT.set(outer);
+    }
   }
 
   /** The partition of the stage's last RDD. Below a union, an RDD's own index differs. */
@@ -54,7 +79,23 @@ public final class TaskContext implements AutoCloseable {
   }
 
   public MemoryBudget memory() {
-    return memory;
+    return environment.memory();
+  }
+
+  /** A new, empty file. It is deleted when the attempt ends, unless it is closed before. */
+  public SpillFile newSpillFile() {
+    SpillFile file = environment.spills().newFile(metrics::addSpillBytes);
+    onCompletion(file::close);
+    return file;
+  }
+
+  public TaskMetrics metrics() {
+    return metrics;
+  }
+
+  /** What the attempt has added to accumulators, for the back end to commit if it succeeds. */
+  public AccumulatorUpdates accumulatorUpdates() {
+    return accumulatorUpdates;
   }
 
   /** Throws if the job was cancelled or has failed. Cheap: every long loop calls it. */
@@ -65,6 +106,18 @@ public final class TaskContext implements AutoCloseable {
   /** Runs {@code action} when the attempt ends, however it ends; the latest added runs first. */
   public void onCompletion(Runnable action) {
     completions.push(action);
+  }
+
+  /** Runs {@code action} if the attempt fails and another will follow, once its output is gone. */
+  public void onRetry(Runnable action) {
+    beforeRetry.push(action);
+  }
+
+  /** For a {@link Backend}, after it has closed this attempt and discarded what it made. */
+  public void prepareRetry() {
+    while (!beforeRetry.isEmpty()) {
+      beforeRetry.pop().run();
+    }
   }
 
   /** Ends the attempt. Runs every completion action, then throws the first failure among them. */
@@ -84,6 +137,10 @@ public final class TaskContext implements AutoCloseable {
   }
 
   ShuffleReader shuffles() {
-    return requireNonNull(shuffles, "Only a task of a job can read a shuffle");
+    return requireNonNull(environment.shuffles(), "Only a task of a job can read a shuffle");
+  }
+
+  PartitionCache cache() {
+    return requireNonNull(environment.cache(), "Only a task of a job can read a cache");
   }
 }

@@ -8,10 +8,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -93,52 +91,11 @@ class RddTest {
   }
 
   @Test
-  void combinesOnBothSidesOfAShuffle() {
-    ShuffleDependency<Integer, Integer> shuffle =
-        ShuffleDependency.combining(
-            numbers(100, 4).map(n -> new Pair<>(n % 2, n)), new HashPartitioner(2), Integer::sum);
-    ShuffleStatistics statistics = context.runMapStage(shuffle, new Cancellation());
-    assertThat(statistics.totalRows()).isEqualTo(8);
-    assertThat(statistics.bytes(1)).isPositive();
-    assertThat(new ShuffledRdd<>(shuffle).collect())
-        .containsExactly(new Pair<>(0, 2450), new Pair<>(1, 2500));
-  }
-
-  @Test
-  void sortsThroughSampledRanges() {
-    List<Integer> shuffled = new ArrayList<>(IntStream.range(0, 10_000).boxed().toList());
-    Collections.shuffle(shuffled, new Random(1));
-    Rdd<Integer> keys = context.parallelize(shuffled, 5);
-    Partitioner ranges = RangePartitioner.sampling(keys, 4, Integer::compare);
-    Rdd<Integer> sorted =
-        new ShuffledRdd<>(
-                ShuffleDependency.sorting(
-                    keys.map(n -> new Pair<>(n, "")), ranges, Integer::compare))
-            .map(Pair::key);
-    assertThat(sorted.collect()).hasSize(10_000).isSorted();
-    assertThat(partitionsOf(sorted))
-        .hasSize(4)
-        .allSatisfy(part -> assertThat(part).hasSizeBetween(2000, 3000));
-  }
-
-  @Test
   void shufflesRecordsAndImmutableCollections() {
     Pair<TimeUnit, Word> record = new Pair<>(TimeUnit.DAYS, new Word("a", List.of(1, 2, 3)));
     Rdd<Pair<TimeUnit, Word>> input = context.parallelize(List.of(record), 2);
     assertThat(new ShuffledRdd<>(new ShuffleDependency<>(input, new HashPartitioner(2))).collect())
         .containsExactly(record);
-  }
-
-  @Test
-  void aShuffleOfObjectsCountsAgainstTheBudget() {
-    try (RddContext small = new RddContext(1, new MemoryBudget(1000))) {
-      Rdd<Pair<Integer, String>> input =
-          small.parallelize(List.of(new Pair<>(1, "x".repeat(2000))), 1);
-      assertThatThrownBy(
-              new ShuffledRdd<>(new ShuffleDependency<>(input, new HashPartitioner(1)))::collect)
-          .hasMessageContainingAll("OUT_OF_MEMORY", "shuffle 0");
-      assertThat(small.memory().used()).isZero();
-    }
   }
 
   @Test

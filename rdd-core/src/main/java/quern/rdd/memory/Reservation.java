@@ -9,16 +9,18 @@ import quern.error.QuernException;
 public final class Reservation implements AutoCloseable {
   private final MemoryBudget budget;
   private final String name;
+  private final boolean onHeap;
   private final AtomicLong size = new AtomicLong();
 
-  Reservation(MemoryBudget budget, String name) {
+  Reservation(MemoryBudget budget, String name, boolean onHeap) {
     this.budget = budget;
+    this.onHeap = onHeap;
     this.name = name;
   }
 
-  /** Takes {@code bytes} more, or nothing if the budget lacks them. */
+  /** Takes {@code bytes} more, or nothing if the budget lacks them even after reclaiming. */
   public boolean tryGrow(long bytes) {
-    if (!budget.tryTake(nonNegative(bytes))) {
+    if (!budget.tryTake(nonNegative(bytes), onHeap)) {
       return false;
     }
     size.addAndGet(bytes);
@@ -46,7 +48,7 @@ public final class Reservation implements AutoCloseable {
   /** Gives back {@code bytes}, or all that it holds if that is less. */
   public void shrink(long bytes) {
     long before = size.getAndAccumulate(nonNegative(bytes), (held, n) -> Math.max(0, held - n));
-    budget.giveBack(Math.min(before, bytes));
+    budget.giveBack(Math.min(before, bytes), onHeap);
   }
 
   /** Grows or shrinks to {@code bytes}, for a consumer that one thread drives. */
@@ -66,7 +68,7 @@ public final class Reservation implements AutoCloseable {
   /** Gives back all that it holds. */
   @Override
   public void close() {
-    budget.giveBack(size.getAndSet(0));
+    budget.giveBack(size.getAndSet(0), onHeap);
   }
 
   private static long nonNegative(long bytes) {

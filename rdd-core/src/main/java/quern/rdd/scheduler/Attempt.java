@@ -1,25 +1,37 @@
 package quern.rdd.scheduler;
 
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
 import quern.rdd.TaskContext;
-import quern.rdd.shuffle.MissingMapOutputException;
+import quern.rdd.function.UserCode;
+import quern.rdd.store.LostBlockException;
 
 /** One try at one partition: its context, its iterator, and the verdict when it fails. */
 final class Attempt<T> {
   static final int MAX_ATTEMPTS = 4;
 
+  /** Lost input is not the task's fault, and each attempt may find only one damaged file. */
+  private static final int MAX_RECOVERIES = 1_000;
+
   private final Job job;
-  private final int stageId;
   private final Rdd<T> rdd;
   private final TaskContext task;
+  private final Job.History history;
+  private final SchedulerEvent.TaskInfo info;
   private final long startNanos = System.nanoTime();
+  private boolean announced;
   private @Nullable CloseableIterator<T> elements;
+
+  /** The thread that is in {@link #run}. Guarded by this. */
+  private @Nullable Thread runner;
 
   /** What follows an attempt. */
   enum Outcome {
@@ -31,11 +43,19 @@ final class Attempt<T> {
     FAILED
   }
 
-  Attempt(Job job, int stageId, Rdd<T> rdd, TaskContext task) {
+  Attempt(Job job, int stageId, Rdd<T> rdd, TaskContext task, Job.History history) {
     this.job = job;
-    this.stageId = stageId;
     this.rdd = rdd;
     this.task = task;
+    this.history = history;
+    this.info =
+        new SchedulerEvent.TaskInfo(
+            stageId,
+            task.partitionIndex(),
+            task.attempt(),
+            System.currentTimeMillis(),
+            Thread.currentThread().getName(),
+            "PROCESS_LOCAL");
   }
 
   TaskContext task() {
@@ -48,6 +68,27 @@ final class Attempt<T> {
       elements = rdd.iterator(rdd.partitions().get(task.partitionIndex()), task);
     }
     return elements;
+  }
+
+  /**
+   * Runs some of the attempt's work, and returns what it threw. Stopping the job interrupts it,
+   * since a user's function may be waiting for something.
+   */
+  @Nullable Throwable run(Runnable work) {
+    setRunner(Thread.currentThread());
+    try (Cancellation.Registration interrupter = job.stop.onCancel(reason -> interrupt())) {
+      if (!announced) {
+        announced = true;
+        job.events.accept(new SchedulerEvent.TaskStarted(job.id, info, task));
+      }
+      task.run(work);
+      return null;
+    } catch (Throwable e) {
+      return e instanceof UserCode.CheckedFailure ? e.getCause() : e;
+    } finally {
+      setRunner(null);
+      Thread.interrupted();
+    }
   }
 
   /**
@@ -68,22 +109,45 @@ final class Attempt<T> {
     QuernException failure = cause == null ? null : describe(cause);
     job.events.accept(
         new SchedulerEvent.TaskEnded(
-            job.id,
-            stageId,
-            task.partitionIndex(),
-            task.attempt(),
-            System.nanoTime() - startNanos,
-            failure));
+            job.id, info, System.nanoTime() - startNanos, task.metrics(), failure));
     if (failure == null) {
+      history.successes++;
       return Outcome.SUCCEEDED;
     }
+    boolean inputLost = isLostInput(cause);
     if (failure.code().kind() == ErrorCode.Kind.TRANSIENT
-        && task.attempt() + 1 < MAX_ATTEMPTS
+        && (inputLost ? history.attempts < MAX_RECOVERIES : ++history.failures < MAX_ATTEMPTS)
         && mayRetry.getAsBoolean()) {
-      return cause instanceof MissingMapOutputException ? Outcome.RECOMPUTE_INPUT : Outcome.RETRY;
+      return inputLost ? Outcome.RECOMPUTE_INPUT : Outcome.RETRY;
     }
     job.stop.cancel(failure);
     return Outcome.FAILED;
+  }
+
+  /** Follows {@link #end}, once what the attempt made has been committed or discarded. */
+  void settle(Outcome outcome, boolean isFirstSuccess) {
+    if (outcome == Outcome.SUCCEEDED && isFirstSuccess) {
+      rdd.context().commit(task.accumulatorUpdates());
+    } else if (outcome == Outcome.RETRY || outcome == Outcome.RECOMPUTE_INPUT) {
+      task.prepareRetry();
+    }
+  }
+
+  private synchronized void setRunner(@Nullable Thread thread) {
+    runner = thread;
+  }
+
+  private synchronized void interrupt() {
+    if (runner != null) {
+      runner.interrupt();
+    }
+  }
+
+  /** A user's function may have wrapped what its input threw. */
+  private static boolean isLostInput(@Nullable Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(8)
+        .anyMatch(LostBlockException.class::isInstance);
   }
 
   private QuernException describe(Throwable cause) {

@@ -4,16 +4,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -21,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.Cancellation;
-import quern.rdd.Dependency;
+import quern.rdd.JobInfo;
+import quern.rdd.Lineage;
 import quern.rdd.Pair;
 import quern.rdd.PartitionFunction;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.TaskContext;
-import quern.rdd.memory.MemoryBudget;
-import quern.rdd.shuffle.ShuffleStore;
+import quern.rdd.store.ShuffleStore;
 
 /** One job: the order of its stages, and the lock and the stop switch that its tasks share. */
 final class Job implements AutoCloseable {
@@ -44,45 +41,55 @@ final class Job implements AutoCloseable {
   final Cancellation stop = new Cancellation();
 
   private final Condition changed = lock.newCondition();
+  private final Engine engine;
   private final ShuffleStore shuffles;
-  private final MemoryBudget memory;
+  private final Workers.Lane lane = new Workers.Lane();
   private final List<Cancellation.Registration> registrations = new ArrayList<>();
-  private final Map<Pair<Integer, Integer>, Integer> attempts = new ConcurrentHashMap<>();
+  private final Map<Pair<Integer, Integer>, History> histories = new ConcurrentHashMap<>();
   private final AtomicInteger stageIds = new AtomicInteger();
   private volatile @Nullable QuernException failure;
 
-  Job(
-      int id,
-      Workers workers,
-      ShuffleStore shuffles,
-      MemoryBudget memory,
-      Consumer<SchedulerEvent> events) {
-    this.id = id;
-    this.workers = workers;
-    this.shuffles = shuffles;
-    this.memory = memory;
-    this.events = events;
+  /** What has become of one partition of one RDD in this job. */
+  static final class History {
+    int attempts;
+    int failures;
+    int successes;
   }
 
-  void start(Rdd<?> rdd, List<Cancellation> switches) {
-    events.accept(new SchedulerEvent.JobStarted(id, rdd));
+  Job(int id, Engine engine) {
+    this.id = id;
+    this.engine = engine;
+    this.workers = engine.workers();
+    this.shuffles = engine.shuffles();
+    this.events = engine.events();
+  }
+
+  void start(Rdd<?> rdd, JobInfo info, Cancellation shutdown) {
+    events.accept(new SchedulerEvent.JobStarted(id, rdd, info));
     registrations.add(
         stop.onCancel(
             reason -> {
               failure = reason;
               update(() -> {});
             }));
-    switches.forEach(outer -> registrations.add(outer.onCancel(stop::cancel)));
+    registrations.add(info.cancellation().onCancel(stop::cancel));
+    registrations.add(shutdown.onCancel(stop::cancel));
+    stopIfInterrupted();
   }
 
   /** Runs the last stage, after those that it needs. */
   <T, U> List<U> results(Rdd<T> rdd, List<Integer> partitions, PartitionFunction<T, U> function) {
     Map<Integer, U> results = new HashMap<>();
+    BiPredicate<Integer, U> keep =
+        (partition, result) -> {
+          update(() -> results.put(partition, result));
+          return true;
+        };
     List<Integer> remaining = partitions.stream().distinct().toList();
     stop.check();
     while (!remaining.isEmpty()) {
       completeShuffles(parentShuffles(rdd));
-      new Stage<>(this, rdd, function, results::put, result -> {}).run(remaining);
+      new Stage<>(this, rdd, function, keep, result -> {}).run(remaining, null);
       remaining = remaining.stream().filter(p -> !results.containsKey(p)).toList();
     }
     return partitions.stream().map(results::get).toList();
@@ -108,34 +115,32 @@ final class Job implements AutoCloseable {
     }
   }
 
-  /** The shuffles that the stage ending in {@code last} reads. */
-  static List<ShuffleDependency<?, ?>> parentShuffles(Rdd<?> last) {
-    Set<ShuffleDependency<?, ?>> found = new LinkedHashSet<>();
-    Set<Integer> visited = new HashSet<>();
-    Queue<Rdd<?>> pending = new ArrayDeque<>(List.of(last));
-    while (!pending.isEmpty()) {
-      for (Dependency<?> dependency : pending.remove().dependencies()) {
-        if (dependency instanceof ShuffleDependency<?, ?> shuffle) {
-          found.add(shuffle);
-        } else if (visited.add(dependency.rdd().id())) {
-          pending.add(dependency.rdd());
-        }
-      }
-    }
-    return new ArrayList<>(found);
+  /** The shuffles that the stage ending in {@code last} reads, but for those behind a cache. */
+  List<ShuffleDependency<?, ?>> parentShuffles(Rdd<?> last) {
+    return Lineage.parentShuffles(last, engine.cache()::isComplete);
   }
 
   /** Announces a stage and returns its id. */
-  int startStage(Rdd<?> rdd, List<Integer> partitions) {
+  int startStage(Rdd<?> rdd, List<Integer> partitions, @Nullable ShuffleDependency<?, ?> output) {
     int stageId = stageIds.getAndIncrement();
-    events.accept(new SchedulerEvent.StageStarted(id, stageId, rdd, partitions));
+    events.accept(new SchedulerEvent.StageStarted(id, stageId, rdd, partitions, output));
     return stageId;
   }
 
-  <T> Attempt<T> newAttempt(int stageId, Rdd<T> rdd, int partition) {
-    int number = attempts.merge(new Pair<>(rdd.id(), partition), 1, Integer::sum) - 1;
-    return new Attempt<>(
-        this, stageId, rdd, new TaskContext(partition, number, memory, stop, shuffles));
+  /** A {@code streamed} attempt delivers its elements as it goes. */
+  <T> Attempt<T> newAttempt(int stageId, Rdd<T> rdd, int partition, boolean streamed) {
+    History history = history(rdd, partition);
+    TaskContext task =
+        new TaskContext(partition, history.attempts++, stop, engine.environment(streamed));
+    return new Attempt<>(this, stageId, rdd, task, history);
+  }
+
+  void submit(Runnable step) {
+    workers.submit(lane, step);
+  }
+
+  private History history(Rdd<?> rdd, int partition) {
+    return histories.computeIfAbsent(new Pair<>(rdd.id(), partition), key -> new History());
   }
 
   /** Changes the guarded state, and wakes whoever waits on it. */
@@ -169,7 +174,7 @@ final class Job implements AutoCloseable {
           changed.await();
         } catch (InterruptedException e) {
           interrupted = true;
-          stop.cancel(new QuernException(ErrorCode.CANCELLED, "The query was interrupted"));
+          stop.cancel(interruption());
         }
       }
     } finally {
@@ -180,6 +185,16 @@ final class Job implements AutoCloseable {
     }
   }
 
+  void stopIfInterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      stop.cancel(interruption());
+    }
+  }
+
+  private static QuernException interruption() {
+    return new QuernException(ErrorCode.CANCELLED, "The query was interrupted");
+  }
+
   @Override
   public void close() {
     registrations.forEach(Cancellation.Registration::close);
@@ -187,12 +202,21 @@ final class Job implements AutoCloseable {
   }
 
   private <K, V> void runMapTasks(ShuffleDependency<K, V> shuffle, List<Integer> partitions) {
+    for (int partition : partitions) {
+      if (history(shuffle.rdd(), partition).successes >= Attempt.MAX_ATTEMPTS) {
+        stop.cancel(
+            new QuernException(
+                    ErrorCode.IO_ERROR,
+                    "The output of shuffle " + shuffle.id() + " is lost as often as it is computed")
+                .withHint("Check the disk that holds `spill.dir`."));
+      }
+    }
     new Stage<Pair<K, V>, ShuffleStore.Pending>(
             this,
             shuffle.rdd(),
             (task, records) -> shuffles.write(shuffle, records, task),
             (partition, output) -> output.commit(),
             ShuffleStore.Pending::abort)
-        .run(partitions);
+        .run(partitions, shuffle);
   }
 }

@@ -12,74 +12,88 @@ import quern.rdd.Backend;
 import quern.rdd.Broadcast;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
+import quern.rdd.JobInfo;
 import quern.rdd.PartitionFunction;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.ShuffleStatistics;
 import quern.rdd.memory.MemoryBudget;
-import quern.rdd.shuffle.ShuffleStore;
+import quern.rdd.spill.SpillFolder;
+import quern.rdd.store.BlockStore;
+import quern.rdd.store.CacheStore;
+import quern.rdd.store.ShuffleStore;
 
 /**
  * Runs tasks on a pool of daemon threads. There is no scheduler thread: the caller's thread drives
  * its own {@link Job} from stage to stage.
  */
 public final class LocalBackend implements Backend {
-  private final Workers workers;
-  private final ShuffleStore shuffles;
-  private final MemoryBudget memory;
-  private final Consumer<SchedulerEvent> events;
+  private final BlockStore store;
+  private final Engine engine;
   private final AtomicInteger jobIds = new AtomicInteger();
   private final Cancellation shutdown = new Cancellation();
   private final Set<ResultStream<?>> openStreams = ConcurrentHashMap.newKeySet();
 
   private record SharedValue<T>(T value) implements Broadcast<T> {}
 
-  public LocalBackend(int threads, MemoryBudget memory, Consumer<SchedulerEvent> events) {
-    this.workers = new Workers(threads);
-    this.shuffles = new ShuffleStore(memory);
-    this.memory = memory;
-    this.events = events;
+  public LocalBackend(
+      int threads, MemoryBudget memory, SpillFolder spills, Consumer<SchedulerEvent> events) {
+    this.store = new BlockStore(memory, spills);
+    this.engine =
+        new Engine(
+            new Workers(threads),
+            new ShuffleStore(store),
+            new CacheStore(store),
+            memory,
+            spills,
+            events);
   }
 
   @Override
   public <T, U> List<U> runJob(
-      Rdd<T> rdd,
-      List<Integer> partitions,
-      PartitionFunction<T, U> function,
-      Cancellation cancellation) {
-    return run(rdd, cancellation, job -> job.results(rdd, partitions, function));
+      Rdd<T> rdd, List<Integer> partitions, PartitionFunction<T, U> function, JobInfo info) {
+    return run(rdd, info, job -> job.results(rdd, partitions, function));
   }
 
   @Override
-  public ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, Cancellation cancellation) {
+  public ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, JobInfo info) {
     return run(
         shuffle.rdd(),
-        cancellation,
+        info,
         job -> {
           job.completeShuffles(List.of(shuffle));
-          return shuffles.statistics(shuffle);
+          return engine.shuffles().statistics(shuffle);
         });
   }
 
   @Override
-  public <T> CloseableIterator<T> stream(
-      Rdd<T> rdd, Cancellation cancellation, Consumer<? super T> discard) {
+  public <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo info, Consumer<? super T> discard) {
     ResultStream<T> stream =
-        new ResultStream<>(newJob(rdd, cancellation), rdd, discard, openStreams::remove);
+        new ResultStream<>(newJob(rdd, info), rdd, discard, openStreams::remove);
     openStreams.add(stream);
     stream.start();
     return stream;
   }
 
   @Override
-  public void dropShuffle(ShuffleDependency<?, ?> shuffle) {
-    shuffles.drop(shuffle);
+  public void dropShuffle(int shuffleId) {
+    engine.shuffles().drop(shuffleId);
   }
 
-  /** Frees the output of one map task, as if it were lost. */
-  void dropMapOutput(ShuffleDependency<?, ?> shuffle, int mapPartition) {
-    shuffles.drop(shuffle, mapPartition);
+  @Override
+  public void dropCache(int rddId) {
+    engine.cache().drop(rddId);
+  }
+
+  /** Frees the output of one map task, as a damaged file would, to try out recovery. */
+  public void loseMapOutput(ShuffleDependency<?, ?> shuffle, int mapPartition) {
+    engine.shuffles().lose(shuffle.id(), mapPartition);
+  }
+
+  /** Frees one cached partition, as an eviction would, to try out recovery. */
+  public void loseCachedPartition(Rdd<?> rdd, int partition) {
+    engine.cache().lose(rdd.id(), partition);
   }
 
   @Override
@@ -89,24 +103,26 @@ public final class LocalBackend implements Backend {
 
   @Override
   public void close() {
-    workers.checkNotWorker("close its session");
+    engine.workers().checkNotWorker("close its session");
     shutdown.cancel(new QuernException(ErrorCode.ALREADY_CLOSED, "The session is closed"));
     openStreams.forEach(ResultStream::close);
-    workers.close();
-    shuffles.dropAll();
+    engine.workers().close();
+    engine.shuffles().dropAll();
+    engine.cache().dropAll();
+    store.close();
   }
 
-  private <R> R run(Rdd<?> rdd, Cancellation cancellation, Function<Job, R> body) {
-    try (Job job = newJob(rdd, cancellation)) {
+  private <R> R run(Rdd<?> rdd, JobInfo info, Function<Job, R> body) {
+    try (Job job = newJob(rdd, info)) {
       return body.apply(job);
     }
   }
 
-  private Job newJob(Rdd<?> rdd, Cancellation cancellation) {
-    workers.checkNotWorker("start a job in its own session");
+  private Job newJob(Rdd<?> rdd, JobInfo info) {
+    engine.workers().checkNotWorker("start a job in its own session");
     shutdown.check();
-    Job job = new Job(jobIds.getAndIncrement(), workers, shuffles, memory, events);
-    job.start(rdd, List.of(cancellation, shutdown));
+    Job job = new Job(jobIds.getAndIncrement(), engine);
+    job.start(rdd, info, shutdown);
     return job;
   }
 }

@@ -7,6 +7,7 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import quern.error.QuernException;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
+import quern.rdd.memory.MemoryBudget;
 
 /**
  * The last stage of a job, computed a bounded way ahead of its reader.
@@ -71,7 +73,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
   /** Runs the earlier stages, and sets the first tasks going. */
   void start() {
     completeInput();
-    int id = job.startStage(rdd, IntStream.range(0, rdd.getNumPartitions()).boxed().toList());
+    int id = job.startStage(rdd, IntStream.range(0, rdd.getNumPartitions()).boxed().toList(), null);
     job.update(
         () -> {
           stageId = id;
@@ -82,6 +84,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
   @Override
   public boolean hasNext() {
     while (true) {
+      job.stopIfInterrupted();
       job.await(this::canAnswer);
       if (job.locked(() -> exhausted)) {
         close();
@@ -140,7 +143,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
   private void release() {
     for (Producer producer : unread) {
       if (producer.attempt != null) {
-        producer.attempt.end(null, () -> false);
+        producer.attempt.settle(producer.attempt.end(null, () -> false), true);
       }
       discardBuffer(producer);
     }
@@ -156,7 +159,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
     job.update(() -> running++);
     try {
       try {
-        job.completeShuffles(Job.parentShuffles(rdd));
+        job.completeShuffles(job.parentShuffles(rdd));
       } finally {
         job.update(() -> running--);
       }
@@ -196,11 +199,18 @@ final class ResultStream<T> implements CloseableIterator<T> {
   }
 
   private boolean hasRoom(Producer producer) {
-    return producer.equals(unread.peek()) ? producer.buffer.size() < BUFFER : hasRoomAhead();
+    return producer.equals(unread.peek()) ? producer.buffer.size() < room() : hasRoomAhead();
   }
 
   private boolean hasRoomAhead() {
-    return buffered < BUFFER * job.workers.count();
+    return buffered < room() * job.workers.count();
+  }
+
+  /** An element may be a large batch, so few are buffered when memory is short. */
+  private int room() {
+    MemoryBudget memory = rdd.context().memory();
+    long half = memory.limit() / 2;
+    return memory.used() > half && memory.available() < half ? 1 : BUFFER;
   }
 
   /** Opens further partitions, one a thread, and queues every parked task that has room. */
@@ -218,7 +228,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
     for (Producer producer : unfinished) {
       if (!producer.scheduled && hasRoom(producer) && !job.stop.isCancelled()) {
         producer.scheduled = true;
-        job.workers.submit(() -> step(producer));
+        job.submit(() -> step(producer));
       }
     }
   }
@@ -250,24 +260,17 @@ final class ResultStream<T> implements CloseableIterator<T> {
   /** Computes elements until the buffer is full or the attempt ends. */
   private void produce(Producer producer) {
     if (producer.attempt == null) {
-      producer.attempt = job.newAttempt(stageId, rdd, producer.partition);
+      producer.attempt = job.newAttempt(stageId, rdd, producer.partition, true);
     }
     Attempt<T> attempt = producer.attempt;
-    Throwable thrown = null;
-    try {
-      CloseableIterator<T> elements = attempt.elements();
-      // The count bounds a turn on the thread, however fast the reader is.
-      for (int count = 1; elements.hasNext(); count++) {
-        attempt.task().checkCancelled();
-        if (!offer(producer, elements.next()) || count == BUFFER) {
-          return;
-        }
-      }
-    } catch (Throwable e) {
-      thrown = e;
+    AtomicBoolean paused = new AtomicBoolean();
+    Throwable thrown = attempt.run(() -> paused.set(fill(producer, attempt)));
+    if (paused.get()) {
+      return;
     }
     producer.attempt = null;
     Attempt.Outcome outcome = attempt.end(thrown, () -> job.locked(() -> takeBack(producer)));
+    attempt.settle(outcome, true);
     job.update(
         () -> {
           inputLost |= outcome == Attempt.Outcome.RECOMPUTE_INPUT;
@@ -276,6 +279,19 @@ final class ResultStream<T> implements CloseableIterator<T> {
             unfinished.remove(producer);
           }
         });
+  }
+
+  /** Says whether it stopped before the end of the elements. */
+  private boolean fill(Producer producer, Attempt<T> attempt) {
+    CloseableIterator<T> elements = attempt.elements();
+    // The count bounds a turn on the thread, however fast the reader is.
+    for (int count = 1; elements.hasNext(); count++) {
+      attempt.task().checkCancelled();
+      if (!offer(producer, elements.next()) || count == BUFFER) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Buffers {@code element}, and says whether there is room for another. */

@@ -5,20 +5,22 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.PartitionFunction;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
+import quern.rdd.ShuffleDependency;
 
 /** Runs one function over some partitions of an RDD whose input shuffles are complete. */
 final class Stage<T, U> {
   private final Job job;
   private final Rdd<T> rdd;
   private final PartitionFunction<T, U> function;
-  private final BiConsumer<Integer, U> commit;
+  private final BiPredicate<Integer, U> commit;
   private final Consumer<U> abort;
 
   // Guarded by the job's lock.
@@ -28,14 +30,15 @@ final class Stage<T, U> {
   /**
    * Prepares a stage.
    *
-   * @param commit gets the result of each successful attempt, under the job's lock
+   * @param commit gets the result of each successful attempt, and says whether it is the first for
+   *     its partition, so that its accumulator updates count
    * @param abort gets a result whose attempt then failed to close
    */
   Stage(
       Job job,
       Rdd<T> rdd,
       PartitionFunction<T, U> function,
-      BiConsumer<Integer, U> commit,
+      BiPredicate<Integer, U> commit,
       Consumer<U> abort) {
     this.job = job;
     this.rdd = rdd;
@@ -48,11 +51,11 @@ final class Stage<T, U> {
    * Returns or throws only when no task is running. If a map output was lost, some partitions are
    * left uncommitted, for the caller to run again.
    */
-  void run(List<Integer> partitions) {
-    int stageId = job.startStage(rdd, partitions);
+  void run(List<Integer> partitions, @Nullable ShuffleDependency<?, ?> output) {
+    int stageId = job.startStage(rdd, partitions, output);
     waiting.addAll(partitions);
     for (int i = 0; i < Math.min(partitions.size(), job.workers.count()); i++) {
-      job.workers.submit(() -> step(stageId));
+      job.submit(() -> step(stageId));
     }
     job.await(this::isOver);
     job.events.accept(new SchedulerEvent.StageEnded(job.id, stageId));
@@ -76,7 +79,7 @@ final class Stage<T, U> {
     } finally {
       job.update(() -> running--);
     }
-    job.workers.submit(() -> step(stageId));
+    job.submit(() -> step(stageId));
   }
 
   private Optional<Integer> claim() {
@@ -88,24 +91,21 @@ final class Stage<T, U> {
   }
 
   private void runTask(int stageId, int partition) {
-    Attempt<T> attempt = job.newAttempt(stageId, rdd, partition);
+    Attempt<T> attempt = job.newAttempt(stageId, rdd, partition, false);
     // A list, since null is a valid result.
     List<U> result = new ArrayList<>(1);
-    Throwable thrown = null;
-    try {
-      result.add(function.apply(attempt.task(), attempt.elements()));
-    } catch (Throwable e) {
-      thrown = e;
-    }
+    Throwable thrown =
+        attempt.run(() -> result.add(function.apply(attempt.task(), attempt.elements())));
     Attempt.Outcome outcome = attempt.end(thrown, () -> true);
-    if (outcome != Attempt.Outcome.SUCCEEDED) {
+    boolean succeeded = outcome == Attempt.Outcome.SUCCEEDED;
+    if (!succeeded) {
       result.forEach(abort);
     }
-    switch (outcome) {
-      case SUCCEEDED -> job.update(() -> commit.accept(partition, result.get(0)));
-      case RETRY -> job.update(() -> waiting.push(partition));
-      case RECOMPUTE_INPUT -> job.update(waiting::clear);
-      case FAILED -> {}
+    attempt.settle(outcome, succeeded && commit.test(partition, result.get(0)));
+    if (outcome == Attempt.Outcome.RETRY) {
+      job.update(() -> waiting.push(partition));
+    } else if (outcome == Attempt.Outcome.RECOMPUTE_INPUT) {
+      job.update(waiting::clear);
     }
   }
 }

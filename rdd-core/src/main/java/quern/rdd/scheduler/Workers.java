@@ -1,17 +1,20 @@
 package quern.rdd.scheduler;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 
 /**
- * The threads that run tasks, first come first served. A stage queues no more steps than there are
- * threads, so concurrent jobs take turns.
+ * The threads that run tasks. A free thread goes to the job that has the fewest. A job that has
+ * none gets one even if all are busy, and the system then shares the processors out: a task cannot
+ * be paused, and a short job must not wait for a long task of another.
  */
 final class Workers {
   /**
@@ -19,34 +22,46 @@ final class Workers {
    */
   private static final long STACK_BYTES = 64L << 20;
 
+  private static final int MOST_EXTRA_THREADS = 32;
+  private static final long EXTRA_THREAD_IDLE_MILLIS = 1_000;
+
   private final int count;
-  private final List<Thread> threads = new CopyOnWriteArrayList<>();
-  private final ExecutorService pool;
+
+  // Guarded by this.
+  private final Set<Lane> waiting = new LinkedHashSet<>();
+  private final Set<Thread> threads = new HashSet<>();
+  private final List<Thread> ending = new ArrayList<>();
+  private int started;
+  private int running;
+  private boolean closed;
+
+  /** The steps of one job. Guarded by the workers. */
+  static final class Lane {
+    private final Queue<Runnable> steps = new ArrayDeque<>();
+    private int running;
+  }
+
+  private record Turn(Lane lane, Runnable step) {}
 
   Workers(int count) {
     this.count = count;
-    // After close every job is cancelled, so a step that comes late has nothing to do.
-    this.pool =
-        new ThreadPoolExecutor(
-            count,
-            count,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            this::newThread,
-            new ThreadPoolExecutor.DiscardPolicy());
   }
 
   int count() {
     return count;
   }
 
-  void submit(Runnable step) {
-    pool.execute(step);
+  synchronized void submit(Lane lane, Runnable step) {
+    // After close every job is cancelled, so a step that comes late has nothing to do.
+    if (!closed) {
+      lane.steps.add(step);
+      waiting.add(lane);
+      wakeOne();
+    }
   }
 
   /** Refuses an action that waits for tasks, since a task that did so could wait for itself. */
-  void checkNotWorker(String action) {
+  synchronized void checkNotWorker(String action) {
     if (threads.contains(Thread.currentThread())) {
       throw new QuernException(ErrorCode.INVALID_ARGUMENT, "A task cannot " + action)
           .withHint("Do it before the job, and pass any result in as a broadcast value.");
@@ -55,26 +70,87 @@ final class Workers {
 
   /** Returns when every thread has ended. */
   void close() {
-    pool.shutdown();
-    boolean interrupted = false;
-    for (Thread thread : threads) {
-      while (thread.isAlive()) {
-        try {
-          thread.join();
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
+    List<Thread> all = new ArrayList<>();
+    synchronized (this) {
+      closed = true;
+      notifyAll();
+      all.addAll(threads);
+      all.addAll(ending);
     }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    all.forEach(Threads::join);
   }
 
-  private Thread newThread(Runnable body) {
-    Thread thread = new Thread(null, body, "quern-worker-" + threads.size(), STACK_BYTES);
+  /** The thread that this wakes or starts does the same, so a burst of steps gets all it may. */
+  private void wakeOne() {
+    if (closed || chooseLane() == null) {
+      return;
+    }
+    if (threads.size() > running) {
+      notify();
+      return;
+    }
+    Thread thread = new Thread(null, this::work, "quern-worker-" + started++, STACK_BYTES, false);
     thread.setDaemon(true);
+    thread.start();
     threads.add(thread);
-    return thread;
+  }
+
+  private @Nullable Lane chooseLane() {
+    Lane neediest = null;
+    for (Lane lane : waiting) {
+      neediest = neediest == null || lane.running < neediest.running ? lane : neediest;
+    }
+    int allowed = neediest != null && neediest.running == 0 ? count + MOST_EXTRA_THREADS : count;
+    return running < allowed ? neediest : null;
+  }
+
+  private void work() {
+    Lane served = null;
+    do {
+      served = serve(served);
+    } while (served != null);
+  }
+
+  /** A method of its own, so that an idle thread keeps no job reachable. Steps do not throw. */
+  private @Nullable Lane serve(@Nullable Lane finished) {
+    Turn turn = nextTurn(finished);
+    if (turn == null) {
+      return null;
+    }
+    turn.step().run();
+    return turn.lane();
+  }
+
+  private synchronized @Nullable Turn nextTurn(@Nullable Lane finished) {
+    if (finished != null) {
+      finished.running--;
+      running--;
+    }
+    long idleSince = System.nanoTime();
+    Lane lane;
+    while ((lane = chooseLane()) == null) {
+      boolean isExtra = threads.size() > count;
+      if (closed || (isExtra && System.nanoTime() - idleSince > EXTRA_THREAD_IDLE_MILLIS * 1e6)) {
+        threads.remove(Thread.currentThread());
+        ending.removeIf(thread -> !thread.isAlive());
+        ending.add(Thread.currentThread());
+        return null;
+      }
+      try {
+        wait(isExtra ? EXTRA_THREAD_IDLE_MILLIS : 0);
+      } catch (InterruptedException e) {
+        // Only closing ends a worker.
+      }
+    }
+    Turn turn = new Turn(lane, lane.steps.remove());
+    lane.running++;
+    running++;
+    // To the back, so that equally needy jobs take turns.
+    waiting.remove(lane);
+    if (!lane.steps.isEmpty()) {
+      waiting.add(lane);
+    }
+    wakeOne();
+    return turn;
   }
 }

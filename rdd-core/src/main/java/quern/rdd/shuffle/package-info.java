@@ -1,6 +1,6 @@
 /**
- * The in-process shuffle: map outputs held in memory, by reference or as Kryo's bytes. Read {@link
- * quern.rdd.shuffle.ShuffleStore} first.
+ * How records become the blocks that a back end carries from map tasks to reduce tasks. Read {@link
+ * quern.rdd.shuffle.BlockFormat} first.
  */
 @NullMarked
 package quern.rdd.shuffle;

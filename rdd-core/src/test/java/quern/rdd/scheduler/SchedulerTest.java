@@ -1,6 +1,5 @@
 package quern.rdd.scheduler;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -41,7 +39,6 @@ import quern.rdd.memory.MemoryBudget;
 @Timeout(60)
 class SchedulerTest {
   private final List<SchedulerEvent> events = new CopyOnWriteArrayList<>();
-  private final AtomicReference<LocalBackend> backend = new AtomicReference<>();
   private final AtomicInteger references = new AtomicInteger();
   private final List<RddContext> contexts = new ArrayList<>();
 
@@ -88,15 +85,7 @@ class SchedulerTest {
   }
 
   private Rdd<Integer> numbers(int threads, int count, int slices) {
-    RddContext context =
-        new RddContext(
-            threads,
-            new MemoryBudget(1 << 20),
-            (n, memory, sink) -> {
-              LocalBackend local = new LocalBackend(n, memory, sink);
-              backend.set(local);
-              return local;
-            });
+    RddContext context = new RddContext(threads, new MemoryBudget(1 << 20));
     contexts.add(context);
     context.addListener(events::add);
     return context.parallelize(IntStream.range(0, count).boxed().toList(), slices);
@@ -158,7 +147,14 @@ class SchedulerTest {
     assertThat(numbers(1, 2, 2).collect()).containsExactly(0, 1);
     assertThat(events.stream().map(event -> event.getClass().getSimpleName()))
         .containsExactly(
-            "JobStarted", "StageStarted", "TaskEnded", "TaskEnded", "StageEnded", "JobEnded");
+            "JobStarted",
+            "StageStarted",
+            "TaskStarted",
+            "TaskEnded",
+            "TaskStarted",
+            "TaskEnded",
+            "StageEnded",
+            "JobEnded");
   }
 
   @Test
@@ -220,7 +216,7 @@ class SchedulerTest {
             .map(
                 n -> {
                   if (n == 4) {
-                    requireNonNull(backend.get()).dropMapOutput(shuffle, 1);
+                    ((LocalBackend) shuffle.rdd().context().backend()).loseMapOutput(shuffle, 1);
                   }
                   return n;
                 });

@@ -1,0 +1,30 @@
+package quern.rdd.codec;
+
+import org.jspecify.annotations.Nullable;
+import quern.rdd.Pair;
+
+/** Makes deep copies, for functions that may change their arguments. Not thread-safe. */
+public final class Copier {
+  private final Encoder encoder = new Encoder();
+  private final Decoder decoder = new Decoder();
+  private final PageBuffer buffer = new PageBuffer();
+
+  /** An equal object that shares nothing mutable with {@code object}. */
+  public <T> T copy(T object) {
+    if (isImmutable(object)) {
+      return object;
+    }
+    encoder.write(object, buffer);
+    decoder.start(encoder.seal(buffer));
+    return decoder.read();
+  }
+
+  private static boolean isImmutable(@Nullable Object object) {
+    return object == null
+        || object instanceof String
+        || object instanceof Integer
+        || object instanceof Long
+        || object instanceof Double
+        || (object instanceof Pair<?, ?> pair && isImmutable(pair._1) && isImmutable(pair._2));
+  }
+}

@@ -1,0 +1,26 @@
+package quern.rdd.scheduler;
+
+import java.util.function.Consumer;
+import quern.rdd.SchedulerEvent;
+import quern.rdd.TaskEnvironment;
+import quern.rdd.memory.MemoryBudget;
+import quern.rdd.spill.SpillFolder;
+import quern.rdd.store.CacheStore;
+import quern.rdd.store.ShuffleStore;
+
+/** What all jobs of a {@link LocalBackend} share. */
+record Engine(
+    Workers workers,
+    ShuffleStore shuffles,
+    CacheStore cache,
+    MemoryBudget memory,
+    SpillFolder spills,
+    Consumer<SchedulerEvent> events) {
+  TaskEnvironment environment(boolean streamed) {
+    return new TaskEnvironment(
+        memory,
+        spills,
+        (shuffle, range, task) -> shuffles.read(shuffle, range, task, streamed),
+        cache);
+  }
+}

@@ -1,0 +1,160 @@
+package quern.rdd.store;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quern.rdd.CloseableIterator;
+import quern.rdd.PartitionCache;
+import quern.rdd.Rdd;
+import quern.rdd.ShuffleSerializer;
+import quern.rdd.StorageLevel;
+import quern.rdd.TaskContext;
+import quern.rdd.codec.Page;
+import quern.rdd.codec.PageSerializer;
+import quern.rdd.codec.Pages;
+
+/** The cached partitions of all RDDs of one context. Thread-safe. */
+public final class CacheStore implements PartitionCache {
+  private final BlockStore store;
+
+  /** By RDD, then by partition. Guarded by this. */
+  private final Map<Integer, Map<Integer, Cached<?, ?>>> rdds = new HashMap<>();
+
+  private record Cached<T, B>(
+      BlockSet<B> blocks, Function<CloseableIterator<B>, CloseableIterator<T>> decoder) {
+    CloseableIterator<T> read(TaskContext task) {
+      blocks.verify(0);
+      return decode(blocks.read(0, task), task);
+    }
+
+    CloseableIterator<T> decode(CloseableIterator<B> source, TaskContext task) {
+      task.onCompletion(source::close);
+      return decoder.apply(source).checked(task);
+    }
+  }
+
+  public CacheStore(BlockStore store) {
+    this.store = store;
+  }
+
+  @Override
+  public <T> CloseableIterator<T> read(
+      Rdd<T> rdd, int partition, TaskContext task, Supplier<CloseableIterator<T>> compute) {
+    CloseableIterator<T> found = open(rdd, partition, task);
+    if (found != null) {
+      return found;
+    }
+    CloseableIterator<T> elements = compute.get();
+    task.onCompletion(elements::close);
+    if (rdd.getStorageLevel().deserialized()) {
+      Cached<T, Chunks.Chunk<T>> cached =
+          new Cached<>(
+              newSet(rdd, new Chunks<>(), task),
+              chunks -> chunks.flatMap(chunk -> CloseableIterator.<T>of(chunk.elements())));
+      return fill(rdd, partition, cached, Chunks.of(elements), task);
+    }
+    Cached<T, Page> cached = new Cached<>(newSet(rdd, new PageSerializer(), task), Pages::decode);
+    return fill(rdd, partition, cached, Pages.encode(elements), task);
+  }
+
+  /** Whether every partition is here, so that a job has no need of the RDD's ancestors. */
+  public boolean isComplete(Rdd<?> rdd) {
+    return rdd.getStorageLevel() != StorageLevel.NONE
+        && IntStream.range(0, rdd.getNumPartitions()).allMatch(p -> find(rdd.id(), p) != null);
+  }
+
+  public void drop(int rddId) {
+    Map<Integer, Cached<?, ?>> dropped;
+    synchronized (this) {
+      dropped = rdds.remove(rddId);
+    }
+    if (dropped != null) {
+      dropped.values().forEach(cached -> cached.blocks().release());
+    }
+  }
+
+  /** Frees one partition, as if it were lost. */
+  public void lose(int rddId, int partition) {
+    Cached<?, ?> cached = find(rddId, partition);
+    if (cached != null) {
+      cached.blocks().release();
+    }
+  }
+
+  public synchronized void dropAll() {
+    List.copyOf(rdds.keySet()).forEach(this::drop);
+  }
+
+  @SuppressWarnings("unchecked") // An RDD's id leads only to its own elements.
+  private <T> @Nullable CloseableIterator<T> open(Rdd<T> rdd, int partition, TaskContext task) {
+    Cached<T, ?> cached = (Cached<T, ?>) find(rdd.id(), partition);
+    try {
+      return cached == null ? null : cached.read(task);
+    } catch (LostBlockException e) {
+      return null;
+    }
+  }
+
+  private <B> BlockSet<B> newSet(Rdd<?> rdd, ShuffleSerializer<B> serializer, TaskContext task) {
+    boolean droppable = !rdd.getStorageLevel().useDisk();
+    return new BlockSet<>(
+        store, "the cache of RDD " + rdd.id(), serializer, droppable, task.metrics());
+  }
+
+  /** Stores the blocks and reads them back, or passes them on if they prove not to fit. */
+  private <T, B> CloseableIterator<T> fill(
+      Rdd<T> rdd, int partition, Cached<T, B> cached, CloseableIterator<B> rest, TaskContext task) {
+    StorageLevel level = rdd.getStorageLevel();
+    BlockSet<B> blocks = cached.blocks();
+    Queue<B> taken = new ArrayDeque<>();
+    try {
+      while (!blocks.isLost() && rest.hasNext()) {
+        B block = rest.next();
+        blocks.add(0, block);
+        if (!level.useDisk()) {
+          taken.add(block);
+        } else if (!level.useMemory()) {
+          blocks.evict();
+        }
+      }
+    } catch (RuntimeException | Error e) {
+      blocks.release();
+      throw e;
+    }
+    boolean isWhole = !blocks.isLost();
+    if (isWhole) {
+      rest.close();
+    }
+    if (!publish(rdd, partition, cached)) {
+      task.onCompletion(blocks::release);
+    }
+    if (level.useDisk()) {
+      return cached.decode(blocks.read(0, task), task);
+    }
+    // The queue is emptied as it is read, since nothing counts its memory once the set is lost.
+    CloseableIterator<B> first =
+        CloseableIterator.<B>of(Stream.generate(taken::remove).limit(taken.size()).iterator());
+    return cached.decode(isWhole ? first : first.followedBy(() -> rest), task);
+  }
+
+  /** False if the RDD was unpersisted meanwhile, or a concurrent job was first. */
+  private synchronized boolean publish(Rdd<?> rdd, int partition, Cached<?, ?> cached) {
+    if (rdd.getStorageLevel() == StorageLevel.NONE || find(rdd.id(), partition) != null) {
+      return false;
+    }
+    rdds.computeIfAbsent(rdd.id(), id -> new HashMap<>()).put(partition, cached);
+    return true;
+  }
+
+  private synchronized @Nullable Cached<?, ?> find(int rddId, int partition) {
+    Cached<?, ?> cached = rdds.getOrDefault(rddId, Map.of()).get(partition);
+    return cached == null || cached.blocks().isLost() ? null : cached;
+  }
+}
