@@ -1,7 +1,9 @@
 package quern.planner.physical;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
@@ -57,6 +59,7 @@ import quern.planner.rules.Optimizer;
 public final class Lowering {
   private final Estimates estimates;
   private final boolean partialAggregation;
+  private final Map<Integer, Plan> sharedPlans = new HashMap<>();
 
   private Lowering(Estimates estimates, boolean partialAggregation) {
     this.estimates = estimates;
@@ -76,6 +79,18 @@ public final class Lowering {
   }
 
   private Plan lower(RelNode rel) {
+    if (!(rel instanceof Shared shared)) {
+      return lowerAnew(rel);
+    }
+    Plan plan = sharedPlans.get(shared.sharedId());
+    if (plan == null) {
+      plan = lowerAnew(rel);
+      sharedPlans.put(shared.sharedId(), plan);
+    }
+    return plan;
+  }
+
+  private Plan lowerAnew(RelNode rel) {
     List<Plan> inputs = new ArrayList<>();
     for (RelNode input : rel.getInputs()) {
       inputs.add(lower(input));
