@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Arena;
 import quern.execution.memory.Buffer;
@@ -47,7 +48,7 @@ final class Sample {
   /** Lends the sample of a column, which is read when first asked for, unless it is too wide. */
   Optional<Vector> column(int column) {
     return columns.computeIfAbsent(
-        column, unused -> isSmall(column) ? Optional.of(read(column)) : Optional.empty());
+        column, unused -> isSmall(column) ? Optional.ofNullable(read(column)) : Optional.empty());
   }
 
   private boolean isSmall(int column) {
@@ -59,7 +60,7 @@ final class Sample {
                         <= MOST_VALUE_BYTES);
   }
 
-  private Vector read(int column) {
+  private @Nullable Vector read(int column) {
     try (BufferPool pool = new BufferPool(new MemoryBudget(Runtime.getRuntime().maxMemory()));
         Arena arena = pool.newArena()) {
       Allocator allocator = arena.newAllocator();
@@ -69,7 +70,9 @@ final class Sample {
         try (SegmentReader reader = new SegmentReader(allocator)) {
           ColumnReader values = reader.columns(List.of(column))[0];
           reader.open(segment);
-          readRuns(values, segment.rows(), builder);
+          if (!readRuns(values, segment.rows(), builder)) {
+            return null;
+          }
         } catch (DamageException e) {
           throw e.in(segment.file());
         }
@@ -78,7 +81,9 @@ final class Sample {
     }
   }
 
-  private void readRuns(ColumnReader values, int rows, VectorBuilder builder) {
+  /** Gives up on long values, which a dictionary hides from the size of a chunk. */
+  private boolean readRuns(ColumnReader values, int rows, VectorBuilder builder) {
+    long room = (long) ROWS * MOST_VALUE_BYTES;
     long share = Math.min(rows, ROWS * (long) rows / Segment.rows(segments));
     long runs = (share + RUN_ROWS - 1) / RUN_ROWS;
     // Even steps could keep time with a pattern in the data. The seed picks the same rows of
@@ -92,11 +97,18 @@ final class Sample {
       while (row < end) {
         int count = Math.min(end, values.seek(row)) - row;
         try (Vector vector = values.read(Rows.range(row, count))) {
+          for (int i = 0; i < count && !vector.layout().isFixedWidth(); i++) {
+            room -= vector.isNull(i) ? 0 : vector.end(i) - vector.start(i);
+          }
+          if (room < 0) {
+            return false;
+          }
           builder.appendRange(vector, 0, count);
         }
         row += count;
       }
     }
+    return true;
   }
 
   /** A copy in memory that the garbage collector frees, so that it can outlive any query. */

@@ -34,6 +34,15 @@ class ParquetTableTest extends FilesTest {
   }
 
   @Test
+  void keepsNoSampleOfLongValues() throws Exception {
+    TableSource table =
+        scans.open(
+            write("a.parquet", "SELECT repeat('x', 2000) || range % 2 AS s FROM range(5000)"));
+    Expr filter = call("=", column(table, "s"), Literal.ofString("x"));
+    assertThat(table.selectivity(List.of(filter), scans.context(4096))).isEmpty();
+  }
+
+  @Test
   void packsSmallFiles() throws Exception {
     Path first = write("0.parquet", "SELECT 1 AS k");
     for (int i = 1; i < 200; i++) {

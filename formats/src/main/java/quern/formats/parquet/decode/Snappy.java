@@ -23,8 +23,9 @@ final class Snappy {
   /** The fast loop returns this often, so that it is compiled early and as a whole method. */
   private static final int STRIDE = 8 << 10;
 
-  /** For each tag of a 2- or 3-byte copy, its length and, 16 bits up, its offset's high bits. */
-  private static final int[] COPIES = IntStream.range(0, 256).map(Snappy::describeCopy).toArray();
+  /** For each tag, its {@link #describeCopy description}. */
+  private static final long[] COPIES =
+      IntStream.range(0, 256).mapToLong(Snappy::describeCopy).toArray();
 
   private final Buffer source;
   private final long sourceEnd;
@@ -64,9 +65,10 @@ final class Snappy {
       long word = input.getLongAt(in);
       if ((word & 3) == 0) {
         long length = ((word >>> 2) & 63) + 1;
-        if (length <= 4) {
+        if ((word & 0xF0) == 0) {
           output.setLongAt(out, word >>> 8);
-          // A shift uses six bits of its count, which here are 8 * (length - 1).
+          // The literal has at most 4 bytes. A shift uses six bits of its count, which here are 8 *
+          // (length - 1).
           word = (word >>> 16) >>> (word << 1);
         } else if (length <= SHORT_LITERAL) {
           copyWords(input, in + 1, output, out, length);
@@ -74,26 +76,28 @@ final class Snappy {
         } else {
           break;
         }
-        in += length + 1;
+        in += length + 2;
         out += length;
+      } else {
+        // Stepping over the tag in each branch keeps an addition off the path to the next load.
+        in++;
       }
-      int copy = COPIES[(int) word & 255];
-      long offsetBytes = word & 3;
+      long copy = COPIES[(int) word & 255];
       long length = copy & 255;
-      long offset = ((word >>> 8) & ~(-1L << (offsetBytes << 3))) | (copy >>> 8);
-      if (copy == 0 || offset > out) {
+      long offset = offset(word, copy);
+      if (offset > out) {
+        in--;
         break;
       }
       if (offset > Long.BYTES) {
         copyWords(output, out - offset, output, out, length);
       } else if (offset == Long.BYTES) {
         repeatWord(output, out, length);
-      } else if (offset > 0) {
-        repeatBytes(output, out, offset, (int) length);
       } else {
-        break;
+        check(offset > 0, MALFORMED);
+        repeatBytes(output, out, offset, (int) length);
       }
-      in = in + 1 + offsetBytes;
+      in += word & 3;
       out += length;
     }
     read = in;
@@ -114,8 +118,9 @@ final class Snappy {
     } else {
       long offset = operand(word, kind == 3 ? 4 : kind);
       if (kind == 1) {
-        length = COPIES[(int) word & 255] & 255;
-        offset |= COPIES[(int) word & 255] >>> 8;
+        long copy = COPIES[(int) word & 255];
+        length = copy & 255;
+        offset = offset(word, copy);
       }
       check(offset > 0 && offset <= written && length <= size - written, MALFORMED);
       repeatBytes(target, written, offset, (int) length);
@@ -164,11 +169,19 @@ final class Snappy {
     } while (++done < length);
   }
 
-  private static int describeCopy(int tag) {
+  private static long offset(long word, long copy) {
+    return ((word >>> 8) & (copy >>> 48)) | ((copy >>> 8) & 0xFFFFFFFFL);
+  }
+
+  /**
+   * From the lowest byte up: a copy's length, the part of its offset that is in the tag, and at bit
+   * 48 a mask of the part that follows. Any tag but a 2- or 3-byte copy has an impossible offset.
+   */
+  private static long describeCopy(int tag) {
     return switch (tag & 3) {
-      case 1 -> (((tag >>> 2) & 7) + 4) | ((tag >>> 5) << 16);
-      case 2 -> (tag >>> 2) + 1;
-      default -> 0;
+      case 1 -> (((tag >>> 2) & 7) + 4) | ((tag >>> 5) << 16) | (0xFFL << 48);
+      case 2 -> ((tag >>> 2) + 1) | (0xFFFFL << 48);
+      default -> 0xFFFFFFFFL << 8;
     };
   }
 }
