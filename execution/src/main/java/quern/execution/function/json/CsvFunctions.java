@@ -129,6 +129,9 @@ public final class CsvFunctions implements FunctionFamily {
     for (String field :
         new CsvDialect(options)
             .split(arguments.requireConstant(0, String.class, "a constant STRING"))) {
+      if (field != null && field.matches("\\d\\d:\\d\\d:[\\d.]+")) {
+        throw QuernException.unsupported("The type TIME of '" + field + "'");
+      }
       DataType type =
           Stream.of(INT, BIGINT, DOUBLE, DATE, TIMESTAMP, BOOLEAN)
               .filter(

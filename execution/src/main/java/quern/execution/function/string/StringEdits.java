@@ -1,12 +1,10 @@
 package quern.execution.function.string;
 
-import static quern.execution.type.Primitive.BINARY;
 import static quern.execution.type.Primitive.STRING;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
@@ -14,7 +12,6 @@ import quern.execution.function.Arguments;
 import quern.execution.function.CallSite;
 import quern.execution.function.Calls;
 import quern.execution.function.Declarations;
-import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionFamily;
 import quern.execution.function.ParsedArgument;
 import quern.execution.function.Resolution;
@@ -22,7 +19,6 @@ import quern.execution.function.RowKernel;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.Layout;
-import quern.execution.vector.Bytes;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
@@ -32,7 +28,7 @@ import quern.execution.vector.Vectors;
 public final class StringEdits implements FunctionFamily {
   @Override
   public void declare(Declarations functions) {
-    declareEnds(functions);
+    StringEnds.declare(functions);
     functions
         .scalar("concat_ws")
         .help(
@@ -53,7 +49,7 @@ public final class StringEdits implements FunctionFamily {
         .help(
             "overlay(text, new, start[, length])",
             "The text with `new` in place of the part from `start`.")
-        .signature(arguments -> sameAsFirst(arguments.requireCount(3, 4), 0, 1))
+        .signature(arguments -> Texts.sameAsFirst(arguments.requireCount(3, 4), 0, 1))
         .neverFails()
         .rows(site -> StringEdits::overlay);
     functions
@@ -108,132 +104,6 @@ public final class StringEdits implements FunctionFamily {
                 (arguments, row, out) ->
                     out.appendString(
                         "'" + Vectors.getString(arguments[0], row).replace("'", "\\'") + "'"));
-  }
-
-  private static void declareEnds(Declarations functions) {
-    trimmer(functions.scalar("trim"), 1, true, true)
-        .help(
-            "trim([characters,] text)",
-            "The text without spaces, or these characters, at either end.");
-    trimmer(functions.scalar("ltrim"), 1, true, false)
-        .help(
-            "ltrim([characters,] text)",
-            "The text without spaces, or these characters, at its start.");
-    trimmer(functions.scalar("rtrim"), 1, false, true)
-        .help(
-            "rtrim([characters,] text)",
-            "The text without spaces, or these characters, at its end.");
-    trimmer(functions.scalar("btrim"), 0, true, true)
-        .help("btrim(text[, characters])", "Like `trim`, with the text first.");
-    padder(functions.scalar("lpad"), true)
-        .help(
-            "lpad(text, length[, padding])",
-            "The text cut to the length, or filled at its start with spaces or the padding.");
-    padder(functions.scalar("rpad"), false)
-        .help(
-            "rpad(text, length[, padding])",
-            "The text cut to the length, or filled at its end with spaces or the padding.");
-    functions
-        .scalar("left")
-        .help("left(text, n)", "The first n characters.")
-        .rewrite(
-            2,
-            2,
-            arguments ->
-                Calls.call("substring", arguments.expr(0), Literal.ofInt(1), arguments.expr(1)));
-    functions
-        .scalar("right")
-        .help("right(text, n)", "The last n characters.")
-        .signature("string, int -> string")
-        .neverFails()
-        .rows(site -> StringEdits::right);
-  }
-
-  /** With two arguments, the text is the one at {@code textIndex}. */
-  private static FunctionDefinition trimmer(
-      FunctionDefinition function, int textIndex, boolean left, boolean right) {
-    return function
-        .signature("string, string? -> string")
-        .neverFails()
-        .rows(
-            site ->
-                (arguments, row, out) -> {
-                  Vector text = arguments[arguments.length == 1 ? 0 : textIndex];
-                  Vector characters = arguments.length == 1 ? null : arguments[1 - textIndex];
-                  int start = text.start(row);
-                  int end = text.end(row);
-                  while (left
-                      && start < end
-                      && isAmong(text, start, Texts.skip(text, start, end, 1), characters, row)) {
-                    start = Texts.skip(text, start, end, 1);
-                  }
-                  while (right
-                      && start < end
-                      && isAmong(text, lastCharacter(text, start, end), end, characters, row)) {
-                    end = lastCharacter(text, start, end);
-                  }
-                  Texts.append(out, text, start, end);
-                });
-  }
-
-  /** Whether one character is in {@code characters}, or without those a space. */
-  private static boolean isAmong(
-      Vector text, int start, int end, @Nullable Vector characters, int row) {
-    if (characters == null) {
-      return text.data().getByte(start) == ' ';
-    }
-    for (int at = characters.start(row); at <= characters.end(row) - (end - start); at++) {
-      if (Bytes.equal(text.data(), start, characters.data(), at, end - start)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static int lastCharacter(Vector text, int start, int end) {
-    int at = end - 1;
-    while (at > start && text.type() == STRING && (text.data().getByte(at) & 0xC0) == 0x80) {
-      at--;
-    }
-    return at;
-  }
-
-  private static FunctionDefinition padder(FunctionDefinition function, boolean left) {
-    return function
-        .signature(arguments -> sameAsFirst(arguments.requireCount(2, 3), 0, 2))
-        .neverFails()
-        .rows(
-            site ->
-                (arguments, row, out) -> {
-                  Vector text = arguments[0];
-                  long length = arguments[1].getLong(row);
-                  int end = Texts.skip(text, text.start(row), text.end(row), length);
-                  long missing = length - Texts.length(text, text.start(row), end);
-                  addPadding(out, arguments, row, left ? missing : 0);
-                  Texts.add(out, text, text.start(row), end);
-                  addPadding(out, arguments, row, left ? 0 : missing);
-                  out.endBytes();
-                });
-  }
-
-  private static void addPadding(VectorBuilder out, Vector[] arguments, int row, long count) {
-    if (arguments.length == 2) {
-      for (long left = count; left > 0; left--) {
-        out.addByte((byte) (out.type() == BINARY ? 0 : ' '));
-      }
-      return;
-    }
-    Vector padding = arguments[2];
-    int start = padding.start(row);
-    int length = Texts.length(padding, start, padding.end(row));
-    for (long left = count; left > 0 && length > 0; left -= length) {
-      Texts.add(out, padding, start, Texts.skip(padding, start, padding.end(row), left));
-    }
-  }
-
-  private static Resolution sameAsFirst(Arguments arguments, int... texts) {
-    List<DataType> types = Texts.textsAndIntegers(arguments, texts);
-    return arguments.returns(types.get(0), types);
   }
 
   private static Resolution resolveConcatWs(Arguments arguments) {
@@ -330,22 +200,11 @@ public final class StringEdits implements FunctionFamily {
     out.endBytes();
   }
 
-  private static void right(Vector[] arguments, int row, VectorBuilder out) {
-    Vector text = arguments[0];
-    int start = text.start(row);
-    int end = text.end(row);
-    Texts.append(
-        out,
-        text,
-        Texts.skip(text, start, end, Texts.length(text, start, end) - arguments[1].getLong(row)),
-        end);
-  }
-
   private static void reverse(Vector[] arguments, int row, VectorBuilder out) {
     Vector text = arguments[0];
     int start = text.start(row);
     for (int end = text.end(row); end > start; ) {
-      int last = lastCharacter(text, start, end);
+      int last = Texts.lastCharacter(text, start, end);
       Texts.add(out, text, last, end);
       end = last;
     }

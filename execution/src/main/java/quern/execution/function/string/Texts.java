@@ -9,6 +9,7 @@ import quern.execution.function.Arguments;
 import quern.execution.function.CallSite;
 import quern.execution.function.Calls;
 import quern.execution.function.Expansion;
+import quern.execution.function.Resolution;
 import quern.execution.function.text.Utf8;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
@@ -122,6 +123,21 @@ public final class Texts {
     return new Expansion(
         Calls.orNull(
             Calls.call(function, IntStream.range(0, site.size()).mapToObj(site::expr).toList())));
+  }
+
+  static int lastCharacter(Vector text, int start, int end) {
+    int at = end - 1;
+    while (at > start
+        && text.type() == Primitive.STRING
+        && (text.data().getByte(at) & 0xC0) == 0x80) {
+      at--;
+    }
+    return at;
+  }
+
+  static Resolution sameAsFirst(Arguments arguments, int... texts) {
+    List<DataType> types = textsAndIntegers(arguments, texts);
+    return arguments.returns(types.get(0), types);
   }
 
   static QuernException invalid(String problem) {
