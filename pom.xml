@@ -128,6 +128,8 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
+            <!-- Through javax.tools, javac ignores the flag below that allows sun.misc.Unsafe. -->
+            <forceLegacyJavacApi>true</forceLegacyJavacApi>
             <compilerArgs>
               <arg>-XDignore.symbol.file</arg>
               <arg>-Xlint:-options</arg>

@@ -20,7 +20,7 @@ final class GoldenJudge {
   private static final int TIMEOUT_SECONDS = 20;
   private static final Pattern TARGET =
       Pattern.compile(
-          "(?is)(?!show|desc|explain).*?\\b(?:(?:table|view|into|overwrite|variable|var|function|declare|use|or replace|if not exists|if exists)\\s+)+`?(?:\\w+\\.)*(\\w+).*");
+          "(?i)\\b(?:(?:table|view|into|overwrite|variable|var|function|declare|use|or replace|if not exists|if exists)\\s+)+`?(?:\\w+\\.)*(\\w+)");
 
   /** Spark's errors for valid SQL that it cannot run. */
   private static final Pattern SPARK_CANNOT =
@@ -42,12 +42,14 @@ final class GoldenJudge {
   Verdict run(GoldenBlock block) {
     Verdict verdict = execute(block);
     Matcher target = TARGET.matcher(block.sql());
-    if (!block.isQuery() && target.matches()) {
+    boolean changesState = !block.isQuery() && !block.sql().matches("(?is)(show|desc|explain).*");
+    while (changesState && target.find()) {
       String name = target.group(1).toLowerCase(Locale.ROOT);
       if (verdict.kind() != Kind.PASSED) {
         diverged.add(name);
       } else if (!block.failed() && block.sql().regionMatches(true, 0, "create", 0, 6)) {
         diverged.remove(name);
+        break;
       }
     }
     if (verdict.kind() == Kind.WRONG
