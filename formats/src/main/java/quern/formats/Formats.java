@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
 import quern.execution.source.TableSource;
@@ -33,6 +34,10 @@ public final class Formats {
    */
   public TableSource open(@Nullable String format, String path, Map<String, String> options) {
     FileListing listing = FileListing.of(path);
+    if (listing.files().isEmpty()) {
+      throw new QuernException(
+          ErrorCode.PATH_NOT_FOUND, "There are no data files at '" + path + "'");
+    }
     String name =
         format == null ? byEnding(listing.files().get(0)) : format.toLowerCase(Locale.ROOT);
     if (!name.equals(PARQUET)) {
@@ -60,7 +65,7 @@ public final class Formats {
   /** A folder named {@code key=value} stands for a column, which must not go missing unnoticed. */
   private static void refusePartitionFolders(FileListing listing, StructType schema) {
     for (FileStatus file : listing.files()) {
-      for (String folder : listing.foldersOf(file)) {
+      for (String folder : file.path().substring(listing.root().path().length()).split("/", -1)) {
         String key = folder.substring(0, Math.max(0, folder.indexOf('=')));
         if (!key.isEmpty() && schema.names().stream().noneMatch(key::equalsIgnoreCase)) {
           throw QuernException.unsupported(

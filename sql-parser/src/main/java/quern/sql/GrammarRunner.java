@@ -7,6 +7,8 @@ import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.TokenStream;
+import org.antlr.v4.runtime.atn.ParserATNSimulator;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import quern.sql.grammar.SqlBaseListener;
@@ -21,6 +23,7 @@ final class GrammarRunner extends SqlParser {
     super(tokens);
     removeErrorListeners();
     setErrorHandler(new BailErrorStrategy());
+    setInterpreter(new Prediction(this));
     getInterpreter().setPredictionMode(mode);
     addParseListener(new DepthGuard());
   }
@@ -35,6 +38,28 @@ final class GrammarRunner extends SqlParser {
       return rule.apply(new GrammarRunner(tokens, PredictionMode.LL));
     } catch (ParseCancellationException e) {
       throw new SyntaxErrors(tokens).explain((RecognitionException) requireNonNull(e.getCause()));
+    }
+  }
+
+  /**
+   * A comma goes on with a list of expressions. After VALUES it might also start the next table,
+   * and looking ahead for which, through all that reads as either, would take quadratic time.
+   */
+  private static final class Prediction extends ParserATNSimulator {
+    private static final int GO_ON = 1;
+
+    Prediction(SqlParser parser) {
+      super(parser, parser.getATN(), _decisionToDFA, _sharedContextCache);
+    }
+
+    @Override
+    public int adaptivePredict(TokenStream input, int decision, ParserRuleContext context) {
+      boolean goesOn =
+          atn.getDecisionState(decision).ruleIndex == RULE_expressions
+              && Scanner.isSymbol(input.LT(1), ',')
+              && input.LA(2) != LATERAL
+              && input.LA(2) != VALUES;
+      return goesOn ? GO_ON : super.adaptivePredict(input, decision, context);
     }
   }
 

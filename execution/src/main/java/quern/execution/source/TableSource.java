@@ -2,6 +2,7 @@ package quern.execution.source;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
@@ -36,6 +37,32 @@ public interface TableSource extends Serializable {
   /** The request's columns of the rows of one split that pass all of its filters. */
   CloseableIterator<Batch> read(Split split, ScanRequest request, ExecContext context);
 
+  /**
+   * The same rows with fewer fields in their structs. A source that gains nothing gives itself.
+   *
+   * @param narrower has the same columns
+   */
+  default TableSource withFields(StructType narrower) {
+    return this;
+  }
+
+  /** The same table with a last column for the path of each row's file, if it is made of files. */
+  default Optional<TableSource> withFileNames() {
+    return Optional.empty();
+  }
+
+  /**
+   * If the rows are stored by a hash, how. The table then has exactly one split for each bucket.
+   */
+  default Optional<Buckets> buckets() {
+    return Optional.empty();
+  }
+
   /** The part of a table that one task reads. */
-  interface Split extends Serializable {}
+  interface Split extends Serializable {
+    /** The hosts that hold its data, if that is known. */
+    default List<String> hosts() {
+      return List.of();
+    }
+  }
 }

@@ -3,6 +3,7 @@ package quern.formats.parquet;
 import java.util.List;
 import quern.execution.source.TableSource;
 import quern.formats.parquet.metadata.ParquetFile;
+import quern.formats.spi.BoundedCache;
 import quern.rdd.fs.FileStatus;
 
 /** Opens Parquet files, and keeps the footers and statistics of those that were opened last. */

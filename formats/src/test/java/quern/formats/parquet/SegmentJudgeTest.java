@@ -22,6 +22,7 @@ import quern.formats.parquet.metadata.Conversion;
 import quern.formats.parquet.metadata.ParquetFile.RowGroup;
 import quern.formats.parquet.metadata.PhysicalType;
 import quern.rdd.fs.FileStatus;
+import quern.rdd.fs.FileSystem;
 
 class SegmentJudgeTest {
   private static final int ROWS = 100;
@@ -122,6 +123,11 @@ class SegmentJudgeTest {
         new Column("c", type, 0, true, physical, type.layout().width(), Conversion.NONE, null);
     RowGroup group = new RowGroup(ROWS, List.of(new ColumnChunk(4, 5, 0, 1, statistics)));
     return new SegmentJudge(
-        new Segment(new FileStatus("/a", false, 0, ""), List.of(column), group, 0, ROWS));
+        new Segment(
+            new FileStatus(FileSystem.of("/a"), "/a", false, 0, 0, ""),
+            List.of(column),
+            group,
+            0,
+            ROWS));
   }
 }

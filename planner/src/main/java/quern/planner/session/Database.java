@@ -2,6 +2,7 @@ package quern.planner.session;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +30,7 @@ final class Database {
   private final @Nullable String name;
   private final Catalog catalog = new Catalog();
   private final Formats formats = new Formats();
-  private final Map<Integer, RddContext> contextsByThreads = new HashMap<>();
+  private final Map<Workers, RddContext> contexts = new HashMap<>();
   private final Set<Arena> tableArenas = new HashSet<>();
 
   /** For each running statement, the discarded rows that it may still be reading. */
@@ -107,9 +108,15 @@ final class Database {
     return budget;
   }
 
-  synchronized QueryRunner runner(int threads) {
-    return new QueryRunner(
-        contextsByThreads.computeIfAbsent(threads, count -> new RddContext(count, budget)), pool);
+  /** The sessions that have the same threads and folder for spills share one. */
+  synchronized RddContext rddContext(Settings session) {
+    return contexts.computeIfAbsent(
+        new Workers(session.get(Setting.THREADS), session.get(Setting.SPILL_DIR)),
+        workers -> new RddContext(workers.threads(), budget, workers.spillFolder()));
+  }
+
+  synchronized QueryRunner runner(Settings session) {
+    return new QueryRunner(rddContext(session), pool);
   }
 
   /** The memory of a statement that starts now. It lasts until {@link #endStatement}. */
@@ -160,13 +167,15 @@ final class Database {
   }
 
   private synchronized void free() {
-    contextsByThreads.values().forEach(RddContext::close);
-    contextsByThreads.clear();
+    contexts.values().forEach(RddContext::close);
+    contexts.clear();
     tableArenas.forEach(Arena::close);
     tableArenas.clear();
     pool.close();
     assert budget.used() == 0 : budget.used() + " bytes are still reserved";
   }
+
+  private record Workers(int threads, Path spillFolder) {}
 
   /** Rows that have left the catalog. */
   static final class Discarded {

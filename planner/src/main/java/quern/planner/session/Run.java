@@ -56,7 +56,7 @@ final class Run implements AutoCloseable {
     this.onClose = onClose;
     Settings settings = scope.settings();
     arena = database.beginStatement();
-    runner = database.runner(settings.get(Setting.THREADS));
+    runner = database.runner(settings);
     long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     context =
         new ExecContext(

@@ -15,6 +15,7 @@ import quern.planner.catalog.Catalog;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.catalog.TypeNames;
 import quern.rdd.Cancellation;
+import quern.rdd.RddContext;
 import quern.sql.ParsedStatement;
 import quern.sql.Statement;
 import quern.sql.tree.Parameter;
@@ -60,6 +61,12 @@ public final class Session implements AutoCloseable {
 
   public Catalog catalog() {
     return catalog;
+  }
+
+  /** Where this session's jobs run, as its settings now are. The database closes it. */
+  public RddContext rddContext() {
+    checkOpen();
+    return database.rddContext(settings);
   }
 
   /** Checks the syntax of one statement, which can then run any number of times. */

@@ -6,27 +6,44 @@ import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
+import quern.rdd.Cancellation;
 
 /**
  * The data files that a path names: a file, all the files below a folder, or those that a glob
  * matches. Names that start with {@code _} or a dot are skipped unless the path spells them out.
  *
  * @param root the file or folder before the path's first wildcard
- * @param files in the order of their paths; at least one
+ * @param files in the order of their paths; none if a folder has none, but a glob must match
  */
 public record FileListing(FileStatus root, List<FileStatus> files) {
   private static final String ANY_DEPTH = "**";
 
   public static FileListing of(String path) {
-    FileSystem system = FileSystem.of(path);
-    FileStatus root = path.isEmpty() ? null : system.status(path);
+    return of(FileSystem.of(path), path, new Cancellation());
+  }
+
+  /** The files as they were between two commits. It waits for a commit that is under way. */
+  public static FileListing of(FileSystem system, String path, Cancellation cancellation) {
+    while (true) {
+      cancellation.check();
+      CommitWatch watch = new CommitWatch(system, cancellation);
+      FileListing listing = once(system, path, watch);
+      if (watch.sawNoCommit()) {
+        return listing;
+      }
+    }
+  }
+
+  private static FileListing once(FileSystem system, String path, CommitWatch watch) {
     List<String> names = List.of(path.split("/", -1));
     int plain = names.size();
+    FileStatus root = path.isEmpty() ? null : system.status(path);
     if (root == null && hasWildcard(path)) {
       plain = (int) names.stream().takeWhile(name -> !hasWildcard(name)).count();
       root = system.status(plain == 0 ? "" : String.join("/", names.subList(0, plain)) + "/");
@@ -34,50 +51,28 @@ public record FileListing(FileStatus root, List<FileStatus> files) {
     if (root == null) {
       throw notFound(system, path);
     }
-    Map<String, FileStatus> found = new TreeMap<>();
-    for (FileStatus match : expand(system, root, names.subList(plain, names.size()))) {
-      descend(system, match)
-          .filter(entry -> !entry.isFolder())
-          .forEach(file -> found.put(file.path(), file));
+    if (root.isFolder()) {
+      watch.watchWithTable(root.path());
     }
-    if (found.isEmpty()) {
+    List<FileStatus> matches = expand(watch, root, names.subList(plain, names.size()));
+    if (matches.isEmpty() && watch.sawNoCommit()) {
       throw new QuernException(
           ErrorCode.PATH_NOT_FOUND, "There are no data files at '" + path + "'");
+    }
+    Map<String, FileStatus> found = new TreeMap<>();
+    for (FileStatus match : matches) {
+      descend(watch, match)
+          .filter(entry -> !entry.isFolder())
+          .forEach(file -> found.put(file.path(), file));
     }
     return new FileListing(root, List.copyOf(found.values()));
   }
 
-  /** The names of the folders between the root and one of the files. */
-  public List<String> foldersOf(FileStatus file) {
-    List<String> names = List.of(file.path().substring(root.path().length()).split("/", -1));
-    return names.subList(0, names.size() - 1).stream().filter(name -> !name.isEmpty()).toList();
-  }
-
-  private static List<FileStatus> expand(FileSystem system, FileStatus root, List<String> globs) {
-    List<FileStatus> matches = List.of(root);
-    for (String glob : globs) {
-      if (!glob.isEmpty()) {
-        matches =
-            matches.stream()
-                .filter(FileStatus::isFolder)
-                .flatMap(folder -> match(system, folder, glob))
-                .distinct()
-                .toList();
-      }
-    }
-    return matches;
-  }
-
-  private static Stream<FileStatus> match(FileSystem system, FileStatus folder, String glob) {
-    if (glob.equals(ANY_DEPTH)) {
-      return descend(system, folder);
-    }
-    if (!hasWildcard(glob)) {
-      return Stream.ofNullable(system.status(folder.path() + "/" + glob));
-    }
+  /** The test of a name against a glob without slashes. */
+  public static Predicate<String> glob(String glob) {
     try {
       PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob);
-      return visible(system, folder).filter(entry -> matcher.matches(Path.of(entry.name())));
+      return name -> matcher.matches(Path.of(name));
     } catch (PatternSyntaxException e) {
       throw new QuernException(
           ErrorCode.INVALID_ARGUMENT,
@@ -86,25 +81,51 @@ public record FileListing(FileStatus root, List<FileStatus> files) {
     }
   }
 
+  private static List<FileStatus> expand(CommitWatch watch, FileStatus root, List<String> globs) {
+    List<FileStatus> matches = List.of(root);
+    for (String glob : globs) {
+      if (!glob.isEmpty()) {
+        matches =
+            matches.stream()
+                .filter(FileStatus::isFolder)
+                .flatMap(folder -> match(watch, folder, glob))
+                .distinct()
+                .toList();
+      }
+    }
+    return matches;
+  }
+
+  private static Stream<FileStatus> match(CommitWatch watch, FileStatus folder, String glob) {
+    if (glob.equals(ANY_DEPTH)) {
+      return descend(watch, folder);
+    }
+    if (!hasWildcard(glob)) {
+      return Stream.ofNullable(folder.system().status(folder.path() + "/" + glob));
+    }
+    Predicate<String> matches = glob(glob);
+    return visible(watch.list(folder)).filter(entry -> matches.test(entry.name()));
+  }
+
   /** An entry, and everything below it. */
-  private static Stream<FileStatus> descend(FileSystem system, FileStatus entry) {
+  private static Stream<FileStatus> descend(CommitWatch watch, FileStatus entry) {
     if (!entry.isFolder()) {
       return Stream.of(entry);
     }
     return Stream.concat(
-        Stream.of(entry), visible(system, entry).flatMap(child -> descend(system, child)));
+        Stream.of(entry), visible(watch.list(entry)).flatMap(child -> descend(watch, child)));
   }
 
-  private static Stream<FileStatus> visible(FileSystem system, FileStatus folder) {
-    return system.list(folder).stream().filter(entry -> !isHidden(entry.name()));
+  private static Stream<FileStatus> visible(List<FileStatus> entries) {
+    return entries.stream().filter(entry -> !isHidden(entry.name()));
   }
 
   /** A folder such as {@code _day=1} holds data, whatever its first letter. */
-  private static boolean isHidden(String name) {
+  public static boolean isHidden(String name) {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }
 
-  private static boolean hasWildcard(String text) {
+  public static boolean hasWildcard(String text) {
     return text.chars().anyMatch(c -> "*?[{".indexOf(c) >= 0);
   }
 
@@ -114,7 +135,7 @@ public record FileListing(FileStatus root, List<FileStatus> files) {
     List<String> neighbours =
         folder == null || !folder.isFolder()
             ? List.of()
-            : visible(system, folder).map(FileStatus::name).toList();
+            : visible(system.list(folder)).map(FileStatus::name).toList();
     return new QuernException(ErrorCode.PATH_NOT_FOUND, "The path '" + path + "' does not exist")
         .withHint(Suggestions.didYouMean(path.substring(nameStart), neighbours));
   }

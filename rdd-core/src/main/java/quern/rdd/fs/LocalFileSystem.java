@@ -6,46 +6,53 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 
 /** This machine's files. They are read and never mapped, as a mapped file that shrinks is fatal. */
-final class LocalFileSystem implements FileSystem {
+record LocalFileSystem() implements FileSystem {
   static final String SCHEME = "file:/";
+
+  /** Windows cannot open a folder, and has no need to. */
+  private static final boolean SYNCS_FOLDERS = File.separatorChar == '/';
 
   @Override
   public @Nullable FileStatus status(String path) {
     try {
-      String plain = path.startsWith(SCHEME) ? path.substring(SCHEME.length() - 1) : path;
-      return status(Path.of(plain).toAbsolutePath());
+      return status(absolute(path));
     } catch (InvalidPathException e) {
       return null;
     }
   }
 
-  private static @Nullable FileStatus status(Path path) {
+  private @Nullable FileStatus status(Path path) {
     try {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-      String version = file.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " " + file.fileKey();
+      FileTime time = file.lastModifiedTime();
+      String version = time.to(TimeUnit.NANOSECONDS) + " " + file.fileKey();
       return new FileStatus(
-          path.toString().replace(File.separatorChar, '/'),
-          file.isDirectory(),
-          file.size(),
-          version);
+          this, text(path), file.isDirectory(), file.size(), time.toMillis(), version);
     } catch (NoSuchFileException e) {
       return null;
     } catch (IOException e) {
-      throw failure(path.toString(), e);
+      throw failure("read", path.toString(), e);
     }
   }
 
@@ -60,67 +67,225 @@ final class LocalFileSystem implements FileSystem {
         }
       }
       return entries;
+    } catch (NoSuchFileException e) {
+      return List.of();
     } catch (IOException e) {
-      throw failure(folder.path(), e);
+      throw failure("read", folder.path(), e);
     }
   }
 
   @Override
   public OpenFile open(FileStatus file) {
     try {
-      OpenFile open = new LocalFile(file.path(), FileChannel.open(Path.of(file.path())));
+      OpenFile open = new Reading(file.path(), FileChannel.open(Path.of(file.path())));
       // Checked after opening, so that a file that is replaced in between is noticed.
       if (!file.equals(status(file.path()))) {
         open.close();
-        throw changed(file.path());
+        throw OpenFile.changed(file.path());
       }
       return open;
+    } catch (NoSuchFileException e) {
+      throw OpenFile.changed(file.path());
     } catch (IOException e) {
-      throw failure(file.path(), e);
+      throw failure("read", file.path(), e);
     }
   }
 
-  private static QuernException changed(String path) {
-    return new QuernException(
-            ErrorCode.FILE_CHANGED,
-            "The file " + path + " was changed or removed while it was being read")
-        .withHint("Run the query again.");
+  @Override
+  public String resolve(String path) {
+    try {
+      Path whole = absolute(path);
+      Path existing = whole;
+      while (!Files.exists(existing) && existing.getParent() != null) {
+        existing = existing.getParent();
+      }
+      if (Files.readAttributes(existing, BasicFileAttributes.class).isOther()) {
+        throw new IOException("it is not a regular file or folder");
+      }
+      Path real = existing.toRealPath();
+      int known = existing.getNameCount();
+      int all = whole.getNameCount();
+      return text(known == all ? real : real.resolve(whole.subpath(known, all)).normalize());
+    } catch (InvalidPathException e) {
+      throw new QuernException(
+          ErrorCode.INVALID_ARGUMENT, "'" + path + "' is not a path: " + e.getReason(), e);
+    } catch (NoSuchFileException removedJustNow) {
+      return text(absolute(path).normalize());
+    } catch (IOException e) {
+      throw failure("write", path, e);
+    }
   }
 
-  private static QuernException failure(String path, IOException cause) {
-    if (cause instanceof NoSuchFileException) {
-      return changed(path);
+  @Override
+  public boolean isVital(String folder) {
+    Path path = Path.of(folder);
+    return path.getParent() == null
+        || Stream.of("user.dir", "user.home", "java.io.tmpdir")
+            .anyMatch(place -> Path.of(resolve(System.getProperty(place))).startsWith(path));
+  }
+
+  @Override
+  public void createFolder(String path) {
+    try {
+      if (!Files.isWritable(Files.createDirectories(Path.of(path)))) {
+        throw new AccessDeniedException(path);
+      }
+    } catch (IOException e) {
+      throw failure("write to", path, e);
     }
+  }
+
+  @Override
+  public NewFile create(String path) {
+    try {
+      return new Writing(
+          path,
+          FileChannel.open(Path.of(path), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE));
+    } catch (IOException e) {
+      throw failure("write", path, e);
+    }
+  }
+
+  @Override
+  public void move(String from, String to) {
+    try {
+      Files.move(Path.of(from), Path.of(to), StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      if (!Files.notExists(Path.of(from))) {
+        throw failure("write", to, e);
+      }
+    }
+  }
+
+  @Override
+  public void delete(String path) {
+    try {
+      Files.deleteIfExists(Path.of(path));
+    } catch (IOException e) {
+      if (!(e instanceof DirectoryNotEmptyException)) {
+        throw failure("delete", path, e);
+      }
+    }
+  }
+
+  @Override
+  public void sync(String folder) {
+    if (SYNCS_FOLDERS) {
+      try (FileChannel entries = FileChannel.open(Path.of(folder))) {
+        entries.force(true);
+      } catch (IOException e) {
+        throw failure("write to", folder, e);
+      }
+    }
+  }
+
+  @Override
+  public @Nullable FileLock tryLock(String path) {
+    try {
+      return LocalLock.tryLock(Path.of(path));
+    } catch (IOException e) {
+      throw failure("write", path, e);
+    }
+  }
+
+  private static Path absolute(String path) {
+    return Path.of(path.startsWith(SCHEME) ? path.substring(SCHEME.length() - 1) : path)
+        .toAbsolutePath();
+  }
+
+  private static String text(Path path) {
+    return path.toString().replace(File.separatorChar, '/');
+  }
+
+  static QuernException failure(String verb, String path, IOException cause) {
     if (cause instanceof ClosedByInterruptException) {
-      return new QuernException(ErrorCode.CANCELLED, "Reading " + path + " was interrupted", cause);
+      return new QuernException(
+          ErrorCode.CANCELLED, "The use of " + path + " was interrupted", cause);
     }
-    String reason =
-        cause instanceof AccessDeniedException ? "permission denied" : cause.getMessage();
-    return new QuernException(ErrorCode.IO_ERROR, "Cannot read " + path + ": " + reason, cause);
+    return new QuernException(
+        ErrorCode.IO_ERROR, "Cannot " + verb + " " + path + ": " + reason(cause), cause);
   }
 
-  private record LocalFile(String path, FileChannel channel) implements OpenFile {
+  private static @Nullable String reason(IOException cause) {
+    if (cause instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (cause instanceof FileAlreadyExistsException taken) {
+      return "the file " + taken.getFile() + " is in the way";
+    }
+    if (cause instanceof NoSuchFileException) {
+      return "its folder is gone";
+    }
+    return cause instanceof FileSystemException refusal ? refusal.getReason() : cause.getMessage();
+  }
+
+  private static void close(FileChannel channel, String path) {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw failure("close", path, e);
+    }
+  }
+
+  private record Reading(String path, FileChannel channel) implements OpenFile {
     @Override
     public void readFully(long position, ByteBuffer target) {
       long origin = position - target.position();
       try {
         while (target.hasRemaining()) {
           if (channel.read(target, origin + target.position()) < 0) {
-            throw changed(path);
+            throw OpenFile.changed(path);
           }
         }
       } catch (IOException e) {
-        throw failure(path, e);
+        throw failure("read", path, e);
       }
     }
 
     @Override
     public void close() {
+      LocalFileSystem.close(channel, path);
+    }
+  }
+
+  private static final class Writing extends NewFile {
+    /** The JDK copies bytes of the heap to a buffer of their size, which each thread then keeps. */
+    private static final int MOST_BYTES_A_CALL = 1 << 20;
+
+    private final String path;
+    private final FileChannel channel;
+
+    Writing(String path, FileChannel channel) {
+      this.path = path;
+      this.channel = channel;
+    }
+
+    @Override
+    public void write(ByteBuffer bytes) {
       try {
-        channel.close();
+        while (bytes.hasRemaining()) {
+          int length = Math.min(bytes.remaining(), MOST_BYTES_A_CALL);
+          bytes.position(bytes.position() + channel.write(bytes.slice(bytes.position(), length)));
+        }
       } catch (IOException e) {
-        throw failure(path, e);
+        throw failure("write", path, e);
       }
+    }
+
+    @Override
+    public void finish(boolean durable) {
+      try (channel) {
+        if (durable) {
+          channel.force(false);
+        }
+      } catch (IOException e) {
+        throw failure("write", path, e);
+      }
+    }
+
+    @Override
+    public void close() {
+      LocalFileSystem.close(channel, path);
     }
   }
 }

@@ -10,7 +10,6 @@ import quern.formats.parquet.metadata.ColumnChunk;
 import quern.formats.parquet.metadata.PageHeader;
 import quern.formats.parquet.metadata.ThriftReader;
 import quern.rdd.fs.FileStatus;
-import quern.rdd.fs.FileSystem;
 import quern.rdd.fs.OpenFile;
 
 /** Fetches the pages of one open file, for all the columns that one task reads. */
@@ -25,7 +24,7 @@ public final class PageSource implements AutoCloseable {
 
   public PageSource(FileStatus status, Allocator allocator) {
     this.status = status;
-    this.file = FileSystem.of(status.path()).open(status);
+    this.file = status.open();
     this.headers = new ThriftReader(file, HEADER_BYTES);
     this.stored = new Scratch(allocator);
   }

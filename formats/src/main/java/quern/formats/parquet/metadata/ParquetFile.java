@@ -3,7 +3,6 @@ package quern.formats.parquet.metadata;
 import java.io.Serializable;
 import java.util.List;
 import quern.rdd.fs.FileStatus;
-import quern.rdd.fs.FileSystem;
 import quern.rdd.fs.OpenFile;
 
 /**
@@ -15,7 +14,7 @@ import quern.rdd.fs.OpenFile;
 public record ParquetFile(FileStatus status, List<Column> columns, List<RowGroup> rowGroups)
     implements Serializable {
   public static ParquetFile read(FileStatus status) {
-    try (OpenFile file = FileSystem.of(status.path()).open(status)) {
+    try (OpenFile file = status.open()) {
       return FooterReader.read(file, status);
     } catch (DamageException e) {
       throw e.in(status);

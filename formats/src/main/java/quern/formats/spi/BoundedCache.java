@@ -1,4 +1,4 @@
-package quern.formats.parquet;
+package quern.formats.spi;
 
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -8,19 +8,19 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the values used last, up to a total weight. Thread-safe. */
-final class BoundedCache<K, V> {
+public final class BoundedCache<K, V> {
   private final Map<K, V> entries = new LinkedHashMap<>(16, 0.75f, true);
   private final long limit;
   private final ToLongFunction<V> weigher;
   private long weight;
 
-  BoundedCache(long limit, ToLongFunction<V> weigher) {
+  public BoundedCache(long limit, ToLongFunction<V> weigher) {
     this.limit = limit;
     this.weigher = weigher;
   }
 
   /** Loads outside the lock, so that one slow file holds up no other query. */
-  V get(K key, Function<K, V> loader) {
+  public V get(K key, Function<K, V> loader) {
     V value = find(key);
     if (value == null) {
       value = loader.apply(key);

@@ -1,0 +1,23 @@
+package quern.formats.spi;
+
+import java.util.List;
+import quern.execution.type.StructType;
+
+/**
+ * One way to store rows in files. It knows nothing of folders, partitions or commits. An instance
+ * belongs to one database, may keep the metadata of files that it has seen, and is thread-safe.
+ */
+public interface FileFormat {
+  /**
+   * The files as tables, each file in exactly one. Files that differ in their columns may be in
+   * different tables, which the caller merges by name and casts to a declared schema.
+   */
+  List<FileSource> open(FileRequest request);
+
+  /**
+   * How to write rows of {@code schema}. It refuses options and types that it does not know.
+   *
+   * @param format which of its names was used, such as {@code tsv}
+   */
+  FileEncoder encoder(String format, StructType schema, FileOptions options);
+}

@@ -1,0 +1,23 @@
+package quern.formats.spi;
+
+import java.util.List;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableSource;
+import quern.rdd.fs.FileStatus;
+
+/** Some files of one format, as a table. */
+public interface FileSource extends TableSource {
+  /** In the table's order. */
+  List<FileStatus> files();
+
+  /**
+   * The splits of some of the files, in their order. It is called for each partition folder or each
+   * file, so its time does not depend on the other files. Small files share a split.
+   */
+  List<Split> splits(List<FileStatus> some, ScanRequest request, int threads);
+
+  @Override
+  default List<Split> splits(ScanRequest request, int threads) {
+    return splits(files(), request, threads);
+  }
+}

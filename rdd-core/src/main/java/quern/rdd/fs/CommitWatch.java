@@ -1,0 +1,60 @@
+package quern.rdd.fs;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import quern.rdd.Cancellation;
+
+/** Tells whether a listing, which takes many steps, saw each folder between two commits. */
+final class CommitWatch {
+  private final FileSystem system;
+  private final Cancellation cancellation;
+  private final Map<String, Optional<FileStatus>> stamps = new HashMap<>();
+
+  CommitWatch(FileSystem system, Cancellation cancellation) {
+    this.system = system;
+    this.cancellation = cancellation;
+  }
+
+  /** Watches a folder and, if it is a partition, the folders up to its table's. */
+  void watchWithTable(String folder) {
+    watch(folder);
+    int nameStart = folder.lastIndexOf('/');
+    if (nameStart > 0 && folder.indexOf('=', nameStart) > 0) {
+      watchWithTable(folder.substring(0, nameStart));
+    }
+  }
+
+  /** The entries of a folder, which is watched from now on if it is one that commits write to. */
+  List<FileStatus> list(FileStatus folder) {
+    List<FileStatus> entries = system.list(folder);
+    if (!stamps.containsKey(folder.path())
+        && entries.stream().anyMatch(CommitWatch::marksCommits)) {
+      watch(folder.path());
+      return system.list(folder);
+    }
+    return entries;
+  }
+
+  boolean sawNoCommit() {
+    return stamps.entrySet().stream()
+        .allMatch(
+            seen ->
+                system.status(seen.getKey() + "/" + Journal.NAME) == null
+                    && stamp(seen.getKey()).equals(seen.getValue()));
+  }
+
+  private void watch(String folder) {
+    stamps.putIfAbsent(folder, stamp(folder));
+    Journal.settle(system, folder, cancellation);
+  }
+
+  private Optional<FileStatus> stamp(String folder) {
+    return Optional.ofNullable(system.status(folder + "/" + Journal.STAMP));
+  }
+
+  private static boolean marksCommits(FileStatus entry) {
+    return List.of(Journal.NAME, Journal.STAMP, Journal.WORK_FOLDER).contains(entry.name());
+  }
+}

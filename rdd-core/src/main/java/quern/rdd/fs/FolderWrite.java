@@ -1,0 +1,144 @@
+package quern.rdd.fs;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.rdd.Cancellation;
+
+/**
+ * One write to a folder, which appears whole or not at all. From {@link #begin} to {@link #close}
+ * other writers wait. Tasks put their files in the {@link #staging} area. The commit is one move,
+ * of a {@link Journal} into the folder; if the process dies after that, the next reader or writer
+ * puts the files in their places.
+ */
+public final class FolderWrite implements AutoCloseable {
+  private final FileSystem system;
+  private final String folder;
+  private final WorkFolder work;
+
+  /** The folders to remove if they stay empty, children first. */
+  private final List<String> scaffolding = new ArrayList<>();
+
+  private FolderWrite(FileSystem system, String folder, WorkFolder work) {
+    this.system = system;
+    this.folder = folder;
+    this.work = work;
+  }
+
+  /** Starts a write to a folder that need not exist, once the writer before has ended. */
+  public static FolderWrite begin(FileSystem system, String path, Cancellation cancellation) {
+    String folder = system.resolve(path);
+    FileStatus before = system.status(folder);
+    if (before != null && !before.isFolder()) {
+      throw new QuernException(
+          ErrorCode.PATH_ALREADY_EXISTS, "'" + path + "' is a file, and not a folder");
+    }
+    FolderWrite write =
+        new FolderWrite(
+            system,
+            folder,
+            WorkFolder.enter(system, folder + "/" + Journal.WORK_FOLDER, cancellation));
+    if (before == null) {
+      write.scaffolding.add(folder);
+    }
+    try {
+      Journal.complete(system, folder);
+      write.work.clear();
+      system.createFolder(write.staging().folder());
+      return write;
+    } catch (RuntimeException e) {
+      try (write) {
+        throw e;
+      }
+    }
+  }
+
+  /** The folder, as {@link FileSystem#resolve} spells it. */
+  public String folder() {
+    return folder;
+  }
+
+  public StagingArea staging() {
+    return work.staging();
+  }
+
+  /** Whether the folder has any file, if only the mark of a write without rows. */
+  public boolean holdsData() {
+    return !files().isEmpty();
+  }
+
+  /** The paths below the folder of its files, hidden ones too, but none in a hidden folder. */
+  public List<String> files() {
+    List<String> files = new ArrayList<>();
+    FileStatus top = system.status(folder);
+    if (top != null) {
+      addFiles(top, "", files);
+    }
+    return files;
+  }
+
+  private void addFiles(FileStatus parent, String prefix, List<String> files) {
+    for (FileStatus entry : system.list(parent)) {
+      if (!entry.isFolder()) {
+        files.add(prefix + entry.name());
+      } else if (!FileListing.isHidden(entry.name())) {
+        addFiles(entry, prefix + entry.name() + "/", files);
+      }
+    }
+  }
+
+  /**
+   * Adds and removes files in one step.
+   *
+   * @param added one attempt's files for each task
+   * @param removed some of {@link #files}
+   */
+  public void commit(List<StagedFile> added, List<String> removed) {
+    Set<String> replaced = added.stream().map(StagedFile::target).collect(Collectors.toSet());
+    Journal journal =
+        new Journal(removed.stream().filter(path -> !replaced.contains(path)).toList(), added);
+    prepare(journal);
+    String name = staging().write(journal.bytes());
+    system.sync(staging().folder());
+    // Where there are no locks, another writer may be committing.
+    Journal.complete(system, folder);
+    system.move(staging().pathOf(name), folder + "/" + Journal.NAME);
+    try {
+      journal.apply(system, folder);
+    } catch (QuernException e) {
+      throw Journal.unfinished(folder, e);
+    }
+  }
+
+  /** Meets every failure that can be foreseen while the old data is still whole. */
+  private void prepare(Journal journal) {
+    Set<String> staged = work.names();
+    for (StagedFile file : journal.added()) {
+      if (!staged.contains(file.name())) {
+        throw staging().lost(file.name());
+      }
+    }
+    journal.requireInside(system, folder);
+    List<String> folders = journal.folders().stream().map(below -> folder + "/" + below).toList();
+    scaffolding.addAll(0, folders);
+    folders.forEach(system::createFolder);
+  }
+
+  /** Removes all trace of a write that was not committed, and lets the next writer in. */
+  @Override
+  public void close() {
+    try (work) {
+      if (system.status(folder + "/" + Journal.NAME) != null) {
+        return;
+      }
+      work.clear();
+      scaffolding.stream().filter(path -> !path.equals(folder)).forEach(system::delete);
+    }
+    if (scaffolding.contains(folder)) {
+      system.delete(folder);
+    }
+  }
+}

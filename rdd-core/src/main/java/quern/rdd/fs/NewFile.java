@@ -1,0 +1,36 @@
+package quern.rdd.fs;
+
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+
+/** A file being written. Every failure is a {@link quern.error.QuernException}. */
+public abstract class NewFile extends OutputStream {
+  @Override
+  public final void write(int value) {
+    write(new byte[] {(byte) value});
+  }
+
+  @Override
+  public final void write(byte[] bytes) {
+    write(bytes, 0, bytes.length);
+  }
+
+  @Override
+  public final void write(byte[] bytes, int offset, int length) {
+    write(ByteBuffer.wrap(bytes, offset, length));
+  }
+
+  /** Writes all that remains of {@code bytes}. It may not buffer, so give it large pieces. */
+  public abstract void write(ByteBuffer bytes);
+
+  /**
+   * Completes the file.
+   *
+   * @param durable whether it must last through a loss of power, as a scratch file need not
+   */
+  public abstract void finish(boolean durable);
+
+  /** Frees what it holds. A file that was not finished may be gone, or be there in part. */
+  @Override
+  public abstract void close();
+}
