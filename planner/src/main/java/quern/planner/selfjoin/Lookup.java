@@ -36,6 +36,8 @@ record Lookup(
   enum Form {
     /** Rows are paired, and only those that match are aggregated. */
     PAIRS,
+    /** Each left row looks for one right row that matches. */
+    FIRST_MATCH,
     /** All right rows are aggregated, and then the groups are joined. */
     GROUPS,
     /** The same, and a left row goes unless its group passes a filter. */
@@ -61,7 +63,7 @@ record Lookup(
    * Whether the measures' operands are evaluated on all right rows anyway, so that a window may.
    */
   boolean isEager() {
-    return join != Form.PAIRS;
+    return join == Form.GROUPS || join == Form.FILTERED_GROUPS;
   }
 
   int rightWidth() {

@@ -110,7 +110,7 @@ final class Spellings {
                   split.right(),
                   split.conditions(),
                   List.of(Measure.EXISTS),
-                  Lookup.Form.PAIRS)
+                  Lookup.Form.FIRST_MATCH)
               .solve(attempt);
       match = answer == null ? null : new Match(answer.rel(), answer.values().get(0), List.of());
     }

@@ -100,7 +100,8 @@ final class WindowCost {
 
   /** Whether the join's work for one outer row grows with the size of its group. */
   private boolean visitsWholeGroups() {
-    return !frame.order().isEmpty()
+    return lookup.join() == Lookup.Form.PAIRS
+        || !frame.order().isEmpty()
         || lookup.via().contains(Shape.BEST_ROW)
         || lookup.via().contains(Shape.OTHER_VALUE)
         || lookup.measures().stream()
