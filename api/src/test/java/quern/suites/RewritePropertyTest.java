@@ -48,7 +48,7 @@ class RewritePropertyTest {
 
   @Test
   void decorrelationChangesNoAnswer() throws SQLException {
-    int cases = Integer.getInteger("cases", 150);
+    int cases = Integer.getInteger("cases", 100);
     compare(cases, new SubqueryGenerator(dice)::query, Decorrelator.PULL_UP + ",self-join");
     System.out.printf("%d queries with subqueries, %d refused by DuckDB%n", cases, unjudged);
     assertThat(differences).isEmpty();

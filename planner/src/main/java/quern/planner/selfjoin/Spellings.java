@@ -23,6 +23,9 @@ import quern.planner.subquery.Plans;
 
 /** Tries each spelling of a self-join on one node. */
 final class Spellings {
+  /** Each way to split a join takes time quadratic in its tables, and each rewrite tries anew. */
+  private static final int MAX_TABLES = 32;
+
   private final Tables tables;
   private final Attempt attempt;
 
@@ -174,6 +177,10 @@ final class Spellings {
       if (block.otherLeaves(right).stream()
               .anyMatch(other -> isSelfJoin(block.leaves().get(other), leaf))
           && fits) {
+        if (block.leaves().size() > MAX_TABLES) {
+          attempt.decline("it joins more than " + MAX_TABLES + " tables");
+          break;
+        }
         splits.add(Split.of(block, right));
       }
     }
