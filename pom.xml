@@ -40,6 +40,7 @@
     <!-- Not "release", under which javac always warns of sun.misc.Unsafe. -->
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
+    <excludedGroups>servers</excludedGroups>
     <antlr.version>4.13.1</antlr.version>
     <arrow.version>19.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
@@ -193,6 +194,14 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+
+    <!-- Adds the tests that are tagged "servers": they start a server, a browser or a terminal. -->
+    <profile>
+      <id>servers</id>
+      <properties>
+        <excludedGroups/>
       </properties>
     </profile>
 
