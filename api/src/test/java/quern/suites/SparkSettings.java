@@ -23,7 +23,7 @@ final class SparkSettings {
 
   private static final Pattern ON_BY_DEFAULT =
       Pattern.compile(
-          "ansi\\.enabled|crossJoin.*|groupBy.*|orderByOrdinal|legacy\\.viewSchema.*|parser\\.singleCharacterPipe.*|prioritizeOrdinal.*|decimalOperations.*");
+          "ansi\\.enabled|optimizer\\.insertMapSort.*|crossJoin.*|groupBy.*|orderByOrdinal|legacy\\.viewSchema.*|parser\\.singleCharacterPipe.*|prioritizeOrdinal.*|decimalOperations.*");
 
   private static final Map<String, String> OTHER_DEFAULTS =
       Map.of("legacy.ctePrecedencePolicy", "corrected", "binaryOutputStyle", "utf-8");

@@ -65,7 +65,8 @@ public final class BasicAggregates implements FunctionFamily {
           interval.isYearMonth() ? IntervalType.YEAR_TO_MONTH : IntervalType.DAY_TO_SECOND;
       return arguments.returns(average ? whole : interval);
     }
-    DataType type = arguments.numeric(0);
+    DataType type =
+        arguments.type(0) == Primitive.TIMESTAMP ? Primitive.DOUBLE : arguments.numeric(0);
     if (type instanceof DecimalType decimal) {
       return arguments.returns(
           average

@@ -9,10 +9,14 @@ import quern.execution.vector.Vector;
  */
 final class Moments extends DoubleStates {
   static final int COUNT = 0;
-  static final int MEAN = 1;
-  static final int M2 = 2;
-  static final int M3 = 3;
-  static final int M4 = 4;
+
+  /** A group's first value. The mean is kept as its distance from this, which loses no digits. */
+  static final int ORIGIN = 1;
+
+  static final int MEAN = 2;
+  static final int M2 = 3;
+  static final int M3 = 4;
+  static final int M4 = 5;
 
   private final double[] state;
 
@@ -35,7 +39,10 @@ final class Moments extends DoubleStates {
   }
 
   private void update(double value) {
-    double delta = value - state[MEAN];
+    if (state[COUNT] == 0) {
+      state[ORIGIN] = value;
+    }
+    double delta = (value - state[ORIGIN]) - state[MEAN];
     double step = delta / ++state[COUNT];
     state[MEAN] += step;
     state[M2] += delta * (delta - step);
@@ -55,7 +62,7 @@ final class Moments extends DoubleStates {
   void combine(double[] into, double[] other) {
     double a = into[COUNT];
     double b = other[COUNT];
-    double delta = other[MEAN] - into[MEAN];
+    double delta = (other[ORIGIN] - into[ORIGIN]) + (other[MEAN] - into[MEAN]);
     double step = delta / (a + b);
     double cross = delta * step * a * b;
     if (into.length > M3) {
