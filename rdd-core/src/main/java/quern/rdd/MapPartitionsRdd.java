@@ -1,5 +1,6 @@
 package quern.rdd;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +9,15 @@ import org.jspecify.annotations.Nullable;
 public final class MapPartitionsRdd<T, U> extends Rdd<U> {
   private static final long serialVersionUID = 1L;
 
-  private final Rdd<T> parent;
-  private final PartitionFunction<T, CloseableIterator<U>> function;
+  private final IndexedFunction<T, U> function;
   private final List<Partition> partitions;
   private final @Nullable Partitioner partitioner;
+
+  /** Transforms the partition at {@code index}. The iterator that it returns closes its input. */
+  @FunctionalInterface
+  public interface IndexedFunction<T, U> extends Serializable {
+    CloseableIterator<U> apply(TaskContext task, int index, CloseableIterator<T> elements);
+  }
 
   /**
    * Keeps the parent's partitioner if {@code preservesPartitioning} says that no key changes. The
@@ -29,8 +35,13 @@ public final class MapPartitionsRdd<T, U> extends Rdd<U> {
       Rdd<T> parent,
       PartitionFunction<T, CloseableIterator<U>> function,
       @Nullable Partitioner partitioner) {
-    super(parent.context(), List.of(new OneToOneDependency<>(parent)));
-    this.parent = parent;
+    this(parent, (task, index, elements) -> function.apply(task, elements), partitioner);
+  }
+
+  /** For a function that needs the index of its partition. */
+  public MapPartitionsRdd(
+      Rdd<T> parent, IndexedFunction<T, U> function, @Nullable Partitioner partitioner) {
+    super(parent);
     this.function = function;
     this.partitions = parent.partitions();
     this.partitioner = partitioner;
@@ -48,9 +59,9 @@ public final class MapPartitionsRdd<T, U> extends Rdd<U> {
 
   @Override
   protected CloseableIterator<U> compute(Partition partition, TaskContext task) {
-    CloseableIterator<T> input = parent.iterator(partition, task);
+    CloseableIterator<T> input = this.<T>parent(0).iterator(partition, task);
     try {
-      return function.apply(task, input);
+      return function.apply(task, partition.index(), input);
     } catch (RuntimeException | Error e) {
       input.close();
       throw e;

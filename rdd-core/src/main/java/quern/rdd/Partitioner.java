@@ -17,7 +17,8 @@ public abstract class Partitioner implements Serializable {
   /** A number from 0 to {@code numPartitions() - 1}. */
   public abstract int getPartition(@Nullable Object key);
 
-  static int checkCount(int partitions) {
+  /** Returns a count of partitions if it is valid. */
+  public static int checkCount(int partitions) {
     if (partitions < 1) {
       throw new QuernException(
           ErrorCode.INVALID_ARGUMENT,

@@ -1,7 +1,6 @@
 package quern.rdd;
 
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,14 +8,16 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 
 /**
- * A lazy, immutable, partitioned collection.
+ * A lazy, immutable, partitioned collection. {@link RddLike} has its transformations and {@link
+ * RddActions} its actions.
  *
  * <p>The scheduler needs five things of it: its {@link #partitions}, its {@link #dependencies}, how
  * to {@link #compute} a partition, and optionally its {@link #partitioner} and {@link
- * #preferredLocations}. A subclass reads a parent through {@link #iterator}. Computing a partition
- * again must give the same elements, since that is how lost ones are recovered.
+ * #preferredLocations}. A subclass reads a {@link #parent} through {@link #iterator}. Computing a
+ * partition again must give the same elements in the same order, since that is how lost ones are
+ * recovered.
  */
-public abstract class Rdd<T> implements Serializable {
+public abstract class Rdd<T> implements RddLike<T, Rdd<T>>, Serializable {
   /** The longest chain of narrow dependencies, each of which nests a few calls in a task. */
   public static final int MAX_NARROW_DEPTH = 20_000;
 
@@ -24,33 +25,39 @@ public abstract class Rdd<T> implements Serializable {
 
   private final transient @Nullable RddContext context;
   private final int id;
-  private final List<Dependency<?>> dependencies;
-  private final int narrowDepth;
-  private @Nullable String name;
+  private final CallSite callSite = new CallSite();
+  private volatile List<Dependency<?>> dependencies;
+  private volatile int narrowDepth;
+  private volatile @Nullable String name;
   private volatile StorageLevel storageLevel = StorageLevel.NONE;
+  private volatile @Nullable CheckpointRdd<T> checkpoint;
 
   protected Rdd(RddContext context, List<Dependency<?>> dependencies) {
+    dependencies.forEach(dependency -> context.checkOwned(dependency.rdd()));
     this.context = context;
     this.id = context.newRddId();
     this.dependencies = List.copyOf(dependencies);
     this.narrowDepth = narrowDepth(dependencies);
   }
 
-  /** The partitions, each at its index. Called often, so it should not compute them anew. */
-  public abstract List<Partition> partitions();
-
-  public final List<Dependency<?>> dependencies() {
-    return dependencies;
+  /** An RDD with a {@link OneToOneDependency} on {@code parent}. */
+  protected Rdd(Rdd<?> parent) {
+    this(parent.context(), List.of(new OneToOneDependency<>(parent)));
   }
 
-  protected final Dependency<?> dependency(int index) {
-    return dependencies.get(index);
+  /** The partitions, each at its index. Called often, so it should not compute them anew. */
+  @Override
+  public abstract List<Partition> partitions();
+
+  @Override
+  public final List<Dependency<?>> dependencies() {
+    return dependencies;
   }
 
   /** Opens the elements of one of {@link #partitions()}. */
   protected abstract CloseableIterator<T> compute(Partition partition, TaskContext task);
 
-  /** How the keys are spread over the partitions, if that is known. */
+  @Override
   public Optional<Partitioner> partitioner() {
     return Optional.empty();
   }
@@ -60,15 +67,35 @@ public abstract class Rdd<T> implements Serializable {
     return List.of();
   }
 
-  /** Opens a partition for a task or a child RDD, which closes it. */
+  /** Opens a partition for a task or a child RDD, which closes it. It may come from the cache. */
   public final CloseableIterator<T> iterator(Partition partition, TaskContext task) {
     task.checkCancelled();
     return storageLevel == StorageLevel.NONE
-        ? compute(partition, task)
-        : task.cache().read(this, partition.index(), task, () -> compute(partition, task));
+        ? computeOrRestore(partition, task)
+        : task.cache().read(this, partition.index(), task, () -> computeOrRestore(partition, task));
   }
 
-  /** The context that made this RDD. A copy that was sent to another JVM has none. */
+  /** As {@link #iterator(Partition, TaskContext)}, for the partition at an index. */
+  public final CloseableIterator<T> iterator(int partition, TaskContext task) {
+    return iterator(partitions().get(partition), task);
+  }
+
+  /** One of the constructor's dependencies, for {@link #compute}. */
+  protected final Dependency<?> dependency(int index) {
+    List<Dependency<?>> current = dependencies;
+    if (checkpoint != null) {
+      throw new QuernException(ErrorCode.TASK_FAILED, this + " was checkpointed as it was read");
+    }
+    return current.get(index);
+  }
+
+  /** A parent, for {@link #compute}. Unlike a field, this lets a checkpoint free the lineage. */
+  @SuppressWarnings("unchecked") // The subclass knows what it depends on.
+  protected final <P> Rdd<P> parent(int index) {
+    return (Rdd<P>) dependency(index).rdd();
+  }
+
+  @Override
   public final RddContext context() {
     if (context == null) {
       throw new QuernException(
@@ -77,54 +104,86 @@ public abstract class Rdd<T> implements Serializable {
     return context;
   }
 
-  /** Unique within the context. */
+  @Override
   public final int id() {
     return id;
   }
 
-  public final StorageLevel getStorageLevel() {
-    return storageLevel;
-  }
-
-  public final int getNumPartitions() {
-    return partitions().size();
-  }
-
+  @Override
   public final @Nullable String name() {
     return name;
   }
 
-  /** Sets the label that {@link #toDebugString()} shows, and returns this RDD. */
+  @Override
   public final Rdd<T> setName(String label) {
     name = label;
     return this;
   }
 
-  public final <U> Rdd<U> map(SerializableFunction<? super T, ? extends U> mapper) {
-    return new MapPartitionsRdd<T, U>(this, (task, elements) -> elements.map(mapper), false);
+  /** Where the program made this RDD. */
+  public final CallSite callSite() {
+    return callSite;
   }
 
-  public final Rdd<T> union(Rdd<T> other) {
-    return new UnionRdd<>(context(), List.of(this, other));
+  @Override
+  public final StorageLevel getStorageLevel() {
+    return storageLevel;
   }
 
-  /** Runs a job and returns all elements, in partition order. */
-  public final List<T> collect() {
-    List<T> all = new ArrayList<>();
-    context()
-        .runJob(this, (task, elements) -> elements.toList(), new Cancellation())
-        .forEach(all::addAll);
-    return all;
+  @Override
+  public final synchronized Rdd<T> persist(StorageLevel level) {
+    if (storageLevel == StorageLevel.NONE) {
+      storageLevel = level;
+      context().dropCacheWhenUnreachable(this);
+    } else if (storageLevel != level) {
+      throw new QuernException(
+              ErrorCode.INVALID_ARGUMENT, this + " is already persisted as " + storageLevel)
+          .withHint("Call unpersist first.");
+    }
+    return this;
   }
 
-  /** The lineage, an RDD a line, with partition counts and an indent at each shuffle. */
-  public final String toDebugString() {
-    return Lineage.describe(this);
+  @Override
+  public final synchronized Rdd<T> unpersist() {
+    storageLevel = StorageLevel.NONE;
+    context().backend().dropCache(id);
+    return this;
+  }
+
+  @Override
+  public final Optional<String> getCheckpointFile() {
+    return Optional.ofNullable(checkpoint).map(CheckpointRdd::folder);
+  }
+
+  @Override
+  public final Rdd<T> rdd() {
+    return this;
+  }
+
+  @Override
+  public final Rdd<T> wrap(Rdd<T> rdd) {
+    return rdd;
   }
 
   @Override
   public String toString() {
-    return getClass().getSimpleName() + "[" + id + "]" + (name == null ? "" : " " + name);
+    String site = callSite.toString();
+    return getClass().getSimpleName()
+        + ("[" + id + "]")
+        + (name == null ? "" : " " + name)
+        + (site.isEmpty() ? "" : " at " + site);
+  }
+
+  /** Makes {@code saved} the only parent. */
+  final void cutLineage(CheckpointRdd<T> saved) {
+    checkpoint = saved;
+    dependencies = List.of(new OneToOneDependency<>(saved));
+    narrowDepth = 1;
+  }
+
+  private CloseableIterator<T> computeOrRestore(Partition partition, TaskContext task) {
+    CheckpointRdd<T> saved = checkpoint;
+    return saved == null ? compute(partition, task) : saved.iterator(partition.index(), task);
   }
 
   private static int narrowDepth(List<Dependency<?>> dependencies) {
@@ -138,7 +197,7 @@ public abstract class Rdd<T> implements Serializable {
       throw new QuernException(
               ErrorCode.LIMIT_EXCEEDED,
               "More than " + MAX_NARROW_DEPTH + " transformations are chained without a shuffle")
-          .withHint("Merge some of them into one.");
+          .withHint("Merge some of them into one, or checkpoint.");
     }
     return depth;
   }

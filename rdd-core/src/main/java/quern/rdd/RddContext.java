@@ -23,7 +23,7 @@ import quern.rdd.spill.SpillFolder;
  * <p>When a job fails or is cancelled, or its stream is closed, the call returns only after all of
  * the job's tasks have stopped. The caller may then free whatever they used.
  */
-public final class RddContext implements AutoCloseable {
+public final class RddContext implements RddSession, AutoCloseable {
   private final int threads;
   private final MemoryBudget memory;
   private final List<Consumer<SchedulerEvent>> listeners = new CopyOnWriteArrayList<>();
@@ -32,6 +32,7 @@ public final class RddContext implements AutoCloseable {
   private final SpillFolder spills;
   private final JobGroups groups = new JobGroups();
   private final Reaper reaper = new Reaper();
+  private final Checkpoints checkpoints = new Checkpoints(reaper);
   private final Map<UUID, WeakReference<Accumulator<?>>> accumulators = new ConcurrentHashMap<>();
   private final Backend backend;
 
@@ -77,12 +78,14 @@ public final class RddContext implements AutoCloseable {
     return backend;
   }
 
-  public <T> Rdd<T> parallelize(List<? extends T> elements, int slices) {
-    return new ParallelCollectionRdd<>(this, elements, slices);
+  @Override
+  public RddContext rddContext() {
+    return this;
   }
 
-  public <T> Broadcast<T> broadcast(T value) {
-    return backend.broadcast(value);
+  /** As {@link #runJob(Rdd, PartitionFunction, Cancellation)}, for an action of a program. */
+  public <T, U> List<U> runJob(Rdd<T> rdd, PartitionFunction<T, U> function) {
+    return runJob(rdd, function, new Cancellation());
   }
 
   /** Applies {@code function} to every partition, and returns the results in order. */
@@ -109,12 +112,14 @@ public final class RddContext implements AutoCloseable {
             rdd + " has " + rdd.getNumPartitions() + " partitions, so none is number " + partition);
       }
     }
+    checkpoints.writeRequested(rdd, cancellation);
     return backend.runJob(rdd, List.copyOf(partitions), function, groups.newJob(cancellation));
   }
 
   /** Runs the map side of {@code shuffle}. Later jobs reuse its output until it is dropped. */
   public ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, Cancellation cancellation) {
     checkOwned(shuffle.rdd());
+    checkpoints.writeRequested(shuffle.rdd(), cancellation);
     return backend.runMapStage(shuffle, groups.newJob(cancellation));
   }
 
@@ -133,6 +138,7 @@ public final class RddContext implements AutoCloseable {
   public <T> CloseableIterator<T> stream(
       Rdd<T> rdd, Cancellation cancellation, Consumer<? super T> discard) {
     checkOwned(rdd);
+    checkpoints.writeRequested(rdd, cancellation);
     return backend.stream(rdd, groups.newJob(cancellation), discard);
   }
 
@@ -156,6 +162,7 @@ public final class RddContext implements AutoCloseable {
     backend.close();
     reaper.close();
     spills.close();
+    checkpoints.deleteAll();
   }
 
   /** Lets tasks in other processes add to {@code accumulator}, and returns it. */
@@ -176,6 +183,19 @@ public final class RddContext implements AutoCloseable {
     reaper.whenUnreachable(shuffle, () -> backend.dropShuffle(id));
   }
 
+  void dropCacheWhenUnreachable(Rdd<?> rdd) {
+    int id = rdd.id();
+    reaper.whenUnreachable(rdd, () -> backend.dropCache(id));
+  }
+
+  JobGroups groups() {
+    return groups;
+  }
+
+  Checkpoints checkpoints() {
+    return checkpoints;
+  }
+
   int newRddId() {
     return rddIds.getAndIncrement();
   }
@@ -184,7 +204,7 @@ public final class RddContext implements AutoCloseable {
     return shuffleIds.getAndIncrement();
   }
 
-  private void checkOwned(Rdd<?> rdd) {
+  void checkOwned(Rdd<?> rdd) {
     if (!equals(rdd.context())) {
       throw new QuernException(ErrorCode.INVALID_ARGUMENT, rdd + " belongs to another session");
     }

@@ -52,7 +52,7 @@ public final class ShuffledRdd<K, V> extends Rdd<Pair<K, V>> {
   }
 
   /** One combiner for each key of {@code parent}. */
-  static <K, V, C> ShuffledRdd<K, C> combining(
+  public static <K, V, C> ShuffledRdd<K, C> combining(
       Rdd<Pair<K, V>> parent,
       Partitioner partitioner,
       Aggregator<V, C> aggregator,
@@ -63,7 +63,7 @@ public final class ShuffledRdd<K, V> extends Rdd<Pair<K, V>> {
   }
 
   /** The records of {@code parent}, in key order within each partition. */
-  static <K, V> ShuffledRdd<K, V> sorting(
+  public static <K, V> ShuffledRdd<K, V> sorting(
       Rdd<Pair<K, V>> parent, Partitioner partitioner, Comparator<? super K> ordering) {
     return new ShuffledRdd<>(
         new ShuffleDependency<>(parent, partitioner, null, null, false, ordering));

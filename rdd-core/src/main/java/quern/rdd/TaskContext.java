@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
+import quern.rdd.codec.Copier;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.spill.SpillFile;
 import quern.rdd.spill.SpillFolder;
@@ -25,6 +26,7 @@ public final class TaskContext implements AutoCloseable {
   private final AccumulatorUpdates accumulatorUpdates = new AccumulatorUpdates();
   private final Deque<Runnable> completions = new ArrayDeque<>();
   private final Deque<Runnable> beforeRetry = new ArrayDeque<>();
+  private @Nullable Copier copier;
 
   /** For a {@link Backend}. Until it is closed, the task has a share of the memory budget. */
   public TaskContext(
@@ -87,6 +89,14 @@ public final class TaskContext implements AutoCloseable {
     SpillFile file = environment.spills().newFile(metrics::addSpillBytes);
     onCompletion(file::close);
     return file;
+  }
+
+  /** The task's own copier, since one is costly to make. */
+  public Copier copier() {
+    if (copier == null) {
+      copier = new Copier();
+    }
+    return copier;
   }
 
   public TaskMetrics metrics() {

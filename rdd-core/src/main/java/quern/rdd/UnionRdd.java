@@ -11,16 +11,16 @@ import java.util.TreeMap;
 public final class UnionRdd<T> extends Rdd<T> {
   private static final long serialVersionUID = 1L;
 
-  private final TreeMap<Integer, Rdd<T>> parentsByStart = new TreeMap<>();
+  private final TreeMap<Integer, Integer> parentsByStart = new TreeMap<>();
   private final List<Partition> partitions;
 
   public UnionRdd(RddContext context, List<Rdd<T>> parents) {
     super(context, ranges(parents));
     int count = 0;
-    for (Rdd<T> parent : parents) {
+    for (int i = 0; i < parents.size(); i++) {
       // A parent without partitions is replaced by the next, which has the same start.
-      parentsByStart.put(count, parent);
-      count += parent.getNumPartitions();
+      parentsByStart.put(count, i);
+      count += parents.get(i).getNumPartitions();
     }
     this.partitions = Partition.range(count);
   }
@@ -32,9 +32,9 @@ public final class UnionRdd<T> extends Rdd<T> {
 
   @Override
   protected CloseableIterator<T> compute(Partition partition, TaskContext task) {
-    Map.Entry<Integer, Rdd<T>> owner = requireNonNull(parentsByStart.floorEntry(partition.index()));
-    Rdd<T> parent = owner.getValue();
-    return parent.iterator(parent.partitions().get(partition.index() - owner.getKey()), task);
+    Map.Entry<Integer, Integer> owner =
+        requireNonNull(parentsByStart.floorEntry(partition.index()));
+    return this.<T>parent(owner.getValue()).iterator(partition.index() - owner.getKey(), task);
   }
 
   private static <T> List<Dependency<?>> ranges(List<Rdd<T>> parents) {

@@ -11,8 +11,6 @@ import quern.error.QuernException;
 public final class ZippedPartitionsRdd<A, B, U> extends Rdd<U> {
   private static final long serialVersionUID = 1L;
 
-  private final Rdd<A> left;
-  private final Rdd<B> right;
   private final Zipper<A, B, U> zipper;
   private final @Nullable Partitioner partitioner;
   private final List<Partition> partitions;
@@ -37,8 +35,6 @@ public final class ZippedPartitionsRdd<A, B, U> extends Rdd<U> {
                   + right.getNumPartitions())
           .withHint("Repartition one of them.");
     }
-    this.left = left;
-    this.right = right;
     this.zipper = zipper;
     this.partitioner = partitioner;
     this.partitions = Partition.range(left.getNumPartitions());
@@ -56,10 +52,10 @@ public final class ZippedPartitionsRdd<A, B, U> extends Rdd<U> {
 
   @Override
   protected CloseableIterator<U> compute(Partition partition, TaskContext task) {
-    CloseableIterator<A> first = left.iterator(left.partitions().get(partition.index()), task);
+    CloseableIterator<A> first = this.<A>parent(0).iterator(partition.index(), task);
     CloseableIterator<B> second = CloseableIterator.empty();
     try {
-      second = right.iterator(right.partitions().get(partition.index()), task);
+      second = this.<B>parent(1).iterator(partition.index(), task);
       return zipper.apply(task, first, second);
     } catch (RuntimeException | Error e) {
       first.close();

@@ -2,6 +2,7 @@ package quern.rdd.codec;
 
 import org.jspecify.annotations.Nullable;
 import quern.rdd.Pair;
+import quern.rdd.TaskContext;
 
 /** Makes deep copies, for functions that may change their arguments. Not thread-safe. */
 public final class Copier {
@@ -10,10 +11,15 @@ public final class Copier {
   private final PageBuffer buffer = new PageBuffer();
 
   /** An equal object that shares nothing mutable with {@code object}. */
-  public <T> T copy(T object) {
+  public static <T> T copyOf(T object) {
     if (isImmutable(object)) {
       return object;
     }
+    TaskContext task = TaskContext.get();
+    return (task == null ? new Copier() : task.copier()).copy(object);
+  }
+
+  private <T> T copy(T object) {
     encoder.write(object, buffer);
     decoder.start(encoder.seal(buffer));
     return decoder.read();

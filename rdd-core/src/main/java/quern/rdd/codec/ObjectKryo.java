@@ -3,6 +3,7 @@ package quern.rdd.codec;
 import com.esotericsoftware.kryo.kryo5.Kryo;
 import com.esotericsoftware.kryo.kryo5.Serializer;
 import com.esotericsoftware.kryo.kryo5.objenesis.strategy.StdInstantiatorStrategy;
+import com.esotericsoftware.kryo.kryo5.serializers.ClosureSerializer;
 import com.esotericsoftware.kryo.kryo5.serializers.CollectionSerializer;
 import com.esotericsoftware.kryo.kryo5.serializers.DefaultSerializers;
 import com.esotericsoftware.kryo.kryo5.serializers.FieldSerializer;
@@ -64,6 +65,7 @@ final class ObjectKryo extends Kryo {
     setOptimizedGenerics(false);
     setInstantiatorStrategy(new DefaultInstantiatorStrategy(new StdInstantiatorStrategy()));
     addDefaultSerializer(UUID.class, DefaultSerializers.UUIDSerializer.class);
+    register(ClosureSerializer.Closure.class, new JavaSerialization(table));
   }
 
   static QuernException failure(String problem, RuntimeException cause) {
@@ -102,6 +104,9 @@ final class ObjectKryo extends Kryo {
 
   @Override
   protected Serializer newDefaultSerializer(Class type) {
+    if (isJdk(type) && Map.Entry.class.isAssignableFrom(type)) {
+      return new Views.Entries();
+    }
     boolean isSerializable = Serializable.class.isAssignableFrom(type);
     if (isSerializable && (isJdk(type) || serializesItself(type))) {
       return new JavaSerialization(table);

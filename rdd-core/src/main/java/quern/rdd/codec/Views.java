@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.kryo5.Kryo;
 import com.esotericsoftware.kryo.kryo5.Serializer;
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -36,6 +37,21 @@ final class Views {
     return Set.class.isAssignableFrom(type)
         ? new Copying<Set<Object>>(LinkedHashSet::new)
         : new Copying<Collection<Object>>(ArrayList::new);
+  }
+
+  static final class Entries extends Serializer<Map.Entry<?, ?>> {
+    @Override
+    public void write(Kryo kryo, Output out, Map.Entry<?, ?> entry) {
+      kryo.writeClassAndObject(out, entry.getKey());
+      kryo.writeClassAndObject(out, entry.getValue());
+    }
+
+    @Override
+    public Map.Entry<?, ?> read(Kryo kryo, Input in, Class<? extends Map.Entry<?, ?>> type) {
+      Map.Entry<?, ?> entry =
+          new AbstractMap.SimpleEntry<>(kryo.readClassAndObject(in), kryo.readClassAndObject(in));
+      return type.isInstance(entry) ? entry : new AbstractMap.SimpleImmutableEntry<>(entry);
+    }
   }
 
   private static final class Copying<T> extends Serializer<T> {

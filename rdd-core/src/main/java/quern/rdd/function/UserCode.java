@@ -1,5 +1,8 @@
 package quern.rdd.function;
 
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+
 /** Calls users' functions from code that cannot throw checked exceptions. */
 public final class UserCode {
   private UserCode() {}
@@ -15,6 +18,21 @@ public final class UserCode {
 
   public static RuntimeException unchecked(Exception thrown) {
     return thrown instanceof RuntimeException same ? same : new CheckedFailure(thrown);
+  }
+
+  /** Runs the part of an action that is outside the tasks, and reports a failure as they do. */
+  public static void inProgram(Runnable work) {
+    try {
+      work.run();
+    } catch (QuernException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      Throwable cause = e instanceof CheckedFailure ? e.getCause() : e;
+      throw new QuernException(
+          ErrorCode.USER_FUNCTION_FAILED,
+          "A function failed on the tasks' results: " + cause,
+          cause);
+    }
   }
 
   public static <T, R> R call(Function<T, R> function, T value) {

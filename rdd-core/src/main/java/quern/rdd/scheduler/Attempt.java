@@ -65,7 +65,7 @@ final class Attempt<T> {
   /** The partition's elements, opened by the first call. */
   CloseableIterator<T> elements() {
     if (elements == null) {
-      elements = rdd.iterator(rdd.partitions().get(task.partitionIndex()), task);
+      elements = rdd.iterator(task.partitionIndex(), task);
     }
     return elements;
   }

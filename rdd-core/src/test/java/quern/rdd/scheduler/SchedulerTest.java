@@ -10,6 +10,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
@@ -35,6 +38,7 @@ import quern.rdd.ShuffleStatistics;
 import quern.rdd.ShuffledRdd;
 import quern.rdd.TaskContext;
 import quern.rdd.memory.MemoryBudget;
+import quern.rdd.memory.Reservation;
 
 @Timeout(60)
 class SchedulerTest {
@@ -325,6 +329,68 @@ class SchedulerTest {
     rows.context().close();
     assertThatThrownBy(stream::next).hasMessageContaining("ALREADY_CLOSED");
     assertThatThrownBy(rows::collect).hasMessageContaining("ALREADY_CLOSED");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aShortJobOvertakesTasksThatHoldEveryThread(int threads) throws InterruptedException {
+    Rdd<Integer> input = numbers(threads, threads, threads);
+    RddContext context = input.context();
+    CountDownLatch started = new CountDownLatch(threads);
+    context.setJobGroup("long", "Sleeps");
+    FutureTask<Long> sleeper =
+        new FutureTask<>(
+            input.filter(
+                    n -> {
+                      started.countDown();
+                      return new CountDownLatch(1).await(1, TimeUnit.HOURS);
+                    })
+                ::count);
+    new Thread(sleeper).start();
+    context.clearJobGroup();
+    started.await();
+    assertThat(context.memory().fairShare()).isEqualTo(context.memory().limit() / threads);
+    assertThat(context.parallelize(List.of(1, 1, 2), 5).distinct().count()).isEqualTo(2);
+
+    context.cancelJobGroup("other");
+    assertThat(sleeper).isNotDone();
+    context.cancelJobGroup("long");
+    assertThatThrownBy(sleeper::get).hasMessageContaining("CANCELLED");
+  }
+
+  @Test
+  void oneJobUsesNoMoreThreadsThanItWasGiven() {
+    AtomicInteger running = new AtomicInteger();
+    Rdd<Integer> seen =
+        numbers(2, 40, 40)
+            .map(
+                n -> {
+                  int together = running.incrementAndGet();
+                  Thread.sleep(1);
+                  running.decrementAndGet();
+                  return together;
+                });
+    assertThat(seen.collect()).isSubsetOf(1, 2);
+  }
+
+  @Test
+  void aReservationTakesItsMemoryFromShuffles() {
+    ShuffleDependency<Integer, Integer> shuffle = shuffle(counted(numbers(1, 6, 1), (t, n) -> {}));
+    RddContext context = shuffle.rdd().context();
+    context.runMapStage(shuffle, new Cancellation());
+    try (Reservation all = context.memory().reserve("test")) {
+      all.grow(context.memory().limit());
+      Rdd<Integer> evictedWhileRead =
+          read(shuffle)
+              .map(
+                  n -> {
+                    assertThat(references).hasValue(n == 0 ? 6 : 0);
+                    assertThat(all.tryGrow(1)).isFalse();
+                    return n;
+                  });
+      assertThat(evictedWhileRead.collect()).containsExactly(0, 2, 4, 1, 3, 5);
+    }
+    assertThat(stagesOf(shuffle.rdd())).hasSize(1);
   }
 
   @Test

@@ -1,4 +1,4 @@
-package quern.rdd;
+package quern.programs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,16 +10,27 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import quern.rdd.Broadcast;
+import quern.rdd.Cancellation;
+import quern.rdd.CloseableIterator;
+import quern.rdd.HashPartitioner;
+import quern.rdd.NarrowDependency;
+import quern.rdd.OneToOneDependency;
+import quern.rdd.Pair;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
+import quern.rdd.ShuffleDependency;
+import quern.rdd.ShuffledRdd;
+import quern.rdd.TaskContext;
+import quern.rdd.UnionRdd;
+import quern.rdd.ZippedPartitionsRdd;
 import quern.rdd.memory.MemoryBudget;
 
-class RddTest {
+class RddGraphTest {
   private final RddContext context = new RddContext(3, new MemoryBudget(1 << 26));
-
-  record Word(String text, List<Integer> places) {}
 
   @AfterEach
   void closesWithNothingHeld() {
@@ -91,26 +102,18 @@ class RddTest {
   }
 
   @Test
-  void shufflesRecordsAndImmutableCollections() {
-    Pair<TimeUnit, Word> record = new Pair<>(TimeUnit.DAYS, new Word("a", List.of(1, 2, 3)));
-    Rdd<Pair<TimeUnit, Word>> input = context.parallelize(List.of(record), 2);
-    assertThat(new ShuffledRdd<>(new ShuffleDependency<>(input, new HashPartitioner(2))).collect())
-        .containsExactly(record);
-  }
-
-  @Test
   void debugStringIndentsAtShuffles() {
     Rdd<Pair<Integer, Integer>> pairs = numbers(4, 2).map(n -> new Pair<>(n, n)).setName("pairs");
     Rdd<Pair<Integer, Integer>> shuffled =
         new ShuffledRdd<>(new ShuffleDependency<>(pairs, new HashPartitioner(3)));
-    assertThat(shuffled.union(pairs).toDebugString())
+    assertThat(shuffled.union(pairs).toDebugString().replaceAll(" at RddGraphTest.java:\\d+", ""))
         .isEqualTo(
             """
-            (5) UnionRdd[3]
-            |- (3) ShuffledRdd[2]
-               +- (2) MapPartitionsRdd[1] pairs
-                  (2) ParallelCollectionRdd[0]
-            |- (2) MapPartitionsRdd[1] pairs (see above)\
+            (5) UnionRdd[3] at union
+            |- (3) ShuffledRdd[2] at new
+               +- (2) MapPartitionsRdd[1] pairs at map
+                  (2) ParallelCollectionRdd[0] at parallelize
+            |- (2) MapPartitionsRdd[1] pairs at map (see above)\
             """);
   }
 

@@ -1,0 +1,111 @@
+package quern.rdd.spill;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class SpillFolderTest {
+  @TempDir Path root;
+
+  /** Holds a spill file until it is killed. */
+  static final class Holder {
+    public static void main(String[] args) throws IOException {
+      SpillFolder folder = new SpillFolder(Path.of(args[0]));
+      folder.newFile();
+      System.out.println();
+      System.in.read();
+      folder.close();
+    }
+  }
+
+  private Path onlyFolder() throws IOException {
+    try (Stream<Path> folders = Files.list(root)) {
+      return folders.findFirst().orElseThrow();
+    }
+  }
+
+  @Test
+  void readsBackSegmentsAndBuffersOffTheHeap() throws IOException {
+    byte[] bytes = new byte[100_000];
+    new Random(1).nextBytes(bytes);
+    try (SpillFolder folder = new SpillFolder(root)) {
+      SpillFile file = folder.newFile();
+      long mark;
+      try (SpillOutput out = file.append()) {
+        out.writeUTF("first");
+        mark = out.mark();
+      }
+      try (SpillOutput out = file.append()) {
+        out.write(ByteBuffer.allocateDirect(bytes.length).put(bytes).flip());
+      }
+      try (SpillInput in = file.open(mark, file.size())) {
+        ByteBuffer read = ByteBuffer.allocateDirect(bytes.length);
+        in.readFully(read);
+        assertThat(read.flip()).isEqualTo(ByteBuffer.wrap(bytes));
+        assertThat(in.hasMore()).isFalse();
+      }
+      try (SpillInput in = file.open()) {
+        assertThat(in.readUTF()).isEqualTo("first");
+      }
+    }
+    assertThat(root).isEmptyDirectory();
+  }
+
+  @Test
+  void isPrivateToTheUser() throws IOException {
+    assumeTrue(root.getFileSystem().supportedFileAttributeViews().contains("posix"));
+    try (SpillFolder folder = new SpillFolder(root)) {
+      folder.newFile();
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(onlyFolder())))
+          .isEqualTo("rwx------");
+    }
+  }
+
+  @Test
+  void aFullDiskIsNamed() {
+    Path full = Path.of("/dev/full");
+    assumeTrue(Files.isWritable(full));
+    SpillOutput out = new SpillFile(full, bytes -> {}).append();
+    out.write(ByteBuffer.allocate(1));
+    assertThatThrownBy(out::close).hasMessageContainingAll("SPILL_FAILED", "spill.dir");
+  }
+
+  @Test
+  void sweepsOnlyAfterTheOwnerHasDied() throws IOException, InterruptedException {
+    Process holder =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Holder.class.getName(),
+                root.toString())
+            .start();
+    try (SpillFolder own = new SpillFolder(root)) {
+      assertThat(holder.getInputStream().read()).isNotNegative();
+      Path theirs = onlyFolder();
+      SpillFile mine = own.newFile();
+      new SpillFolder(root).sweep();
+      assertThat(theirs).isDirectoryContaining("glob:**.spill");
+
+      holder.toHandle().destroyForcibly();
+      holder.waitFor();
+      new SpillFolder(root).sweep();
+      assertThat(theirs).doesNotExist();
+      mine.open().close();
+    } finally {
+      holder.destroyForcibly();
+    }
+  }
+}
