@@ -1,7 +1,7 @@
 package quern.rdd;
 
 import java.io.Serializable;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class AccumulatorUpdates implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final Map<Accumulator<?>, Object> parts = new IdentityHashMap<>(2);
+  private final Map<Accumulator<?>, Object> parts = new HashMap<>();
 
   AccumulatorUpdates() {}
 

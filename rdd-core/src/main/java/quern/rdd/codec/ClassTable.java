@@ -5,13 +5,13 @@ import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
 import com.esotericsoftware.kryo.kryo5.util.DefaultClassResolver;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Writes a class as its place in the page's list, where Kryo would repeat its name each time. */
 final class ClassTable extends DefaultClassResolver {
-  private final Map<Class<?>, Integer> places = new IdentityHashMap<>();
+  private final Map<Class<?>, Integer> places = new HashMap<>();
 
   /** Replaced and never changed, since pages share it. */
   List<Class<?>> classes = List.of();

@@ -176,7 +176,7 @@ final class CombinerTable<K, C> {
   }
 
   private int home(int hash) {
-    return (hash * GOLDEN_RATIO >>> shift) << 1;
+    return ((hash * GOLDEN_RATIO) >>> shift) << 1;
   }
 
   private static int hashOf(long state) {
