@@ -12,6 +12,8 @@ import quern.execution.source.ScanRequest;
 import quern.execution.source.TableSource;
 import quern.execution.source.TableSource.Split;
 import quern.formats.Formats;
+import quern.formats.spi.OpenContext;
+import quern.formats.table.TableSpec;
 import quern.tpch.DataFolder;
 
 /** Reads one column of a Snappy Parquet file. */
@@ -40,7 +42,11 @@ public class DecodeBenchmark extends KernelBenchmark {
     Path folder = Path.of("data", "decode", column);
     new DataFolder(folder)
         .write("values", "SELECT %s FROM (%s)".formatted(column, TABLE.formatted(ROWS)));
-    source = new Formats().open("parquet", folder.toString(), Map.of());
+    source =
+        new Formats()
+            .open(
+                TableSpec.of("parquet", folder.toString(), Map.of()),
+                OpenContext.serial(context, System.err::println));
   }
 
   @Benchmark

@@ -1,79 +1,119 @@
 package quern.formats;
 
+import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
-import quern.error.Suggestions;
-import quern.execution.source.TableSource;
+import quern.execution.ExecContext;
+import quern.execution.function.time.Zone;
 import quern.execution.type.StructType;
-import quern.formats.parquet.ParquetFormat;
-import quern.rdd.fs.FileListing;
-import quern.rdd.fs.FileStatus;
+import quern.formats.layout.TableOptions;
+import quern.formats.spi.FileEncoder;
+import quern.formats.spi.FileFormat;
+import quern.formats.spi.FileOptions;
+import quern.formats.spi.OpenContext;
+import quern.formats.table.DataFile;
+import quern.formats.table.DataFiles;
+import quern.formats.table.FileTable;
+import quern.formats.table.TableOpener;
+import quern.formats.table.TableSpec;
+import quern.formats.write.Encoding;
+import quern.formats.write.Output;
+import quern.formats.write.WriteSpec;
+import quern.rdd.fs.FileSystem;
 
 /**
- * Opens files as tables. An instance keeps the metadata of files it has seen, and is thread-safe.
+ * Opens files as tables, and places to write to. An instance keeps the metadata of files that it
+ * has seen, and is thread-safe.
  */
 public final class Formats {
-  private static final String PARQUET = "parquet";
-  private static final List<String> TEXT_FORMATS = List.of("csv", "tsv", "json", "jsonl", "ndjson");
+  private static final String TIME_ZONE = "timeZone";
 
-  /** Options that would change which rows a table has, and so must not be ignored. */
-  private static final List<String> REFUSED_OPTIONS =
-      List.of("pathglobfilter", "basepath", "modifiedafter", "modifiedbefore");
+  private final Map<FormatKind, FileFormat> loaded = new ConcurrentHashMap<>();
 
-  private final ParquetFormat parquet = new ParquetFormat();
+  /** The usual name of a format, or an error if there is no such format. */
+  public static String nameOf(String format) {
+    return FormatKind.named(format).label();
+  }
 
-  /**
-   * The files at {@code path} as they are now, so a query opens its tables anew.
-   *
-   * @param format its name, or null to go by the ending of the files' names
-   * @param path a file, a folder or a glob
-   */
-  public TableSource open(@Nullable String format, String path, Map<String, String> options) {
-    FileListing listing = FileListing.of(path);
-    if (listing.files().isEmpty()) {
+  /** The format that the ending of a path stands for, if any. */
+  public static @Nullable String ofPath(String path) {
+    FormatKind kind = FormatKind.ofFile(path);
+    return kind == null ? null : kind.label();
+  }
+
+  /** The files as they are now, so a query opens its tables anew. */
+  public FileTable open(TableSpec spec, OpenContext context) {
+    FileOptions options = options(spec.options(), context.caller());
+    List<DataFile> files = DataFiles.find(spec, options, context.caller());
+    FormatKind kind = spec.format() == null ? byEnding(files) : FormatKind.named(spec.format());
+    return new TableOpener(spec, options, context).open(files, kind.label(), format(kind));
+  }
+
+  /** Starts a write, once the writer before has ended. The caller closes it. */
+  public Output write(WriteSpec spec, ExecContext context) {
+    FileOptions options = options(spec.options(), context);
+    FormatKind kind =
+        spec.format() == null
+            ? Objects.requireNonNullElse(FormatKind.ofFile(spec.path()), FormatKind.PARQUET)
+            : FormatKind.named(spec.format());
+    Encoding encoding =
+        new Encoding() {
+          @Override
+          public FileEncoder encoder(StructType schema, FileOptions own) {
+            return format(kind).encoder(kind.label(), schema, own.without(TableOptions.ALL));
+          }
+
+          @Override
+          public boolean isOwn(String fileName) {
+            return FormatKind.ofFile(fileName) == kind;
+          }
+
+          @Override
+          public boolean isOther(String fileName) {
+            return FormatKind.ofFile(fileName) != null && !isOwn(fileName);
+          }
+        };
+    return Output.begin(spec, options, encoding, context.task().cancellation());
+  }
+
+  private FileFormat format(FormatKind kind) {
+    return loaded.computeIfAbsent(kind, FormatKind::load);
+  }
+
+  private static FileOptions options(Map<String, String> given, ExecContext context) {
+    FileOptions all = new FileOptions(given, context.settings().zone());
+    String name = all.text(TIME_ZONE);
+    ZoneId zone = name == null ? all.zone() : Zone.parse(name);
+    if (zone == null) {
+      throw all.invalid(TIME_ZONE, "Give a region, or an offset such as +02:00.");
+    }
+    return new FileOptions(all.values(), zone)
+        .without(given.keySet().stream().filter(FileSystem::isOption).toList())
+        .without(List.of(TIME_ZONE));
+  }
+
+  /** Files without a known ending go with the rest, or are Parquet. */
+  private static FormatKind byEnding(List<DataFile> files) {
+    Map<FormatKind, String> examples = new TreeMap<>();
+    for (DataFile file : files) {
+      FormatKind kind = FormatKind.ofFile(file.status().name());
+      if (kind != null) {
+        examples.putIfAbsent(kind, file.status().path());
+      }
+    }
+    if (examples.size() > 1) {
       throw new QuernException(
-          ErrorCode.PATH_NOT_FOUND, "There are no data files at '" + path + "'");
+              ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+              "The files are of several formats, such as "
+                  + String.join(" and ", examples.values()))
+          .withHint("Choose some with a glob, such as '*.parquet'.");
     }
-    String name =
-        format == null ? byEnding(listing.files().get(0)) : format.toLowerCase(Locale.ROOT);
-    if (!name.equals(PARQUET)) {
-      throw QuernException.unsupported("The file format '" + name + "'")
-          .withHint(Suggestions.didYouMean(name, List.of(PARQUET)));
-    }
-    for (String option : options.keySet()) {
-      if (REFUSED_OPTIONS.contains(option.toLowerCase(Locale.ROOT))) {
-        throw QuernException.unsupported("The option '" + option + "'");
-      }
-    }
-    TableSource table = parquet.open(path, listing.files());
-    refusePartitionFolders(listing, table.schema());
-    return table;
-  }
-
-  private static String byEnding(FileStatus file) {
-    String name = file.name().toLowerCase(Locale.ROOT);
-    return TEXT_FORMATS.stream()
-        .filter(ending -> name.endsWith("." + ending) || name.endsWith("." + ending + ".gz"))
-        .findFirst()
-        .orElse(PARQUET);
-  }
-
-  /** A folder named {@code key=value} stands for a column, which must not go missing unnoticed. */
-  private static void refusePartitionFolders(FileListing listing, StructType schema) {
-    for (FileStatus file : listing.files()) {
-      for (String folder : file.path().substring(listing.root().path().length()).split("/", -1)) {
-        String key = folder.substring(0, Math.max(0, folder.indexOf('=')));
-        if (!key.isEmpty() && schema.names().stream().noneMatch(key::equalsIgnoreCase)) {
-          throw QuernException.unsupported(
-                  "The partition folder '" + folder + "' in " + listing.root().path())
-              .withHint(
-                  "Read each such folder by its own path, and add `" + key + "` in the query.");
-        }
-      }
-    }
+    return examples.keySet().stream().findFirst().orElse(FormatKind.PARQUET);
   }
 }

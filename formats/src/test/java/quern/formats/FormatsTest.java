@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import quern.error.ErrorCode;
 import quern.execution.source.TableSource;
+import quern.formats.table.TableSpec;
 
 class FormatsTest extends FilesTest {
   private List<Object> firstColumn(String path) {
@@ -51,30 +52,9 @@ class FormatsTest extends FilesTest {
   }
 
   @Test
-  void refusesFilesThatDiffer() throws Exception {
-    write("a.parquet", "SELECT 1 AS k, 2 AS v");
-    write("b.parquet", "SELECT 1 AS k");
-    write("c.parquet", "SELECT 1 AS k, 'x' AS v");
-    ErrorCode code = ErrorCode.INCOMPATIBLE_FILE_SCHEMA;
-    assertFails(() -> firstColumn("[ab].parquet"), code, "b.parquet", "lacks the column `v`");
-    assertFails(() -> firstColumn("[bc].parquet"), code, "c.parquet", "extra column `v`");
-    assertFails(() -> firstColumn("[ac].parquet"), code, "`v` is STRING, not INT");
-  }
-
-  @Test
-  void refusesPartitionFoldersUnlessTheFilesHaveTheColumn() throws Exception {
-    write("t/day=1/a.parquet", "SELECT 5 AS k");
-    write("u/k=5/a.parquet", "SELECT 5 AS k");
-    assertFails(() -> firstColumn("t"), ErrorCode.UNSUPPORTED_FEATURE, "day=1");
-    assertFails(() -> firstColumn("t/*/*.parquet"), ErrorCode.UNSUPPORTED_FEATURE, "day=1");
-    assertThat(firstColumn("t/day=1")).containsExactly(5L);
-    assertThat(firstColumn("u")).containsExactly(5L);
-  }
-
-  @Test
   void namesWhatIsMissingOrUnsupported() throws Exception {
     write("sales.parquet", "SELECT 1 AS k");
-    Files.writeString(folder.resolve("a.csv"), "k\n1\n");
+
     assertFails(
         () -> firstColumn("sale.parquet"),
         ErrorCode.PATH_NOT_FOUND,
@@ -82,11 +62,11 @@ class FormatsTest extends FilesTest {
         "sales.parquet");
     assertFails(() -> firstColumn("*.orc"), ErrorCode.PATH_NOT_FOUND, "*.orc");
     assertFails(() -> firstColumn("[a.parquet"), ErrorCode.INVALID_ARGUMENT, "glob");
-    assertFails(() -> firstColumn("a.csv"), ErrorCode.UNSUPPORTED_FEATURE, "csv");
+
     assertFails(
-        () -> new Formats().open(null, "s3://b/a.parquet", Map.of()),
+        () -> scans.open(TableSpec.of(null, "s3://b/a.parquet", Map.of())),
         ErrorCode.UNSUPPORTED_FEATURE,
-        "s3");
+        "dev.quern:quern-s3");
   }
 
   @Test

@@ -21,6 +21,8 @@ import quern.execution.source.TableSource.Split;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
+import quern.formats.spi.OpenContext;
+import quern.formats.table.TableSpec;
 import quern.rdd.CloseableIterator;
 import quern.rdd.TaskContext;
 import quern.rdd.memory.MemoryBudget;
@@ -32,9 +34,20 @@ public final class Scans implements AutoCloseable {
   private final Arena arena = pool.newArena();
   private final TaskContext task = TaskContext.standalone(budget);
   private final Formats formats = new Formats();
+  private final List<String> warnings = new ArrayList<>();
 
   public TableSource open(Path path) {
-    return formats.open(null, path.toString(), Map.of());
+    return open(TableSpec.of(null, path.toString(), Map.of()));
+  }
+
+  public TableSource open(TableSpec spec) {
+    return formats.open(
+        spec, OpenContext.serial(context(QuerySettings.DEFAULT_BATCH_ROWS), warnings::add));
+  }
+
+  /** What the tables that were opened had to say. */
+  public List<String> warnings() {
+    return warnings;
   }
 
   public ExecContext context(int batchRows) {

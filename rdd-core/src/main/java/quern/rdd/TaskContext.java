@@ -108,6 +108,11 @@ public final class TaskContext implements AutoCloseable {
     return accumulatorUpdates;
   }
 
+  /** For what waits, and must stop waiting when the job is cancelled. */
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
   /** Throws if the job was cancelled or has failed. Cheap: every long loop calls it. */
   public void checkCancelled() {
     cancellation.check();

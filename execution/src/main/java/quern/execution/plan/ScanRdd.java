@@ -1,12 +1,15 @@
 package quern.execution.plan;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import quern.execution.QueryContext;
 import quern.execution.source.TableSource;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Partition;
+import quern.rdd.Partitioner;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.TaskContext;
@@ -16,14 +19,17 @@ final class ScanRdd extends Rdd<Batch> {
   private static final long serialVersionUID = 1L;
 
   private final ScanStep scan;
+  private final @Nullable Partitioner partitioner;
   private final QueryContext query;
   private final List<Partition> partitions;
 
   private record SplitPartition(int index, TableSource.Split split) implements Partition {}
 
-  ScanRdd(ScanStep scan, RddContext context, QueryContext query) {
+  ScanRdd(
+      ScanStep scan, @Nullable Partitioner partitioner, RddContext context, QueryContext query) {
     super(context, List.of());
     this.scan = scan;
+    this.partitioner = partitioner;
     this.query = query;
     List<TableSource.Split> splits = scan.source().splits(scan.request(), context.threads());
     this.partitions =
@@ -37,6 +43,16 @@ final class ScanRdd extends Rdd<Batch> {
   @Override
   public List<Partition> partitions() {
     return partitions;
+  }
+
+  @Override
+  public Optional<Partitioner> partitioner() {
+    return Optional.ofNullable(partitioner);
+  }
+
+  @Override
+  public List<String> preferredLocations(Partition partition) {
+    return partition instanceof SplitPartition part ? part.split().hosts() : List.of();
   }
 
   @Override

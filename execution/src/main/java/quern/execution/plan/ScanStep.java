@@ -55,9 +55,20 @@ public record ScanStep(
   }
 
   @Override
+  public Partitioning gives(List<Plan> inputs, StructType schema) {
+    return source
+        .buckets()
+        .map(
+            buckets ->
+                Partitioning.hashed(buckets.columns(), buckets.count())
+                    .project(columns.size(), columns::get))
+        .orElse(Partitioning.UNKNOWN);
+  }
+
+  @Override
   public Rdd<Batch> toRdd(
       Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
-    return new ScanRdd(this, context, query);
+    return new ScanRdd(this, plan.partitioning().partitioner(plan.schema()), context, query);
   }
 
   ScanRequest request() {

@@ -9,6 +9,7 @@ import quern.execution.expr.Expr;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.fs.FileStatus;
 
 /** A table as one query sees it. Two sources that are equal have the same rows. */
 public interface TableSource extends Serializable {
@@ -44,6 +45,11 @@ public interface TableSource extends Serializable {
    */
   default TableSource withFields(StructType narrower) {
     return this;
+  }
+
+  /** The files that it is made of, in the table's order. */
+  default List<FileStatus> files() {
+    return List.of();
   }
 
   /** The same table with a last column for the path of each row's file, if it is made of files. */

@@ -8,15 +8,16 @@ import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
 import quern.execution.source.ScanRequest;
-import quern.execution.source.TableSource;
 import quern.execution.source.TableStatistics;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
+import quern.formats.spi.FileSource;
 import quern.rdd.CloseableIterator;
+import quern.rdd.fs.FileStatus;
 
 /** One version of some Parquet files, as a table. */
-final class ParquetTable implements TableSource {
+final class ParquetTable implements FileSource {
   private static final long serialVersionUID = 1L;
 
   private final String name;
@@ -57,10 +58,15 @@ final class ParquetTable implements TableSource {
   }
 
   @Override
-  public List<Split> splits(ScanRequest request, int threads) {
+  public List<FileStatus> files() {
+    return profile.files().files();
+  }
+
+  @Override
+  public List<Split> splits(List<FileStatus> some, ScanRequest request, int threads) {
     BitSet columns = ParquetScan.columnsRead(request);
     List<Segment> wanted = new ArrayList<>();
-    for (Segment segment : profile.files().segments()) {
+    for (Segment segment : profile.segmentsOf(some)) {
       columns.stream().forEach(segment::requireReadable);
       if (new SegmentJudge(segment).mayHaveRowsFor(request)) {
         wanted.add(segment);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
@@ -18,6 +19,7 @@ import quern.execution.type.Primitive;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vector;
 import quern.formats.parquet.metadata.Bounds;
+import quern.rdd.fs.FileStatus;
 
 /** What footers and a sample say of one version of a table. Each fact is worked out on demand. */
 final class TableProfile implements Serializable {
@@ -29,12 +31,20 @@ final class TableProfile implements Serializable {
   private final FileSet files;
   private final long rows;
   private final transient Sample sample;
+  private final transient Map<FileStatus, List<Segment>> segmentsByFile;
   private final transient Map<Integer, ColumnStatistics> described = new ConcurrentHashMap<>();
 
   TableProfile(FileSet files) {
     this.files = files;
     this.rows = files.rows();
     this.sample = new Sample(files.segments());
+    this.segmentsByFile = files.segments().stream().collect(Collectors.groupingBy(Segment::file));
+  }
+
+  List<Segment> segmentsOf(List<FileStatus> some) {
+    return some.stream()
+        .flatMap(file -> segmentsByFile.getOrDefault(file, List.of()).stream())
+        .toList();
   }
 
   FileSet files() {

@@ -29,11 +29,11 @@ public final class BoundedCache<K, V> {
     return value;
   }
 
-  private synchronized @Nullable V find(K key) {
+  public synchronized @Nullable V find(K key) {
     return entries.get(key);
   }
 
-  private synchronized void add(K key, V value) {
+  public synchronized void add(K key, V value) {
     if (entries.putIfAbsent(key, value) == null) {
       weight += weigher.applyAsLong(value);
     }

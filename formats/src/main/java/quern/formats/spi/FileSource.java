@@ -7,7 +7,7 @@ import quern.rdd.fs.FileStatus;
 
 /** Some files of one format, as a table. */
 public interface FileSource extends TableSource {
-  /** In the table's order. */
+  @Override
   List<FileStatus> files();
 
   /**

@@ -1,11 +1,13 @@
 package quern.planner.catalog;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import quern.execution.source.TableSource;
 import quern.execution.type.StructType;
+import quern.formats.table.TableSpec;
 
 /** What a name in FROM stands for. */
 public sealed interface TableDefinition {
@@ -31,8 +33,29 @@ public sealed interface TableDefinition {
    */
   record Files(
       @Nullable String format,
-      String path,
+      List<String> paths,
       Map<String, String> options,
       @Nullable StructType schema)
-      implements TableDefinition {}
+      implements TableDefinition {
+    public Files(
+        @Nullable String format,
+        String path,
+        Map<String, String> options,
+        @Nullable StructType schema) {
+      this(format, List.of(path), options, schema);
+    }
+
+    /** What to open, where {@code defaults} are the options that the session gives. */
+    public TableSpec spec(Map<String, String> defaults) {
+      Map<String, String> all = new LinkedHashMap<>(defaults);
+      all.putAll(options);
+      return new TableSpec(format, paths, all, schema, null, null);
+    }
+
+    /** It leaves out the options, which may be secret. */
+    @Override
+    public String toString() {
+      return paths.toString();
+    }
+  }
 }

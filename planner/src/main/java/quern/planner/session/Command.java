@@ -67,12 +67,16 @@ public final class Command {
     }
     if (statement instanceof Statement.ResetSettings) {
       Setting.all().forEach(setting -> session.set(setting.name(), null));
+      session.settings().fileSystemOptions().keySet().forEach(name -> session.set(name, null));
       return Result.count(0);
     }
     if (statement instanceof Statement.Reading reading) {
-      return start(cancellation, run -> new Reports(run, session.settings()).open(reading));
+      return start(
+          cancellation,
+          run -> new Reports(run, session.settings()).open(reading).withWarningsOf(run));
     }
-    return complete(cancellation, run -> Result.count(new Changes(run).apply(statement)));
+    return complete(
+        cancellation, run -> Result.count(new Changes(run).apply(statement)).withWarningsOf(run));
   }
 
   /** This query, where names keep their present meaning when views or variables change. */

@@ -15,10 +15,8 @@ import quern.error.QuernException;
 import quern.execution.memory.Arena;
 import quern.execution.memory.BufferPool;
 import quern.execution.runner.QueryRunner;
-import quern.execution.source.TableSource;
 import quern.formats.Formats;
 import quern.planner.catalog.Catalog;
-import quern.planner.catalog.TableDefinition;
 import quern.rdd.RddContext;
 import quern.rdd.memory.MemoryBudget;
 
@@ -78,8 +76,8 @@ final class Database {
     return catalog;
   }
 
-  TableSource open(TableDefinition.Files files) {
-    return formats.open(files.format(), files.path(), files.options());
+  Formats formats() {
+    return formats;
   }
 
   synchronized String memoryText() {

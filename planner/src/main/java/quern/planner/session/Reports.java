@@ -19,6 +19,7 @@ import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
+import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
 import quern.planner.catalog.SqlFunction;
 import quern.planner.catalog.TableDefinition;
@@ -60,12 +61,24 @@ final class Reports {
           "function_desc",
           Places.at(describe.name(), () -> describeFunction(Places.last(describe.name()))));
     }
-    String name = ((Statement.ShowSettings) statement).name();
-    List<Setting<?>> shown = name == null ? Setting.all() : List.of(Setting.named(name));
-    return Result.of(
-        run,
-        strings("key", "value"),
-        shown.stream().map(setting -> row(setting.name(), settings.text(setting))).toList());
+    return showSettings(((Statement.ShowSettings) statement).name());
+  }
+
+  private Result showSettings(@Nullable String name) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    if (name == null || !Settings.isForFileSystem(name)) {
+      List<Setting<?>> shown = name == null ? Setting.all() : List.of(Setting.named(name));
+      shown.forEach(setting -> rows.add(row(setting.name(), settings.text(setting))));
+    }
+    settings
+        .fileSystemOptions()
+        .forEach(
+            (key, value) -> {
+              if (name == null || Names.same(name, key)) {
+                rows.add(row(key, Settings.isSecret(key) ? "(secret)" : value));
+              }
+            });
+    return Result.of(run, strings("key", "value"), rows);
   }
 
   private Result show(Statement.Show show) {

@@ -26,6 +26,8 @@ public final class Result implements AutoCloseable {
   private final boolean isPlan;
   private final @Nullable Cursor cursor;
 
+  private List<String> warnings = List.of();
+
   private Result(StructType schema, long updateCount, @Nullable Cursor cursor, boolean isPlan) {
     this.isPlan = isPlan;
     this.schema = schema;
@@ -53,6 +55,16 @@ public final class Result implements AutoCloseable {
                 run.context().allocator()));
     Cursor cursor = new Cursor(run, List.of(new Batch(rows.size(), columns)).iterator());
     return new Result(new StructType(fields), -1, cursor, fields.equals(PLAN));
+  }
+
+  Result withWarningsOf(Run run) {
+    warnings = run.warnings();
+    return this;
+  }
+
+  /** What the user should know of the files that the statement opened, such as skipped rows. */
+  public List<String> warnings() {
+    return warnings;
   }
 
   /** Whether it is the one text that EXPLAIN gives. */

@@ -3,6 +3,8 @@ package quern.planner.session;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -24,9 +26,11 @@ import quern.execution.runner.RunOptions;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vectors;
+import quern.formats.table.FileTable;
 import quern.planner.analysis.Analyzer;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
+import quern.planner.catalog.TableDefinition;
 import quern.planner.physical.Lowering;
 import quern.planner.rules.Optimizer;
 import quern.rdd.Cancellation;
@@ -46,6 +50,8 @@ final class Run implements AutoCloseable {
   private final Set<String> rulesOff;
   private final RunOptions options;
   private final ExecContext context;
+
+  private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
   private boolean closed;
 
@@ -86,7 +92,25 @@ final class Run implements AutoCloseable {
   }
 
   Analyzer analyzer() {
-    return new Analyzer(catalog(), database::open, context.settings(), scope.parameters());
+    return new Analyzer(catalog(), this::open, context.settings(), scope.parameters());
+  }
+
+  Settings settings() {
+    return scope.settings();
+  }
+
+  /** What the user should know, though the statement went on. */
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  /** The files as they are now. */
+  FileTable open(TableDefinition.Files files) {
+    return database
+        .formats()
+        .open(
+            files.spec(settings().fileSystemOptions()),
+            new Opening(context, database.rddContext(settings()), arena, warnings::add));
   }
 
   /** Does {@code work} with the lock held, unless the run has been cancelled or closed. */

@@ -12,6 +12,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.planner.catalog.Catalog;
+import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.catalog.TypeNames;
 import quern.rdd.Cancellation;
@@ -51,6 +52,11 @@ public final class Session implements AutoCloseable {
   /** Changes a setting; a null value restores the one that the session began with. */
   public synchronized void set(String name, @Nullable String value) {
     checkOpen();
+    if (Settings.isForFileSystem(name)) {
+      String initial = initialSettings.fileSystemOptions().get(Names.key(name));
+      settings = settings.withFileSystemOption(name, value == null ? initial : value);
+      return;
+    }
     Setting<?> setting = Setting.named(name);
     Settings changed = settings.with(name, value == null ? initialSettings.text(setting) : value);
     if (setting.equals(Setting.MEMORY)) {

@@ -1,27 +1,64 @@
 package quern.planner.session;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.planner.catalog.Names;
+import quern.rdd.fs.FileSystem;
 
 /** A checked value for every {@link Setting}. It is immutable. */
 public final class Settings {
-  public static final Settings DEFAULTS = new Settings(Map.of());
+  public static final Settings DEFAULTS = new Settings(Map.of(), Map.of());
+
+  private static final Pattern SECRET =
+      Pattern.compile("(?i).*(key|secret|token|password|credential).*");
 
   private final Map<Setting<?>, String> given;
 
-  private Settings(Map<Setting<?>, String> given) {
+  private final Map<String, String> fileSystemOptions;
+
+  private Settings(Map<Setting<?>, String> given, Map<String, String> fileSystemOptions) {
+    this.fileSystemOptions = fileSystemOptions;
     this.given = given;
+  }
+
+  /** Whether the value of a setting or option may be a credential, which must never be shown. */
+  public static boolean isSecret(String name) {
+    return isForFileSystem(name) && SECRET.matcher(name).matches();
+  }
+
+  /** Whether a setting is passed on to file systems, which alone know if it is valid. */
+  public static boolean isForFileSystem(String name) {
+    return FileSystem.isOption(name.strip());
   }
 
   /** These settings with one changed, or an error if there is no such name or value. */
   public Settings with(String name, String value) {
+    if (isForFileSystem(name)) {
+      return withFileSystemOption(name, value.strip());
+    }
     Setting<?> setting = Setting.named(name.strip());
     setting.parse(value.strip());
     Map<Setting<?>, String> changed = new HashMap<>(given);
     changed.put(setting, value.strip());
-    return new Settings(changed);
+    return new Settings(changed, fileSystemOptions);
+  }
+
+  /** A null value takes the option away. */
+  Settings withFileSystemOption(String name, @Nullable String value) {
+    Map<String, String> changed = new TreeMap<>(fileSystemOptions);
+    changed.compute(Names.key(name.strip()), (key, old) -> value);
+    return new Settings(given, Collections.unmodifiableMap(changed));
+  }
+
+  /** By their names in lower case. */
+  public Map<String, String> fileSystemOptions() {
+    return fileSystemOptions;
   }
 
   /** These settings with one changed by text of the form {@code name=value}. */

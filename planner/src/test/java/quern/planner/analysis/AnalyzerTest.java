@@ -142,7 +142,7 @@ class AnalyzerTest {
   private BoundQuery bind(String sql) {
     FileOpener files =
         file -> {
-          opened.add(file.path());
+          opened.addAll(file.paths());
           return new RangeTable(0, 10, 1);
         };
     return new Analyzer(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import quern.execution.ExecContext;
 import quern.execution.Fixture;
@@ -15,6 +16,7 @@ import quern.execution.plan.Plan;
 import quern.execution.runner.QueryResult;
 import quern.execution.runner.QueryRunner;
 import quern.formats.Formats;
+import quern.formats.spi.OpenContext;
 import quern.planner.analysis.Analyzer;
 import quern.planner.catalog.Catalog;
 import quern.planner.rules.Optimizer;
@@ -42,21 +44,17 @@ final class Engine implements AutoCloseable {
   Plan plan(String sql, String rulesOff) {
     Statement.Query query =
         (Statement.Query) ParsedStatement.parse(sql, Dialect.SPARK).build(name -> "");
-    Analyzer analyzer =
-        new Analyzer(
-            catalog,
-            files -> formats.open(files.format(), files.path(), files.options()),
-            settings,
-            List.of());
+
     Set<String> off = RuleNames.parse(rulesOff);
     try (Arena arena = pool.newArena();
         TaskContext task = TaskContext.standalone(budget)) {
+      ExecContext caller = new ExecContext(settings, arena.newAllocator(), task);
+      OpenContext opening = OpenContext.serial(caller, warning -> {});
+      Analyzer analyzer =
+          new Analyzer(
+              catalog, files -> formats.open(files.spec(Map.of()), opening), settings, List.of());
       return Lowering.lower(
-          Optimizer.optimize(
-              analyzer.query(query.query()).rel(),
-              new ExecContext(settings, arena.newAllocator(), task),
-              off),
-          off);
+          Optimizer.optimize(analyzer.query(query.query()).rel(), caller, off), off);
     }
   }
 

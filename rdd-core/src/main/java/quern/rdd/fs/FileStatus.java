@@ -1,6 +1,8 @@
 package quern.rdd.fs;
 
 import java.io.Serializable;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.ByteBuffer;
 
 /**
@@ -21,6 +23,21 @@ public record FileStatus(
   /** The last name of the path. */
   public String name() {
     return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** The path with a scheme, and with the characters that a URI forbids escaped. */
+  public String uri() {
+    int schemeEnd = path.indexOf("://");
+    String scheme = schemeEnd < 0 ? "file" : path.substring(0, schemeEnd);
+    String rest =
+        schemeEnd < 0
+            ? (path.startsWith("/") ? "//" : "///") + path
+            : path.substring(schemeEnd + 1);
+    try {
+      return new URI(scheme, rest.replace("%", "%25").replace("?", "%3F"), null).toString();
+    } catch (URISyntaxException e) {
+      return scheme + ":" + rest;
+    }
   }
 
   /** Opens the file, which must still be this version. */

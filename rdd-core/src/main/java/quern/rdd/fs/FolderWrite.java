@@ -56,9 +56,9 @@ public final class FolderWrite implements AutoCloseable {
     }
   }
 
-  /** The folder, as {@link FileSystem#resolve} spells it. */
-  public String folder() {
-    return folder;
+  /** Whether the folder is a root, a home or the working folder, or holds one. */
+  public boolean isVital() {
+    return system.isVital(folder);
   }
 
   public StagingArea staging() {
@@ -124,7 +124,15 @@ public final class FolderWrite implements AutoCloseable {
     journal.requireInside(system, folder);
     List<String> folders = journal.folders().stream().map(below -> folder + "/" + below).toList();
     scaffolding.addAll(0, folders);
-    folders.forEach(system::createFolder);
+    for (String path : folders) {
+      system.createFolder(path);
+      // Where names ignore case, the partitions k=a and k=A would be one folder.
+      if (!system.resolve(path).equals(path)) {
+        throw new QuernException(
+            ErrorCode.INVALID_ARGUMENT,
+            "Cannot write to " + path + ", which is another name of " + system.resolve(path));
+      }
+    }
   }
 
   /** Removes all trace of a write that was not committed, and lets the next writer in. */

@@ -58,7 +58,7 @@ record LocalFileSystem() implements FileSystem {
 
   @Override
   public List<FileStatus> list(FileStatus folder) {
-    try (DirectoryStream<Path> paths = Files.newDirectoryStream(Path.of(folder.path()))) {
+    try (DirectoryStream<Path> paths = Files.newDirectoryStream(pathOf(folder))) {
       List<FileStatus> entries = new ArrayList<>();
       for (Path path : paths) {
         FileStatus entry = status(path);
@@ -77,7 +77,7 @@ record LocalFileSystem() implements FileSystem {
   @Override
   public OpenFile open(FileStatus file) {
     try {
-      OpenFile open = new Reading(file.path(), FileChannel.open(Path.of(file.path())));
+      OpenFile open = new Reading(file.path(), FileChannel.open(pathOf(file)));
       // Checked after opening, so that a file that is replaced in between is noticed.
       if (!file.equals(status(file.path()))) {
         open.close();
@@ -188,6 +188,18 @@ record LocalFileSystem() implements FileSystem {
     }
   }
 
+  private static Path pathOf(FileStatus listed) {
+    try {
+      return Path.of(listed.path());
+    } catch (InvalidPathException e) {
+      throw new QuernException(
+              ErrorCode.INVALID_ARGUMENT,
+              "The name of " + listed.path() + " has letters that the locale lacks",
+              e)
+          .withHint("Start Java with LC_ALL=C.UTF-8.");
+    }
+  }
+
   private static Path absolute(String path) {
     return Path.of(path.startsWith(SCHEME) ? path.substring(SCHEME.length() - 1) : path)
         .toAbsolutePath();
@@ -261,7 +273,7 @@ record LocalFileSystem() implements FileSystem {
     }
 
     @Override
-    public void write(ByteBuffer bytes) {
+    protected void append(ByteBuffer bytes) {
       try {
         while (bytes.hasRemaining()) {
           int length = Math.min(bytes.remaining(), MOST_BYTES_A_CALL);

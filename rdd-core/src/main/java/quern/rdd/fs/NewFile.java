@@ -5,6 +5,8 @@ import java.nio.ByteBuffer;
 
 /** A file being written. Every failure is a {@link quern.error.QuernException}. */
 public abstract class NewFile extends OutputStream {
+  private long size;
+
   @Override
   public final void write(int value) {
     write(new byte[] {(byte) value});
@@ -21,7 +23,18 @@ public abstract class NewFile extends OutputStream {
   }
 
   /** Writes all that remains of {@code bytes}. It may not buffer, so give it large pieces. */
-  public abstract void write(ByteBuffer bytes);
+  public final void write(ByteBuffer bytes) {
+    size += bytes.remaining();
+    append(bytes);
+  }
+
+  /** The bytes written so far. */
+  public final long size() {
+    return size;
+  }
+
+  /** Stores all that remains of {@code bytes}, which the caller may then use again. */
+  protected abstract void append(ByteBuffer bytes);
 
   /**
    * Completes the file.

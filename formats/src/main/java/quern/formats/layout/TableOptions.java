@@ -1,0 +1,34 @@
+package quern.formats.layout;
+
+import java.util.List;
+
+/** The options that every format has, and that therefore none of them sees. */
+public final class TableOptions {
+  public static final String BASE_PATH = "basePath";
+  public static final String GLOB_FILTER = "pathGlobFilter";
+  public static final String RECURSIVE = "recursiveFileLookup";
+  public static final String MODIFIED_AFTER = "modifiedAfter";
+  public static final String MODIFIED_BEFORE = "modifiedBefore";
+  public static final String IGNORE_CORRUPT = "ignoreCorruptFiles";
+  public static final String IGNORE_MISSING = "ignoreMissingFiles";
+  public static final String MAX_RECORDS = "maxRecordsPerFile";
+  public static final String OVERWRITE_MODE = "partitionOverwriteMode";
+  public static final String SINGLE_FILE = "singleFile";
+
+  /** Schemas are always merged, so Spark's {@code mergeSchema} has nothing to change. */
+  public static final List<String> ALL =
+      List.of(
+          BASE_PATH,
+          GLOB_FILTER,
+          RECURSIVE,
+          MODIFIED_AFTER,
+          MODIFIED_BEFORE,
+          IGNORE_CORRUPT,
+          IGNORE_MISSING,
+          MAX_RECORDS,
+          OVERWRITE_MODE,
+          SINGLE_FILE,
+          "mergeSchema");
+
+  private TableOptions() {}
+}

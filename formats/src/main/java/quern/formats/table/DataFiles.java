@@ -1,0 +1,83 @@
+package quern.formats.table;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.type.Primitive;
+import quern.formats.layout.PartitionPath;
+import quern.formats.layout.PartitionValues;
+import quern.formats.layout.TableOptions;
+import quern.formats.spi.FileOptions;
+import quern.rdd.fs.FileListing;
+import quern.rdd.fs.FileStatus;
+import quern.rdd.fs.FileSystem;
+
+/** Lists a table's paths, and applies the options that choose among their files. */
+public final class DataFiles {
+  private DataFiles() {}
+
+  /** There may be none only if the table's columns are declared. */
+  public static List<DataFile> find(TableSpec spec, FileOptions options, ExecContext context) {
+    Predicate<FileStatus> wanted = filter(options);
+    boolean hasKeys = !options.flag(TableOptions.RECURSIVE, false);
+    List<DataFile> files = new ArrayList<>();
+    for (String path : spec.paths()) {
+      FileSystem system = FileSystem.of(path, spec.options());
+      FileListing listing = FileListing.of(system, path, context.task().cancellation());
+      UnaryOperator<String> below = belowBase(listing.root(), options);
+      for (FileStatus file : listing.files()) {
+        if (wanted.test(file)) {
+          files.add(
+              new DataFile(
+                  file, hasKeys ? PartitionPath.keysOf(below.apply(file.path())) : List.of()));
+        }
+      }
+    }
+    if (files.isEmpty() && spec.schema() == null) {
+      throw new QuernException(
+              ErrorCode.PATH_NOT_FOUND, "There are no data files at '" + spec + "'")
+          .withHint("To read it as an empty table, declare its columns.");
+    }
+    return files;
+  }
+
+  /** Gives the part of a file's path whose folders count as columns. */
+  private static UnaryOperator<String> belowBase(FileStatus root, FileOptions options) {
+    String given = options.text(TableOptions.BASE_PATH);
+    if (given == null) {
+      return path -> path.substring(root.path().length());
+    }
+    String base = root.system().resolve(given);
+    String start = root.system().resolve(root.path());
+    if (!(start + "/").startsWith(base.endsWith("/") ? base : base + "/")) {
+      throw options.invalid(
+          TableOptions.BASE_PATH, "Give a folder that holds " + root.path() + ".");
+    }
+    return path -> start.substring(base.length()) + path.substring(root.path().length());
+  }
+
+  private static Predicate<FileStatus> filter(FileOptions options) {
+    String glob = options.text(TableOptions.GLOB_FILTER);
+    Predicate<String> names = glob == null ? name -> true : FileListing.glob(glob);
+    long after = millis(options, TableOptions.MODIFIED_AFTER, Long.MIN_VALUE);
+    long before = millis(options, TableOptions.MODIFIED_BEFORE, Long.MAX_VALUE);
+    return file ->
+        file.modifiedMillis() > after && file.modifiedMillis() < before && names.test(file.name());
+  }
+
+  private static long millis(FileOptions options, String name, long otherwise) {
+    String text = options.text(name);
+    if (text == null) {
+      return otherwise;
+    }
+    if (new PartitionValues(options.zone()).value(text, Primitive.TIMESTAMP)
+        instanceof Long micros) {
+      return Math.floorDiv(micros, 1000);
+    }
+    throw options.invalid(name, "Give a time such as 2024-05-31T13:00:00.");
+  }
+}

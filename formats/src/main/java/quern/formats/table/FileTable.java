@@ -1,0 +1,215 @@
+package quern.formats.table;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.execution.ExecContext;
+import quern.execution.QuerySettings;
+import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
+import quern.execution.source.Buckets;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableSource;
+import quern.execution.source.TableStatistics;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.formats.layout.PartitionPath;
+import quern.formats.layout.PartitionValues;
+import quern.rdd.CloseableIterator;
+import quern.rdd.fs.FileStatus;
+
+/**
+ * One version of some files, as a table. Files that store the same columns are a {@link Member},
+ * which its format reads; this class adds the columns that come from paths, and fills in or widens
+ * those in which members differ.
+ */
+public final class FileTable implements TableSource {
+  private static final long serialVersionUID = 1L;
+
+  private final Description description;
+  private final StructType schema;
+  private final List<Member> members;
+  private final List<FileRun> runs;
+  private final QuerySettings settings;
+  private transient @Nullable TableStatistics statistics;
+
+  /**
+   * What does not depend on the columns that a query asks for.
+   *
+   * @param keyColumns the places of the partition columns, outermost first
+   * @param buckets null unless every file is in one
+   * @param ignored the errors at which the rest of a file is skipped
+   */
+  record Description(
+      String name,
+      String format,
+      List<Integer> keyColumns,
+      @Nullable Buckets buckets,
+      Set<ErrorCode> ignored)
+      implements Serializable {}
+
+  FileTable(
+      Description description,
+      StructType schema,
+      List<Member> members,
+      List<FileRun> runs,
+      QuerySettings settings) {
+    this.description = description;
+    this.schema = schema;
+    this.members = members;
+    this.runs =
+        description.ignored().isEmpty() ? runs : runs.stream().flatMap(FileRun::eachFile).toList();
+    this.settings = settings;
+  }
+
+  @Override
+  public StructType schema() {
+    return schema;
+  }
+
+  @Override
+  public String name() {
+    return description.name();
+  }
+
+  public String format() {
+    return description.format();
+  }
+
+  /** The columns that the names of folders give, outermost first. */
+  public List<String> partitionColumns() {
+    return description.keyColumns().stream().map(column -> schema.field(column).name()).toList();
+  }
+
+  /** The folders of each partition that has a file, in order and without the last slash. */
+  public List<String> partitions() {
+    PartitionValues values = new PartitionValues(settings.zone());
+    Set<String> partitions = new LinkedHashSet<>();
+    for (FileRun run : runs) {
+      partitions.add(
+          description.keyColumns().stream()
+              .map(
+                  column ->
+                      partition(
+                          schema.field(column),
+                          requireNonNull(run.constants().get(column)),
+                          values))
+              .collect(Collectors.joining("/")));
+    }
+    return List.copyOf(partitions);
+  }
+
+  private static String partition(Field column, Literal value, PartitionValues values) {
+    String folder =
+        PartitionPath.NONE.below(column.name(), values.text(value.value(), value.type())).folders();
+    return folder.substring(0, folder.length() - 1);
+  }
+
+  @Override
+  public List<FileStatus> files() {
+    return runs.stream().flatMap(run -> run.files().stream()).toList();
+  }
+
+  @Override
+  public Optional<Buckets> buckets() {
+    return Optional.ofNullable(description.buckets());
+  }
+
+  @Override
+  public Optional<TableSource> withFileNames() {
+    List<Field> fields = new ArrayList<>(schema.fields());
+    fields.add(new Field("input_file_name", Primitive.STRING));
+    List<FileRun> named =
+        runs.stream().flatMap(FileRun::eachFile).map(run -> run.named(schema.size())).toList();
+    return Optional.of(
+        new FileTable(description, new StructType(fields), members, named, settings));
+  }
+
+  @Override
+  public synchronized TableStatistics statistics() {
+    if (statistics == null) {
+      statistics = MergedStatistics.of(schema, members, runs);
+    }
+    return statistics;
+  }
+
+  @Override
+  public OptionalDouble selectivity(List<Expr> filters, ExecContext context) {
+    if (runs.isEmpty()) {
+      return OptionalDouble.empty();
+    }
+    Pruning pruning = Pruning.of(runs, new ScanRequest(List.of(), filters, List.of()), settings);
+    double kept = (double) Math.max(1, FileRun.cost(pruning.runs())) / (double) FileRun.cost(runs);
+    if (pruning.request().filters().isEmpty() && !filters.isEmpty()) {
+      return OptionalDouble.of(kept);
+    }
+    Member largest = MergedStatistics.largest(members);
+    MemberScan scan = MemberScan.of(largest, schema, pruning.request());
+    return scan.isFilteredBySource()
+        ? largest.source().selectivity(scan.stored().filters(), context).stream()
+            .map(share -> share * kept)
+            .findAny()
+        : OptionalDouble.empty();
+  }
+
+  @Override
+  public List<Split> splits(ScanRequest request, int threads) {
+    Pruning pruning = Pruning.of(runs, request, settings);
+    Packing packing = new Packing(pruning, members, schema);
+    return description.buckets() == null
+        ? packing.bySize(threads)
+        : packing.byBucket(description.buckets().count());
+  }
+
+  @Override
+  public CloseableIterator<Batch> read(Split split, ScanRequest request, ExecContext context) {
+    Packing.Task task = (Packing.Task) split;
+    ScanRequest rest = Pruning.without(request, task.settled());
+    Map<Integer, MemberScan> scans = new HashMap<>();
+    return CloseableIterator.of(task.pieces())
+        .flatMap(
+            piece -> {
+              MemberScan scan =
+                  scans.computeIfAbsent(
+                      piece.member(), member -> MemberScan.of(members.get(member), schema, rest));
+              return description.ignored().isEmpty()
+                  ? scan.read(piece, context)
+                  : new ForgivingScan(
+                      () -> scan.read(piece, context), description.ignored(), context);
+            });
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof FileTable table
+        && schema.equals(table.schema)
+        && description.ignored().equals(table.description.ignored())
+        && Objects.equals(description.buckets(), table.description.buckets())
+        && members.equals(table.members)
+        && runs.equals(table.runs);
+  }
+
+  @Override
+  public int hashCode() {
+    return runs.isEmpty() ? 0 : runs.get(0).files().get(0).hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

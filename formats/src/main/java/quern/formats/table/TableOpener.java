@@ -1,0 +1,292 @@
+package quern.formats.table;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.StructType;
+import quern.formats.layout.ColumnNames;
+import quern.formats.layout.PartName;
+import quern.formats.layout.PartitionPath;
+import quern.formats.layout.PartitionValues;
+import quern.formats.layout.TableOptions;
+import quern.formats.spi.FileFormat;
+import quern.formats.spi.FileOptions;
+import quern.formats.spi.FileRequest;
+import quern.formats.spi.FileSource;
+import quern.formats.spi.OpenContext;
+import quern.rdd.fs.FileStatus;
+
+/** Works out the columns of a table from its declaration, its folders and its files. */
+public final class TableOpener {
+  private final TableSpec spec;
+  private final FileOptions options;
+  private final OpenContext context;
+  private final PartitionValues values;
+  private final Set<ErrorCode> ignored = new HashSet<>();
+
+  public TableOpener(TableSpec spec, FileOptions options, OpenContext context) {
+    this.spec = spec;
+    this.options = options;
+    this.context = context;
+    this.values = new PartitionValues(options.zone());
+    if (options.flag(TableOptions.IGNORE_CORRUPT, false)) {
+      ignored.add(ErrorCode.CORRUPT_FILE);
+    }
+    if (options.flag(TableOptions.IGNORE_MISSING, false)) {
+      ignored.add(ErrorCode.FILE_CHANGED);
+    }
+  }
+
+  public FileTable open(List<DataFile> files, String formatName, FileFormat format) {
+    List<String> keys = spec.partitionColumns() != null ? spec.partitionColumns() : keyNames(files);
+    StructType declared = spec.schema();
+    StructType stored = declared == null ? null : without(declared, keys);
+    List<FileSource> sources = List.of();
+    if (!files.isEmpty()) {
+      List<FileStatus> statuses = files.stream().map(DataFile::status).distinct().toList();
+      FileRequest request =
+          new FileRequest(
+              spec.toString(),
+              formatName,
+              statuses,
+              options.without(TableOptions.ALL),
+              stored,
+              context);
+      sources = sources(format, request, !keys.isEmpty());
+    }
+    StructType schema =
+        declared != null && spec.partitionColumns() != null
+            ? declared
+            : withKeys(stored != null ? stored : merged(sources), keys, files);
+    List<Integer> keyColumns =
+        keys.stream().map(key -> ColumnNames.indexOf(schema.names(), key)).toList();
+    List<Member> members =
+        sources.stream().map(source -> member(source, schema, keyColumns)).toList();
+    List<FileRun> runs = runs(files, members, schema, keyColumns);
+    boolean bucketed = runs.stream().noneMatch(run -> run.bucket() == PartName.NO_BUCKET);
+    return new FileTable(
+        new FileTable.Description(
+            spec.toString(), formatName, keyColumns, bucketed ? spec.buckets() : null, ignored),
+        schema,
+        members,
+        runs,
+        context.caller().settings());
+  }
+
+  private static List<String> keyNames(List<DataFile> files) {
+    Map<String, String> names = new LinkedHashMap<>();
+    files.forEach(
+        file ->
+            file.keys()
+                .forEach(
+                    key -> names.putIfAbsent(key.name().toLowerCase(Locale.ROOT), key.name())));
+    return List.copyOf(names.values());
+  }
+
+  private static StructType without(StructType schema, List<String> names) {
+    return new StructType(
+        schema.fields().stream()
+            .filter(field -> ColumnNames.indexOf(names, field.name()) == ColumnNames.ABSENT)
+            .toList());
+  }
+
+  private List<FileSource> sources(FileFormat format, FileRequest request, boolean mayPrune) {
+    try {
+      return format.open(request);
+    } catch (QuernException failure) {
+      if (!canSetAside(failure, mayPrune)) {
+        throw failure;
+      }
+      List<FileSource> sources = new ArrayList<>();
+      List<FileStatus> sound = new ArrayList<>();
+      for (FileStatus file : request.files()) {
+        try {
+          format.open(request.withFiles(List.of(file)));
+          sound.add(file);
+        } catch (QuernException e) {
+          setAside(file, e, mayPrune, sources);
+        }
+      }
+      if (sound.isEmpty() && spec.schema() == null) {
+        throw failure;
+      }
+      sources.addAll(0, sound.isEmpty() ? List.of() : format.open(request.withFiles(sound)));
+      return sources;
+    }
+  }
+
+  private boolean canSetAside(QuernException failure, boolean mayPrune) {
+    return ignored.contains(failure.code())
+        || (mayPrune && failure.code() == ErrorCode.CORRUPT_FILE);
+  }
+
+  private void setAside(
+      FileStatus file, QuernException failure, boolean mayPrune, List<FileSource> sources) {
+    if (!canSetAside(failure, mayPrune)) {
+      throw failure;
+    }
+    if (ignored.contains(failure.code())) {
+      context.warn("A file was skipped: " + failure.problem());
+    } else {
+      sources.add(new UnreadableFile(file, failure));
+    }
+  }
+
+  private static StructType merged(List<FileSource> sources) {
+    StructType all = sources.get(0).schema();
+    for (FileSource source : sources.subList(1, sources.size())) {
+      StructType more = Widening.merge(all, source.schema());
+      if (more == null) {
+        throw misfit(
+                source,
+                all,
+                (stored, known) -> Widening.common(known, stored) != null,
+                "other files have")
+            .orElseThrow()
+            .withHint("Declare the table's columns, or read the files apart and cast.");
+      }
+      all = more;
+    }
+    return all;
+  }
+
+  /** The error for the first column of {@code source} that does not fit its namesake. */
+  private static Optional<QuernException> misfit(
+      FileSource source, StructType table, BiPredicate<DataType, DataType> fits, String whose) {
+    int[] places = ColumnNames.match(source.schema().names(), table.names());
+    return IntStream.range(0, places.length)
+        .filter(
+            i ->
+                places[i] != ColumnNames.ABSENT
+                    && !fits.test(source.schema().field(i).type(), table.field(places[i]).type()))
+        .mapToObj(
+            i ->
+                new QuernException(
+                    ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+                    "In "
+                        + source.files().get(0).path()
+                        + " the column `"
+                        + source.schema().field(i).name()
+                        + "` is "
+                        + source.schema().field(i).type()
+                        + ", but "
+                        + whose
+                        + " "
+                        + table.field(places[i]).type()))
+        .findFirst();
+  }
+
+  /** A key that the files store too keeps their place and type; the others go last. */
+  private StructType withKeys(StructType stored, List<String> keys, List<DataFile> files) {
+    List<Field> fields = new ArrayList<>(stored.fields());
+    StructType declared = Objects.requireNonNullElse(spec.schema(), stored);
+    for (String name : keys) {
+      int given = ColumnNames.indexOf(declared.names(), name);
+      if (given == ColumnNames.ABSENT) {
+        Set<String> texts = new HashSet<>();
+        files.forEach(
+            file ->
+                Optional.ofNullable(file.key(name))
+                    .map(PartitionPath.Key::value)
+                    .ifPresent(texts::add));
+        fields.add(new Field(name, values.infer(texts)));
+      } else if (spec.schema() != null) {
+        fields.add(declared.field(given));
+      }
+    }
+    return new StructType(fields);
+  }
+
+  private Member member(FileSource source, StructType schema, List<Integer> keyColumns) {
+    if (spec.schema() != null) {
+      List<String> keys = keyColumns.stream().map(column -> schema.field(column).name()).toList();
+      Optional<QuernException> misfit =
+          misfit(source, without(schema, keys), Widening::canDeclare, "the table declares");
+      if (misfit.isPresent()) {
+        throw misfit.get().withHint("Declare the stored type, and cast in the query.");
+      }
+    }
+    int[] places = ColumnNames.match(schema.names(), source.schema().names());
+    keyColumns.forEach(column -> places[column] = ColumnNames.ABSENT);
+    return new Member(source, IntStream.of(places).boxed().toList());
+  }
+
+  private List<FileRun> runs(
+      List<DataFile> files, List<Member> members, StructType schema, List<Integer> keyColumns) {
+    Map<FileStatus, Integer> owners = new HashMap<>();
+    for (int i = 0; i < members.size(); i++) {
+      for (FileStatus file : members.get(i).source().files()) {
+        owners.put(file, i);
+      }
+    }
+    String bucketing = spec.buckets() == null ? null : PartName.bucketing(spec.buckets(), schema);
+    List<FileRun> runs = new ArrayList<>();
+    List<Object> last = List.of();
+    for (DataFile file : files) {
+      Integer member = owners.get(file.status());
+      if (member != null) {
+        int bucket =
+            bucketing == null
+                ? PartName.NO_BUCKET
+                : PartName.bucketOf(file.status().name(), bucketing);
+        List<Object> kind = List.of(member, bucket, file.keys());
+        if (!kind.equals(last)) {
+          Map<Integer, Literal> constants = new HashMap<>();
+          keyColumns.forEach(
+              column ->
+                  constants.put(column, constant(file, schema.field(column), members.get(member))));
+          runs.add(new FileRun(member, new ArrayList<>(), constants, bucket));
+          last = kind;
+        }
+        runs.get(runs.size() - 1).files().add(file.status());
+      }
+    }
+    return runs;
+  }
+
+  private Literal constant(DataFile file, Field column, Member member) {
+    PartitionPath.Key key = file.key(column.name());
+    if (key == null
+        && ColumnNames.indexOf(member.source().schema().names(), column.name())
+            != ColumnNames.ABSENT) {
+      throw new QuernException(
+              ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+              file.status().path()
+                  + " stores the column `"
+                  + column.name()
+                  + "`, which elsewhere is a partition folder")
+          .withHint("Read the two layouts apart, and combine them with UNION ALL.");
+    }
+    String text = key == null ? null : key.value();
+    Object value = values.value(text, column.type());
+    // DuckDB names the folder of NULL so.
+    if (value == null && text != null && !text.isEmpty() && !text.equals("NULL")) {
+      throw new QuernException(
+              ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+              "The folders of "
+                  + file.status().path()
+                  + " give `"
+                  + column.name()
+                  + "` the value '"
+                  + text
+                  + "', which is not a "
+                  + column.type())
+          .withHint("Declare the column as STRING.");
+    }
+    return new Literal(value, column.type());
+  }
+}

@@ -1,0 +1,100 @@
+package quern.formats.write;
+
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.error.Suggestions;
+import quern.execution.source.Buckets;
+import quern.execution.type.StructType;
+import quern.formats.layout.ColumnNames;
+import quern.formats.layout.PartitionPath;
+import quern.formats.layout.PartitionValues;
+import quern.formats.layout.TableOptions;
+import quern.formats.spi.FileOptions;
+
+/**
+ * How the rows of one write are cut into files.
+ *
+ * @param keyColumns the places of the partition columns, which files do not store
+ * @param mostRows of one file
+ * @param parts whether tasks write the parts of a single file, without header or footer
+ * @param zone in which partition values are spelled
+ */
+record FileLayout(
+    StructType schema,
+    List<Integer> keyColumns,
+    @Nullable Buckets buckets,
+    long mostRows,
+    boolean parts,
+    ZoneId zone)
+    implements Serializable {
+  static FileLayout of(StructType schema, WriteSpec spec, FileOptions options, boolean parts) {
+    requireDistinct(schema.names());
+    requireDistinct(spec.partitionColumns());
+    List<Integer> keys = places(spec.partitionColumns(), schema);
+    keys.forEach(column -> PartitionValues.requireSupported(schema.field(column)));
+    if (keys.size() == schema.size()) {
+      throw new QuernException(
+          ErrorCode.INVALID_QUERY, "A file needs a column that is not a partition column");
+    }
+    if (keys.size() > PartitionPath.MOST_COLUMNS) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "A table can have at most " + PartitionPath.MOST_COLUMNS + " partition columns");
+    }
+    Buckets buckets =
+        spec.bucketColumns().isEmpty()
+            ? null
+            : new Buckets(places(spec.bucketColumns(), schema), spec.buckets());
+    long mostRows = options.count(TableOptions.MAX_RECORDS, 0);
+    return new FileLayout(
+        schema, keys, buckets, mostRows == 0 ? Long.MAX_VALUE : mostRows, parts, options.zone());
+  }
+
+  /** Whether rows go to different files by their values. */
+  boolean routesRows() {
+    return !keyColumns.isEmpty() || buckets != null;
+  }
+
+  int[] storedColumns() {
+    return IntStream.range(0, schema.size())
+        .filter(column -> !keyColumns.contains(column))
+        .toArray();
+  }
+
+  StructType storedSchema() {
+    return new StructType(IntStream.of(storedColumns()).mapToObj(schema::field).toList());
+  }
+
+  private static List<Integer> places(List<String> names, StructType schema) {
+    List<Integer> places = new ArrayList<>();
+    for (String name : names) {
+      places.add(ColumnNames.indexOf(schema.names(), name));
+      if (places.contains(ColumnNames.ABSENT)) {
+        throw new QuernException(
+                ErrorCode.UNRESOLVED_COLUMN, "The rows to write have no column `" + name + "`")
+            .withHint(Suggestions.didYouMean(name, schema.names()));
+      }
+    }
+    return places;
+  }
+
+  private static void requireDistinct(List<String> names) {
+    Set<String> seen = new HashSet<>();
+    for (String name : names) {
+      if (!seen.add(name.toLowerCase(Locale.ROOT))) {
+        throw new QuernException(
+                ErrorCode.DUPLICATE_NAME, "The column `" + name + "` would be written twice")
+            .withHint("Give each column a name of its own.");
+      }
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package quern.formats.write;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import quern.execution.type.Binary;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.formats.layout.PartName;
+import quern.formats.layout.PartitionPath;
+import quern.formats.spi.FileOptions;
+import quern.rdd.Cancellation;
+import quern.rdd.fs.FolderWrite;
+import quern.rdd.fs.StagedFile;
+
+/** Writes files into a folder. Tasks write whole files, and the driver names and commits them. */
+record FolderOutput(
+    WriteSpec spec,
+    FileOptions options,
+    Encoding encoding,
+    FolderWrite folder,
+    Cancellation cancellation)
+    implements Output {
+  @Override
+  public boolean exists() {
+    return folder.holdsData();
+  }
+
+  @Override
+  public long write(StructType schema, Function<WriteStep, Iterator<Batch>> query) {
+    FileLayout layout = FileLayout.of(schema, spec, options, false);
+    FileMaker maker =
+        new FileMaker(folder.staging(), encoding.encoder(layout.storedSchema(), options), layout);
+    Replacement replacement = new Replacement(spec, options, layout, encoding, folder);
+    List<Written> written = new ArrayList<>();
+    query
+        .apply(new WriteStep(spec.path(), maker))
+        .forEachRemaining(batch -> written.addAll(Written.of(batch)));
+    if (written.isEmpty() && layout.keyColumns().isEmpty() && replacement.leavesNothing()) {
+      int bucket = layout.buckets() == null ? PartName.NO_BUCKET : 0;
+      written.add(
+          new Written(maker.emptyFile(), PartitionPath.NONE, bucket, 0, new Binary(new byte[0])));
+    }
+    List<StagedFile> added = named(written, maker, replacement.firstNumber());
+    List<String> removed = replacement.removed(added);
+    cancellation.check();
+    folder.commit(added, removed);
+    return written.stream().mapToLong(Written::rows).sum();
+  }
+
+  /**
+   * The numbers follow the order of the rows, so that reading the folder gives that order again.
+   */
+  private static List<StagedFile> named(List<Written> written, FileMaker maker, long firstNumber) {
+    FileLayout layout = maker.layout();
+    String bucketing =
+        layout.buckets() == null ? "" : PartName.bucketing(layout.buckets(), layout.schema());
+    List<StagedFile> files = new ArrayList<>();
+    for (Written file : written) {
+      String name =
+          PartName.of(
+              firstNumber + files.size(),
+              maker.staging().id(),
+              file.bucket(),
+              bucketing,
+              file.partition().empties());
+      files.add(
+          new StagedFile(
+              file.name(), file.partition().folders() + name + maker.encoder().ending()));
+    }
+    return files;
+  }
+
+  @Override
+  public void close() {
+    folder.close();
+  }
+}

@@ -1,0 +1,174 @@
+package quern.formats.write;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.formats.layout.ColumnNames;
+import quern.formats.layout.PartName;
+import quern.formats.layout.PartitionPath;
+import quern.formats.layout.PartitionValues;
+import quern.formats.layout.TableOptions;
+import quern.formats.spi.FileOptions;
+import quern.rdd.fs.FileListing;
+import quern.rdd.fs.FolderWrite;
+import quern.rdd.fs.StagedFile;
+
+/**
+ * Decides which files of a folder a write removes. Before the query runs, it refuses to overwrite
+ * what is plainly not one table's data, and to add files that would not fit those that stay.
+ */
+final class Replacement {
+  /** The names that Spark, Hadoop and Hive give, whatever the format. */
+  private static final Pattern PART = Pattern.compile("part-([mr]-)?\\d{5}.*|\\d{6}_\\d+.*");
+
+  /** Parquet's summaries describe the files beside them, so they go with those. */
+  private static final Set<String> SUMMARIES = Set.of("_metadata", "_common_metadata");
+
+  private final WriteSpec spec;
+  private final FileLayout layout;
+  private final PartitionValues values;
+  private final Set<String> all;
+  private final List<String> data;
+  private final boolean dynamic;
+
+  Replacement(
+      WriteSpec spec,
+      FileOptions options,
+      FileLayout layout,
+      Encoding encoding,
+      FolderWrite folder) {
+    this.spec = spec;
+    this.layout = layout;
+    this.values = new PartitionValues(layout.zone());
+    this.dynamic = isDynamic(options) && !layout.keyColumns().isEmpty();
+    if (spec.mode() == WriteSpec.Mode.OVERWRITE && folder.isVital()) {
+      throw refusal(spec, "it is or holds the working, home or temporary folder");
+    }
+    this.all = new TreeSet<>(folder.files());
+    this.data = all.stream().filter(path -> !FileListing.isHidden(nameOf(path))).toList();
+    for (String path : data) {
+      if (spec.mode() == WriteSpec.Mode.OVERWRITE && !isTableData(path, encoding)) {
+        throw refusal(spec, "it holds " + path + ", which is not a data file of this format");
+      }
+      if (!removesAll()) {
+        requireFit(path, encoding);
+      }
+    }
+  }
+
+  static QuernException refusal(WriteSpec spec, String reason) {
+    return new QuernException(
+            ErrorCode.PATH_ALREADY_EXISTS,
+            "Quern will not overwrite '" + spec.path() + "': " + reason)
+        .withHint("Write to a new folder, or clear this one yourself.");
+  }
+
+  boolean leavesNothing() {
+    return data.isEmpty() || removesAll();
+  }
+
+  /** The number of the first new file, which sorts after those that stay. */
+  long firstNumber() {
+    return removesAll()
+        ? 0
+        : data.stream().mapToLong(path -> PartName.numberAfter(nameOf(path))).max().orElse(0);
+  }
+
+  List<String> removed(List<StagedFile> added) {
+    if (spec.mode() != WriteSpec.Mode.OVERWRITE) {
+      return List.of();
+    }
+    Set<List<@Nullable Object>> rewritten = new HashSet<>();
+    added.forEach(file -> rewritten.add(dynamic ? partitionOf(file.target()) : List.of()));
+    List<String> removed = new ArrayList<>();
+    for (String path : data) {
+      if (dynamic ? rewritten.contains(partitionOf(path)) : hasFixedValues(path)) {
+        removed.add(path);
+        String checksum =
+            path.substring(0, path.length() - nameOf(path).length()) + "." + nameOf(path) + ".crc";
+        Stream.of(checksum).filter(all::contains).forEach(removed::add);
+      }
+    }
+    SUMMARIES.stream().filter(all::contains).forEach(removed::add);
+    return removed;
+  }
+
+  private boolean removesAll() {
+    return spec.mode() == WriteSpec.Mode.OVERWRITE && !dynamic && spec.fixedPartitions().isEmpty();
+  }
+
+  private boolean hasFixedValues(String path) {
+    for (Map.Entry<String, Literal> fixed : spec.fixedPartitions().entrySet()) {
+      Object value =
+          partitionOf(path).get(ColumnNames.indexOf(spec.partitionColumns(), fixed.getKey()));
+      if (!Objects.equals(value, fixed.getValue().value())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** By value, since {@code month=01} and {@code month=1} are one partition of an INT. */
+  private List<@Nullable Object> partitionOf(String path) {
+    List<@Nullable Object> partition = new ArrayList<>();
+    for (PartitionPath.Key key : PartitionPath.keysOf(path)) {
+      Object value =
+          values.value(
+              key.value(), layout.schema().field(layout.keyColumns().get(partition.size())).type());
+      // Text that is not of the type equals no value, and not NULL either.
+      partition.add(value == null && key.value() != null ? key : value);
+    }
+    return partition;
+  }
+
+  private static boolean isTableData(String path, Encoding encoding) {
+    List<String> names = List.of(path.split("/"));
+    return names.subList(0, names.size() - 1).stream().allMatch(PartitionPath::isKey)
+        && (encoding.isOwn(path) || PART.matcher(nameOf(path)).matches());
+  }
+
+  private void requireFit(String path, Encoding encoding) {
+    List<String> keys = PartitionPath.keysOf(path).stream().map(PartitionPath.Key::name).toList();
+    List<String> wanted = spec.partitionColumns();
+    boolean alike =
+        keys.size() == wanted.size()
+            && IntStream.range(0, keys.size())
+                .allMatch(i -> keys.get(i).equalsIgnoreCase(wanted.get(i)));
+    if (!alike) {
+      throw misfit(path, "is partitioned by " + keys + " and not by " + wanted);
+    }
+    if (encoding.isOther(path)) {
+      throw misfit(path, "is of another format");
+    }
+  }
+
+  private QuernException misfit(String path, String reason) {
+    return new QuernException(
+            ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+            "Cannot add files to '" + spec.path() + "', whose file " + path + " " + reason)
+        .withHint("Write in the same way as before, or to a new folder.");
+  }
+
+  private static boolean isDynamic(FileOptions options) {
+    String mode = options.text(TableOptions.OVERWRITE_MODE);
+    if (mode != null && !mode.equalsIgnoreCase("static") && !mode.equalsIgnoreCase("dynamic")) {
+      throw options.invalid(TableOptions.OVERWRITE_MODE, "Give static or dynamic.");
+    }
+    return "dynamic".equalsIgnoreCase(mode);
+  }
+
+  private static String nameOf(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+}

@@ -1,0 +1,58 @@
+package quern.formats.write;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.execution.Operator;
+import quern.execution.vector.Batch;
+import quern.rdd.CloseableIterator;
+
+/** The task of a {@link WriteStep}. It gives one batch, when all of its files are complete. */
+final class WriteOperator extends Operator {
+  private final CloseableIterator<Batch> input;
+  private final FileMaker maker;
+  private boolean done;
+
+  WriteOperator(CloseableIterator<Batch> input, FileMaker maker, ExecContext context) {
+    super(context);
+    this.input = input;
+    this.maker = maker;
+  }
+
+  @Override
+  protected @Nullable Batch produce() {
+    if (done) {
+      return null;
+    }
+    done = true;
+    List<Written> files = new ArrayList<>();
+    // The rest of the task's share is for the operators below, and for sorting.
+    long memoryBytes = context.task().memory().fairShare() / 4;
+    if (maker.layout().routesRows()) {
+      try (RoutedFiles routed = new RoutedFiles(maker, memoryBytes, context, files::add)) {
+        routed.write(input);
+      }
+    } else {
+      writeInOrder(memoryBytes, files);
+    }
+    return Written.toBatch(files, context.allocator());
+  }
+
+  private void writeInOrder(long memoryBytes, List<Written> files) {
+    try (RollingFile file =
+        new RollingFile(maker, RollingFile.Destination.TOP, memoryBytes, context, files::add)) {
+      while (input.hasNext()) {
+        try (Batch batch = input.next()) {
+          file.write(batch);
+        }
+      }
+      file.finish();
+    }
+  }
+
+  @Override
+  protected void release() {
+    input.close();
+  }
+}
