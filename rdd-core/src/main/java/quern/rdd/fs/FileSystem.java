@@ -3,6 +3,7 @@ package quern.rdd.fs;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
 
@@ -70,10 +71,16 @@ public interface FileSystem extends Serializable {
 
   /**
    * Takes the lock that a file at {@code path} stands for, making its folder if needed, or gives
-   * null if somebody has it. A lock ends with its process. A store without locks grants them all.
+   * null if somebody has it. A lock ends with its process, or soon after. A store without locks
+   * grants them all.
    */
   default @Nullable FileLock tryLock(String path) {
     return FileLock.NONE;
+  }
+
+  /** Makes changes that do not depend on each other; side by side, where each is a long wait. */
+  default <T> void forEach(List<T> items, Consumer<T> change) {
+    items.forEach(change);
   }
 
   /** Deletes a file, or a folder with all that is in it. Only for what Quern alone writes to. */

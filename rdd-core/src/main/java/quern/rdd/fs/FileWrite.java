@@ -52,6 +52,7 @@ public final class FileWrite implements AutoCloseable {
 
   /** Puts a finished file of the staging area in the file's place. */
   public void commit(String name) {
+    work.requireLock();
     system.move(staging().status(name).path(), path);
     system.sync(folderOf(path));
   }

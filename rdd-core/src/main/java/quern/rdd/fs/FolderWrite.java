@@ -103,6 +103,7 @@ public final class FolderWrite implements AutoCloseable {
     prepare(journal);
     String name = staging().write(journal.bytes());
     system.sync(staging().folder());
+    work.requireLock();
     // Where there are no locks, another writer may be committing.
     Journal.complete(system, folder);
     system.move(staging().pathOf(name), folder + "/" + Journal.NAME);

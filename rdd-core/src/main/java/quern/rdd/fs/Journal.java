@@ -32,11 +32,11 @@ record Journal(List<String> removed, List<StagedFile> added) {
 
   /** Returns when no commit to {@code folder} is under way, completing one whose writer died. */
   static void settle(FileSystem system, String folder, Cancellation cancellation) {
-    while (system.status(folder + "/" + NAME) != null) {
+    for (int tries = 0; system.status(folder + "/" + NAME) != null; tries++) {
       String place = system.resolve(folder);
       try (WorkFolder work = WorkFolder.tryEnter(system, place + "/" + WORK_FOLDER)) {
         if (work == null) {
-          WorkFolder.pause(cancellation);
+          WorkFolder.pause(tries, cancellation);
         } else {
           complete(system, place);
         }
@@ -94,10 +94,10 @@ record Journal(List<String> removed, List<StagedFile> added) {
   void apply(FileSystem system, String folder) {
     system.sync(folder);
     system.delete(folder + "/" + STAMP);
-    removed.forEach(path -> system.delete(folder + "/" + path));
-    for (StagedFile file : added) {
-      system.move(folder + "/" + WORK_FOLDER + "/" + file.name(), folder + "/" + file.target());
-    }
+    system.forEach(removed, path -> system.delete(folder + "/" + path));
+    String work = folder + "/" + WORK_FOLDER;
+    system.forEach(
+        added, file -> system.move(work + "/" + file.name(), folder + "/" + file.target()));
     for (String below : folders()) {
       system.delete(folder + "/" + below);
       if (system.status(folder + "/" + below) != null) {

@@ -15,6 +15,7 @@ import quern.rdd.Cancellation;
 final class WorkFolder implements AutoCloseable {
   private static final String LOCK = "lock";
   private static final long WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+  private static final int LONGEST_WAIT_FACTOR = 100;
 
   /** Where there are no locks, only its age tells that a file's writer has died. */
   private static final Duration ABANDONED = Duration.ofDays(7);
@@ -38,23 +39,34 @@ final class WorkFolder implements AutoCloseable {
   /** Waits for the writer before. */
   static WorkFolder enter(FileSystem system, String path, Cancellation cancellation) {
     WorkFolder entered = tryEnter(system, path);
-    while (entered == null) {
-      pause(cancellation);
+    for (int tries = 0; entered == null; tries++) {
+      pause(tries, cancellation);
       entered = tryEnter(system, path);
     }
     return entered;
   }
 
-  static void pause(Cancellation cancellation) {
+  /** Waits longer with each try, since a store may charge for them. */
+  static void pause(int tries, Cancellation cancellation) {
     cancellation.check();
     if (Thread.currentThread().isInterrupted()) {
       throw new QuernException(ErrorCode.CANCELLED, "The wait for another writer was interrupted");
     }
-    LockSupport.parkNanos(WAIT_NANOS);
+    LockSupport.parkNanos(WAIT_NANOS * Math.min(tries + 1, LONGEST_WAIT_FACTOR));
   }
 
   StagingArea staging() {
     return staging;
+  }
+
+  /** Fails if another writer may have come in since this one began. */
+  void requireLock() {
+    if (!lock.isHeld()) {
+      throw new QuernException(
+              ErrorCode.FILE_CHANGED,
+              "The lock on " + staging.folder() + " ran out, so nothing was written")
+          .withHint("Run the statement again.");
+    }
   }
 
   /** The names of the files that are there. */
@@ -65,11 +77,12 @@ final class WorkFolder implements AutoCloseable {
   /** Deletes this write's staged files, and those that dead writers left. */
   void clear() {
     long longAgo = System.currentTimeMillis() - ABANDONED.toMillis();
-    for (FileStatus file : entries()) {
+    List<FileStatus> files = entries();
+    // Asked after the listing, so that none of these files can be a later writer's.
+    boolean alone = !lock.equals(FileLock.NONE) && lock.isHeld();
+    for (FileStatus file : files) {
       boolean unused =
-          !lock.equals(FileLock.NONE)
-              || file.name().startsWith(staging.id())
-              || file.modifiedMillis() < longAgo;
+          alone || file.name().startsWith(staging.id()) || file.modifiedMillis() < longAgo;
       if (unused && !file.name().equals(LOCK)) {
         system.delete(file.path());
       }
