@@ -7,6 +7,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
 import quern.error.Suggestions;
+import quern.formats.csv.CsvFormat;
+import quern.formats.json.JsonFormat;
+import quern.formats.lines.LinesFormat;
 import quern.formats.parquet.ParquetFormat;
 import quern.formats.spi.FileFormat;
 
@@ -59,7 +62,9 @@ enum FormatKind {
   FileFormat load() {
     return switch (this) {
       case PARQUET -> new ParquetFormat();
-      default -> throw QuernException.unsupported("The file format '" + label() + "'");
+      case CSV, TSV -> new CsvFormat();
+      case JSON -> new JsonFormat();
+      case TEXT -> new LinesFormat();
     };
   }
 }

@@ -19,7 +19,7 @@ import quern.execution.function.time.Zone;
 import quern.execution.type.DataType;
 
 /** Reads and writes single values as CAST does, but times by the options' patterns and zone. */
-final class FieldText {
+public final class FieldText {
   private final TextOptions options;
   private final ZoneId zoneId;
   private final Zone zone;
@@ -28,7 +28,7 @@ final class FieldText {
   private final Map<DataType, TimePattern> patterns = new HashMap<>();
 
   /** An instance either reads or writes. */
-  FieldText(TextOptions options, QuerySettings settings) {
+  public FieldText(TextOptions options, QuerySettings settings) {
     String zoneName = options.get("timeZone");
     ZoneId chosen = zoneName == null ? settings.zone() : Zone.parse(zoneName);
     if (chosen == null) {
@@ -42,8 +42,17 @@ final class FieldText {
     this.writer = new ValueText(chosen);
   }
 
+  public Zone zone() {
+    return zone;
+  }
+
+  /** Whether an option says how values of the type are spelled. */
+  public boolean hasPattern(DataType type) {
+    return Coercion.isDatetime(type) && options.has(optionFor(type));
+  }
+
   /** Null if the text is no value of the type. */
-  @Nullable Object parse(String text, DataType type) {
+  public @Nullable Object parse(String text, DataType type) {
     String format = Coercion.isDatetime(type) ? options.get(optionFor(type)) : null;
     if (format == null) {
       return reader.parse(text, type);
@@ -53,7 +62,7 @@ final class FieldText {
     return time != null && type == DATE ? (Object) Timestamps.date(time) : time;
   }
 
-  String format(Object value, DataType type) {
+  public String format(Object value, DataType type) {
     if (!Coercion.isDatetime(type)) {
       return writer.format(value, type);
     }
@@ -66,7 +75,8 @@ final class FieldText {
         type == TIMESTAMP ? zoneId : ZoneOffset.UTC);
   }
 
-  private static String optionFor(DataType type) {
+  /** The option that gives the pattern of a DATE or either timestamp. */
+  public static String optionFor(DataType type) {
     return type == DATE
         ? "dateFormat"
         : type == TIMESTAMP_NTZ ? "timestampNTZFormat" : "timestampFormat";

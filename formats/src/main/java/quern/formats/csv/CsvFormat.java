@@ -1,0 +1,169 @@
+package quern.formats.csv;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.function.Coercion;
+import quern.execution.function.json.TextOptions;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.formats.text.FileLayout;
+import quern.formats.text.FoundColumn;
+import quern.formats.text.ReadOptions;
+import quern.formats.text.RowSyntax;
+import quern.formats.text.Survey;
+import quern.formats.text.TextFile;
+import quern.formats.text.TextFormat;
+import quern.formats.text.Window;
+import quern.formats.text.value.Inference;
+import quern.formats.text.value.Spelling;
+import quern.formats.text.value.TextColumn;
+import quern.formats.text.value.ValueProfile;
+
+/** CSV, and TSV, which differs only in its usual separator. */
+public final class CsvFormat extends TextFormat {
+  private static final List<String> OPTIONS =
+      List.of(
+          "header",
+          "inferSchema",
+          "sep",
+          "delimiter",
+          "quote",
+          "escape",
+          "multiLine",
+          "nullValue",
+          "comment",
+          "emptyValue",
+          "nanValue",
+          "positiveInf",
+          "negativeInf",
+          "ignoreLeadingWhiteSpace",
+          "ignoreTrailingWhiteSpace",
+          ReadOptions.CORRUPT_COLUMN_OPTION,
+          "enforceSchema",
+          "samplingRatio",
+          "preferDate",
+          "unescapedQuoteHandling",
+          "locale",
+          "skipRows",
+          "quoteAll",
+          "escapeQuotes");
+
+  public CsvFormat() {
+    super(OPTIONS);
+  }
+
+  @Override
+  protected FileLayout sniff(
+      String format,
+      TextFile file,
+      ReadOptions options,
+      Window window,
+      int start,
+      ExecContext context) {
+    return new CsvSniffer(file, options, window, context).sniff(start, usualSeparator(format));
+  }
+
+  @Override
+  protected boolean canHold(DataType type) {
+    return !Coercion.isNested(type) && type != Primitive.BINARY;
+  }
+
+  @Override
+  protected RowSyntax rowSyntax(String format, StructType schema, TextOptions options) {
+    return new CsvSyntax(schema, Dialect.of(options, usualSeparator(format)), options);
+  }
+
+  @Override
+  protected List<FoundColumn> infer(
+      List<Survey> files, ReadOptions options, Consumer<String> warnings) {
+    List<CsvLayout> layouts = files.stream().map(file -> (CsvLayout) file.layout()).toList();
+    requireHeadersAlike(layouts.stream().filter(layout -> !layout.names().isEmpty()).toList());
+    List<String> names = new ArrayList<>();
+    Map<String, ValueProfile> profiles = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (CsvLayout layout : layouts) {
+      layout.names().stream()
+          .filter(name -> profiles.putIfAbsent(name, new ValueProfile()) == null)
+          .forEach(names::add);
+    }
+    if (!CsvLayout.infersTypes(options)) {
+      return names.stream()
+          .map(name -> FoundColumn.of(new Field(name, Primitive.STRING), Spelling.PLAIN))
+          .toList();
+    }
+    for (Survey file : files) {
+      file.findings()
+          .shape()
+          .fields()
+          .forEach((name, shape) -> requireNonNull(profiles.get(name)).merge(shape.values()));
+    }
+    Inference rules =
+        new Inference(
+            true,
+            false,
+            options.given().isOn("preferDate", true),
+            decimalComma(layouts, profiles.values(), options));
+    long rows = files.stream().mapToLong(file -> file.findings().rows()).sum();
+    List<FoundColumn> columns = new ArrayList<>();
+    for (String name : names) {
+      ValueProfile profile = requireNonNull(profiles.get(name));
+      // A separator at the end of every line leaves a column with neither a name nor values.
+      if (!(CsvLayout.detects(options)
+          && profile.isEmpty()
+          && layouts.stream().anyMatch(layout -> layout.unnamed().contains(name)))) {
+        TextColumn column = profile.column(name, rules, warnings);
+        columns.add(new FoundColumn(column, profile.statistics(column, rows)));
+      }
+    }
+    return columns;
+  }
+
+  /** What the option says, or else the columns that leave no doubt. */
+  private static @Nullable Boolean decimalComma(
+      List<CsvLayout> layouts, Collection<ValueProfile> profiles, ReadOptions options) {
+    if (options.given().has("locale")) {
+      return Spelling.of(options.given()).decimalComma();
+    }
+    boolean comma = profiles.stream().anyMatch(profile -> profile.proves(true));
+    boolean point = profiles.stream().anyMatch(profile -> profile.proves(false));
+    boolean possible =
+        layouts.stream()
+            .allMatch(
+                layout ->
+                    layout.names().isEmpty()
+                        || CsvLayout.allowsDecimalCommas(layout.dialect(), options));
+    return possible && comma != point ? comma : null;
+  }
+
+  private static void requireHeadersAlike(List<CsvLayout> layouts) {
+    Map<Boolean, String> examples = new HashMap<>();
+    layouts.forEach(
+        layout -> examples.putIfAbsent(layout.hasHeader(), layout.file().status().path()));
+    if (examples.size() > 1) {
+      throw new QuernException(
+              ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+              "The file "
+                  + examples.get(true)
+                  + " seems to have a header, and "
+                  + examples.get(false)
+                  + " none")
+          .withHint("Set the options `header` and `inferSchema`, or read the files one by one.");
+    }
+  }
+
+  private static String usualSeparator(String format) {
+    return format.equals("tsv") ? "\t" : ",";
+  }
+}

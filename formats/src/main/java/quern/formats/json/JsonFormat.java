@@ -1,0 +1,102 @@
+package quern.formats.json;
+
+import java.util.List;
+import java.util.function.Consumer;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.function.Coercion;
+import quern.execution.function.json.TextOptions;
+import quern.execution.type.DataType;
+import quern.execution.type.MapType;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.formats.text.FileLayout;
+import quern.formats.text.FoundColumn;
+import quern.formats.text.ReadOptions;
+import quern.formats.text.RowSyntax;
+import quern.formats.text.Shape;
+import quern.formats.text.Survey;
+import quern.formats.text.TextFile;
+import quern.formats.text.TextFormat;
+import quern.formats.text.Window;
+import quern.formats.text.value.Spelling;
+
+/**
+ * JSON: a record a line, records over several lines, or an array of records. It writes a record a
+ * line.
+ */
+public final class JsonFormat extends TextFormat {
+  private static final List<String> OPTIONS =
+      List.of(
+          "multiLine",
+          ReadOptions.CORRUPT_COLUMN_OPTION,
+          "primitivesAsString",
+          "prefersDecimal",
+          "dropFieldIfAllNull",
+          "inferTimestamp",
+          "samplingRatio",
+          "locale",
+          "ignoreNullFields",
+          "allowComments",
+          "allowSingleQuotes",
+          "allowUnquotedFieldNames",
+          "allowNumericLeadingZeros",
+          "allowNonNumericNumbers",
+          "allowBackslashEscapingAnyCharacter",
+          "allowUnquotedControlChars");
+
+  public JsonFormat() {
+    super(OPTIONS);
+  }
+
+  @Override
+  protected FileLayout sniff(
+      String format,
+      TextFile file,
+      ReadOptions options,
+      Window window,
+      int start,
+      ExecContext context) {
+    if (!ReadOptions.unusualLineEnd(options.given()).isEmpty()) {
+      throw options.given().invalid("lineSep", "\\n, \\r\\n or \\r for reading");
+    }
+    return JsonLayout.sniff(file, options, window, start, context);
+  }
+
+  @Override
+  protected List<FoundColumn> infer(
+      List<Survey> files, ReadOptions options, Consumer<String> warnings) {
+    Shape table = Shape.ofTable();
+    files.forEach(file -> table.merge(file.findings().shape()));
+    if (table.mapValues() != null) {
+      throw new QuernException(
+              ErrorCode.LIMIT_EXCEEDED,
+              "The records of "
+                  + files.get(0).layout().file().status().path()
+                  + " have more than "
+                  + Shape.MOST_COLUMNS
+                  + " different keys")
+          .withHint("Declare the columns that you need.");
+    }
+    return new JsonTypes(options.given(), warnings)
+        .fields(table, "").stream().map(field -> FoundColumn.of(field, Spelling.PLAIN)).toList();
+  }
+
+  /** A key is text, and so must read as one. */
+  @Override
+  protected boolean canHold(DataType type) {
+    return !(type instanceof MapType map
+            && (Coercion.isNested(map.key()) || map.key() == Primitive.BINARY))
+        && type.childTypes().stream().allMatch(this::canHold);
+  }
+
+  @Override
+  protected RowSyntax rowSyntax(String format, StructType schema, TextOptions options) {
+    boolean skipsNulls = options.isOn("ignoreNullFields", true);
+    return (out, fields) -> {
+      JsonWriter record = new JsonWriter(schema, skipsNulls, fields, out);
+      return (batch, row) -> record.object(batch::column, row);
+    };
+  }
+}

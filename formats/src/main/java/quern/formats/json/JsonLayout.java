@@ -1,0 +1,82 @@
+package quern.formats.json;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.formats.text.FileLayout;
+import quern.formats.text.ReadOptions;
+import quern.formats.text.Records;
+import quern.formats.text.TextFile;
+import quern.formats.text.Window;
+import quern.formats.text.value.TextColumn;
+
+/** How the records of one JSON file are set one after another. */
+record JsonLayout(
+    TextFile file, ReadOptions options, Syntax syntax, Framing framing, long firstRecord)
+    implements FileLayout {
+  /** What lies between records. */
+  enum Framing {
+    /** A line end, and a record holds none. A malformed line harms no other. */
+    LINES,
+    /** Any white space. */
+    SEQUENCE,
+    /** A comma: they are the elements of an array, or of one array after another. */
+    ARRAY
+  }
+
+  /** Goes by the first record. */
+  static JsonLayout sniff(
+      TextFile file, ReadOptions options, Window window, int start, ExecContext context) {
+    Syntax syntax = Syntax.of(options.given());
+    try (Tape tape = new Tape(context.allocator())) {
+      Tokenizer tokenizer = new Tokenizer(syntax, false, window, tape);
+      Framing framing = framing(tokenizer, window, start);
+      for (; framing == null; framing = framing(tokenizer, window, start)) {
+        tape.truncate(0);
+        window.dropCopies();
+        window.advance(0);
+      }
+      if (framing == Framing.LINES && options.given().isOn("multiLine", false)) {
+        framing = Framing.SEQUENCE;
+      }
+      return new JsonLayout(file, options, syntax, framing, start);
+    }
+  }
+
+  /** Null if the window is too short to tell. */
+  private static @Nullable Framing framing(Tokenizer tokenizer, Window window, int start) {
+    int first = start;
+    try {
+      first = tokenizer.skip(start);
+      if (tokenizer.at(first) == '[') {
+        return Framing.ARRAY;
+      }
+      int end = tokenizer.record(first);
+      int nextLine = window.nextLine(first);
+      return nextLine >= 0 && nextLine < end ? Framing.SEQUENCE : Framing.LINES;
+    } catch (SyntaxFault fault) {
+      if (fault.mayBeCut(window)) {
+        return null;
+      }
+      boolean indented =
+          tokenizer.at(first) == '{'
+              && (tokenizer.at(first + 1) == '\n' || tokenizer.at(first + 1) == '\r');
+      return indented ? Framing.SEQUENCE : Framing.LINES;
+    }
+  }
+
+  @Override
+  public boolean linesAreRecords() {
+    return framing == Framing.LINES;
+  }
+
+  @Override
+  public boolean infersTypes() {
+    return options.declared() == null;
+  }
+
+  @Override
+  public Records records(Window window, List<TextColumn> columns, ExecContext context) {
+    return new JsonRecords(this, window, columns, context);
+  }
+}

@@ -1,0 +1,253 @@
+package quern.formats.json;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.execution.ExecContext;
+import quern.execution.function.Coercion;
+import quern.execution.type.DataType;
+import quern.execution.vector.Vector;
+import quern.formats.json.JsonLayout.Framing;
+import quern.formats.text.BadText;
+import quern.formats.text.Records;
+import quern.formats.text.Shape;
+import quern.formats.text.Window;
+import quern.formats.text.value.Cells;
+import quern.formats.text.value.Classifier;
+import quern.formats.text.value.ColumnParser;
+import quern.formats.text.value.TextColumn;
+import quern.formats.text.value.Words;
+
+/** Blocks of JSON records, as a tape. */
+final class JsonRecords extends Records {
+  /** What may come next between the records. */
+  private enum State {
+    OUTSIDE,
+    FIRST_ELEMENT,
+    ELEMENT,
+    AFTER_ELEMENT
+  }
+
+  private final JsonLayout layout;
+  private final Tape tape;
+  private final Tokenizer tokenizer;
+
+  /** Each row's object. They never decrease, so that a node's row can be searched for. */
+  private final int[] firstNodes;
+
+  private final int[] roots;
+
+  /** The state at a cut between pieces. */
+  private final State atCut;
+
+  private final Fields byName;
+  private final List<NodeReader> readers;
+  private @Nullable Observer observer;
+  private boolean distributed;
+  private State state;
+
+  /** On a line with several records, those after the first are not where a reader could start. */
+  private boolean midLine;
+
+  JsonRecords(JsonLayout layout, Window window, List<TextColumn> columns, ExecContext context) {
+    super(layout, 1, window, context);
+    this.layout = layout;
+    tape = new Tape(context.allocator());
+    tokenizer = new Tokenizer(layout.syntax(), layout.linesAreRecords(), window, tape);
+    firstNodes = new int[capacity];
+    roots = new int[capacity];
+    atCut = layout.framing() == Framing.ARRAY ? State.ELEMENT : State.OUTSIDE;
+    state = window.offset(0) == layout.firstRecord() ? State.OUTSIDE : atCut;
+    boolean ignoresCase = !layout.infersTypes();
+    byName = new Fields(columns.stream().map(TextColumn::name).toList(), ignoresCase, window, tape);
+    readers =
+        columns.stream()
+            .map(
+                column ->
+                    new NodeReader(
+                        column.name(),
+                        column.type(),
+                        new NodeReader.Source(
+                            window,
+                            tape,
+                            column.spelling(),
+                            fields,
+                            ignoresCase,
+                            context.allocator(),
+                            this::rejectValue)))
+            .toList();
+  }
+
+  @Override
+  protected void startBlock() {
+    tape.truncate(0);
+    distributed = false;
+  }
+
+  @Override
+  protected void restart() {
+    state = atCut;
+  }
+
+  @Override
+  protected boolean isBoundary(int at) {
+    return state == atCut && !midLine;
+  }
+
+  @Override
+  protected int nextCandidate(int from) {
+    if (layout.linesAreRecords()) {
+      return window.nextLine(from);
+    }
+    long braces = Words.repeat('{');
+    for (int at = from + 1; at < window.limit(); at++) {
+      at = Words.find(window.data(), at, braces, Words.repeat('\n'), 0);
+      if (tokenizer.at(at) == '{') {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  @Override
+  protected int parse(int start) {
+    int nodes = tape.size();
+    try {
+      return layout.linesAreRecords() ? parseLine(start) : parseFreely(start);
+    } catch (SyntaxFault fault) {
+      tape.truncate(nodes);
+      if (fault.mayBeCut(window)) {
+        return INCOMPLETE;
+      }
+      window.requireUtf8(start, Math.min(fault.position(), window.limit()));
+      if (layout.linesAreRecords()) {
+        return rejectLine(start, fault);
+      }
+      // Without lines to go by, nothing tells where the next record starts.
+      throw new BadText(
+          ErrorCode.MALFORMED_RECORD,
+          window.offset(fault.position()),
+          null,
+          fault.problem(),
+          fault.hint());
+    }
+  }
+
+  private int parseLine(int start) {
+    int first = tokenizer.skip(start);
+    int root = tape.size();
+    boolean blank = isLineEnd(first);
+    int end = blank ? first : tokenizer.record(first);
+    int after = tokenizer.skip(end);
+    boolean another = tokenizer.at(after) == '{';
+    if (!another && !isLineEnd(after)) {
+      throw tokenizer.unexpected(after, "the end of the line");
+    }
+    int next = another ? after : window.nextLine(after);
+    if (next != INCOMPLETE && !blank) {
+      addRecord(root, root, first, end);
+    }
+    midLine = next == INCOMPLETE ? midLine : another;
+    return next;
+  }
+
+  private boolean isLineEnd(int at) {
+    return tokenizer.at(at) == '\n' || tokenizer.at(at) == '\r';
+  }
+
+  private int rejectLine(int start, SyntaxFault fault) {
+    int next = window.nextLine(fault.position());
+    if (next != INCOMPLETE) {
+      midLine = false;
+      addRecord(Tape.ABSENT, tape.size(), start, Cells.trimEnd(window.data(), start + 1, next));
+      reject(rows() - 1, fault.position(), null, fault.problem(), fault.hint());
+    }
+    return next;
+  }
+
+  /** Takes a record, a bracket or a comma, and the white space after it. */
+  private int parseFreely(int start) {
+    int first = tokenizer.skip(start);
+    int mark = tokenizer.at(first);
+    int root = tape.size();
+    int end = first + 1;
+    State following;
+    if (state == State.OUTSIDE && first >= window.limit()) {
+      return window.isLast() ? first : INCOMPLETE;
+    } else if (state == State.OUTSIDE && mark == '[') {
+      following = State.FIRST_ELEMENT;
+    } else if (mark == ']' && (state == State.FIRST_ELEMENT || state == State.AFTER_ELEMENT)) {
+      following = State.OUTSIDE;
+    } else if (state == State.AFTER_ELEMENT && mark == ',') {
+      following = State.ELEMENT;
+    } else if (state == State.AFTER_ELEMENT) {
+      throw tokenizer.unexpected(first, "',' or ']'");
+    } else {
+      end = tokenizer.record(first);
+      following = state == State.OUTSIDE ? state : State.AFTER_ELEMENT;
+    }
+    int next = tokenizer.skip(end);
+    if (next >= window.limit() && (following != State.OUTSIDE || !window.isLast())) {
+      throw tokenizer.unexpected(next, "the rest of the array");
+    }
+    if (tape.size() > root) {
+      addRecord(root, root, first, end);
+    }
+    state = following;
+    return next;
+  }
+
+  private void addRecord(int root, int firstNode, int start, int end) {
+    roots[rows()] = root;
+    firstNodes[rows()] = firstNode;
+    addRow(start, end);
+  }
+
+  @Override
+  protected void observe(Shape table) {
+    if (observer == null) {
+      observer =
+          new Observer(
+              table,
+              new Observer.Source(
+                  window,
+                  tape,
+                  new Classifier(fields, false),
+                  layout.options().given().isOn("inferTimestamp", false)));
+    }
+    for (int row = 0; row < rows(); row++) {
+      observer.add(roots[row]);
+    }
+  }
+
+  @Override
+  protected Vector read(int column) {
+    if (!distributed) {
+      byName.distribute(roots, rows());
+      distributed = true;
+    }
+    return readers.get(column).read(byName.nodes(column), rows());
+  }
+
+  private void rejectValue(int node, String path, DataType type) {
+    int row = Arrays.binarySearch(firstNodes, 0, rows(), node);
+    row = row < 0 ? -row - 2 : row;
+    while (row + 1 < rows() && firstNodes[row + 1] <= node) {
+      row++;
+    }
+    String value = Cells.show(window.data(), tape.start(node), tape.end(node));
+    reject(
+        row,
+        tape.start(node),
+        null,
+        value + " in `" + path + "` is not a valid " + type,
+        Coercion.isDatetime(type) ? ColumnParser.remedy(type) : "");
+  }
+
+  @Override
+  public void close() {
+    tape.close();
+    super.close();
+  }
+}

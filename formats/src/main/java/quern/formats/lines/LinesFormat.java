@@ -1,0 +1,84 @@
+package quern.formats.lines;
+
+import java.util.List;
+import java.util.function.Consumer;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.function.json.TextOptions;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.execution.vector.Vector;
+import quern.formats.text.FileLayout;
+import quern.formats.text.FoundColumn;
+import quern.formats.text.ReadOptions;
+import quern.formats.text.RowSyntax;
+import quern.formats.text.Survey;
+import quern.formats.text.TextFile;
+import quern.formats.text.TextFormat;
+import quern.formats.text.Window;
+import quern.formats.text.value.Spelling;
+
+/**
+ * The format {@code text}: one column, {@code value}, and a row for each line or each whole file.
+ */
+public final class LinesFormat extends TextFormat {
+  private static final String WHOLE_TEXT = "wholeText";
+
+  public LinesFormat() {
+    super(List.of(WHOLE_TEXT));
+  }
+
+  @Override
+  protected FileLayout sniff(
+      String format,
+      TextFile file,
+      ReadOptions options,
+      Window window,
+      int start,
+      ExecContext context) {
+    if (options.declared() != null) {
+      requireOneColumn(options.declared());
+    }
+    return new LinesLayout(
+        file,
+        options,
+        start,
+        options.given().isOn(WHOLE_TEXT, false),
+        ReadOptions.unusualLineEnd(options.given()));
+  }
+
+  @Override
+  protected List<FoundColumn> infer(
+      List<Survey> files, ReadOptions options, Consumer<String> warnings) {
+    return List.of(FoundColumn.of(new Field("value", Primitive.STRING), Spelling.PLAIN));
+  }
+
+  @Override
+  protected boolean canHold(DataType type) {
+    return type == Primitive.STRING;
+  }
+
+  @Override
+  protected RowSyntax rowSyntax(String format, StructType schema, TextOptions options) {
+    requireOneColumn(schema);
+    return (out, fields) ->
+        (batch, row) -> {
+          Vector lines = batch.column(0);
+          if (!lines.isNull(row)) {
+            out.add(lines.data(), lines.start(row), lines.end(row));
+          }
+        };
+  }
+
+  private static void requireOneColumn(StructType schema) {
+    if (schema.size() != 1) {
+      throw new QuernException(
+              ErrorCode.NUM_COLUMNS_MISMATCH,
+              "The format `text` has one column, not " + schema.size())
+          .withHint("Join the columns with `concat_ws`, or use CSV.");
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package quern.formats.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.formats.text.value.TextColumn;
+
+/** What a pass over some consecutive records found. */
+public final class Findings {
+
+  private final Shape shape = Shape.ofTable();
+
+  /** Where the pass stopped. */
+  private long end;
+
+  private long rows;
+  private long malformedRows;
+  private long emptyRows;
+  private boolean endsInTotal;
+  private @Nullable BadText firstMalformed;
+
+  /** What ended the pass early. */
+  private @Nullable BadText failure;
+
+  /** Reads a piece, or with {@code sampled} only its start, from which its rows are estimated. */
+  static Findings of(Piece piece, boolean sampled, ExecContext context) {
+    Findings findings = new Findings();
+    ReadOptions options = piece.layout().options();
+    // Only converting a declared column shows which of its rows are malformed.
+    List<TextColumn> checked =
+        options.declared() != null && options.mode() != Mode.FAILFAST
+            ? options.declaredColumns()
+            : List.of();
+    try (Records records = piece.open(checked, context)) {
+      findings.read(records, piece.layout(), checked, sampled);
+      if (sampled && findings.end > piece.start()) {
+        findings.rows =
+            Math.max(
+                findings.rows,
+                findings.rows * piece.estimatedBytes() / (findings.end - piece.start()));
+      }
+    } catch (BadText e) {
+      findings.failure = e;
+    }
+    return findings;
+  }
+
+  private void read(Records records, FileLayout layout, List<TextColumn> checked, boolean sampled) {
+    int mostRows = TextScan.mostRows(checked);
+    while (!(sampled && rows > 0) && records.nextBlock(mostRows)) {
+      if (layout.infersTypes()) {
+        records.observe(shape);
+      }
+      IntStream.range(0, checked.size()).forEach(column -> records.read(column).close());
+      malformedRows += records.malformed().cardinality();
+      rows +=
+          records.rows()
+              - (layout.options().mode() == Mode.DROPMALFORMED
+                  ? records.malformed().cardinality()
+                  : 0);
+    }
+    end = records.offset();
+    emptyRows = records.emptyRows();
+    endsInTotal = records.endsInTotal();
+    firstMalformed = records.firstFault();
+  }
+
+  /**
+   * Adds the findings of the records that come next in the file, or throws what ended their pass.
+   */
+  void append(Findings next, TextFile file) {
+    if (next.failure != null) {
+      throw next.failure.in(file);
+    }
+    shape.merge(next.shape);
+    end = next.end;
+    rows += next.rows;
+    malformedRows += next.malformedRows;
+    emptyRows += next.emptyRows;
+    endsInTotal = next.rows > 0 ? next.endsInTotal : endsInTotal;
+    firstMalformed = firstMalformed == null ? next.firstMalformed : firstMalformed;
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  long end() {
+    return end;
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  long malformedRows() {
+    return malformedRows;
+  }
+
+  List<String> warnings(FileLayout layout) {
+    List<String> warnings = new ArrayList<>(layout.warnings());
+    String path = layout.file().status().path();
+    if (firstMalformed != null) {
+      warnings.add(
+          "Malformed records %s: %d. The first is in %s."
+              .formatted(
+                  layout.options().mode() == Mode.DROPMALFORMED ? "left out" : "read with NULLs",
+                  malformedRows,
+                  firstMalformed.in(layout.file()).problem()));
+    }
+    if (emptyRows > 0) {
+      warnings.add(
+          "Rows of bare separators left out of %s: %d. To read them as NULLs, set the options `header` and `inferSchema`."
+              .formatted(path, emptyRows));
+    }
+    if (endsInTotal) {
+      warnings.add(
+          "The last row of "
+              + path
+              + " looks like a total, and is read as data. Leave it out with WHERE.");
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,26 @@
+package quern.formats.text;
+
+import java.io.Serializable;
+import java.util.List;
+import quern.execution.ExecContext;
+import quern.formats.text.value.TextColumn;
+
+/**
+ * The records of a file from one that starts at {@code start} to the last that starts before {@code
+ * end}.
+ */
+record Piece(FileLayout layout, long start, long end) implements Serializable {
+  static final long TO_THE_END = Long.MAX_VALUE;
+
+  long estimatedBytes() {
+    return Math.max(0, Math.min(end, layout.file().estimatedBytes()) - start);
+  }
+
+  /** The caller closes the reader. */
+  Records open(List<TextColumn> columns, ExecContext context) {
+    Records records =
+        layout.records(new Window(layout.file(), start, context.allocator()), columns, context);
+    records.stopAt(end);
+    return records;
+  }
+}

@@ -1,0 +1,218 @@
+package quern.formats.text;
+
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.execution.ExecContext;
+import quern.execution.function.json.FieldText;
+import quern.execution.vector.Vector;
+import quern.formats.text.value.Cells;
+
+/**
+ * Reads a piece of a file in blocks. {@link #nextBlock} finds where the values of some thousand
+ * records lie; they are then observed or converted a column at a time, and only where wanted.
+ */
+public abstract class Records implements AutoCloseable {
+  /** What {@link #parse} gives for a record that may go on past the window. */
+  public static final int INCOMPLETE = -1;
+
+  /** Bounds the rows of a block of very many columns. */
+  static final int MOST_CELLS = 1 << 20;
+
+  private static final int MOST_GUESSES = 256;
+  private static final int TRIAL_BYTES = 32 << 10;
+  private static final String SKIP_HINT =
+      " To leave such records out, set the option `mode` to DROPMALFORMED.";
+
+  protected final Window window;
+  protected final ExecContext context;
+  protected final FieldText fields;
+  protected final Mode mode;
+
+  /** The most rows of a block. */
+  protected final int capacity;
+
+  private final FileLayout layout;
+  private final BitSet malformed = new BitSet();
+
+  /** Where each row's record starts and ends. */
+  private final int[] spans;
+
+  private @Nullable BadText firstFault;
+  private long end = Piece.TO_THE_END;
+  private int position;
+  private int rows;
+  private boolean starved = true;
+
+  /** A record has {@code width} values, and so at least about as many bytes. */
+  protected Records(FileLayout layout, int width, Window window, ExecContext context) {
+    this.layout = layout;
+    this.window = window;
+    this.context = context;
+    this.fields = new FieldText(layout.options().given(), context.settings());
+    this.mode = layout.options().mode();
+    long fitting = Math.min(MOST_CELLS, layout.file().estimatedBytes()) / Math.max(1, width) + 1;
+    this.capacity = (int) Math.min(context.batchRows(), fitting);
+    this.spans = new int[2 * capacity];
+  }
+
+  /**
+   * Takes one record, which it passes to {@link #addRow}, or what lies between two.
+   *
+   * @return the position after it, or {@link #INCOMPLETE}
+   */
+  protected abstract int parse(int start);
+
+  /** Forgets the last block. */
+  protected void startBlock() {}
+
+  /** The next place after {@code from} where a record might start, or -1. */
+  protected abstract int nextCandidate(int from);
+
+  /** Notes what the block's values could be, for a layout that infers types. */
+  protected void observe(Shape table) {}
+
+  /**
+   * The block's values of one of the reader's columns. Those that do not fit go to {@link #reject}.
+   */
+  protected abstract Vector read(int column);
+
+  /** Whether another reader could start here, knowing nothing of what came before. */
+  protected boolean isBoundary(int at) {
+    return true;
+  }
+
+  /** The rows so far that held nothing and were passed over. */
+  protected long emptyRows() {
+    return 0;
+  }
+
+  /** Whether the last row so far seems to sum up the others. */
+  protected boolean endsInTotal() {
+    return false;
+  }
+
+  protected final int rows() {
+    return rows;
+  }
+
+  protected final void addRow(int start, int stop) {
+    spans[2 * rows] = start;
+    spans[2 * rows + 1] = stop;
+    rows++;
+  }
+
+  /**
+   * Marks a row as malformed, or fails if the mode says so.
+   *
+   * @param at where the fault is; for a copy, the row's start is taken
+   */
+  protected final void reject(
+      int row, int at, @Nullable String column, String problem, String hint) {
+    long offset = window.offset(at > window.limit() ? spans[2 * row] : at);
+    if (mode == Mode.FAILFAST) {
+      throw new BadText(ErrorCode.MALFORMED_RECORD, offset, column, problem, hint + SKIP_HINT);
+    }
+    if (firstFault == null || offset < firstFault.offset()) {
+      firstFault = new BadText(ErrorCode.MALFORMED_RECORD, offset, column, problem, "");
+    }
+    malformed.set(row);
+  }
+
+  final void stopAt(long offset) {
+    end = offset;
+  }
+
+  /** Where the next block starts. */
+  final long offset() {
+    return window.offset(position);
+  }
+
+  final BitSet malformed() {
+    return malformed;
+  }
+
+  final @Nullable BadText firstFault() {
+    return firstFault;
+  }
+
+  /** The text of the malformed records, and NULL for the others. */
+  final Cells malformedText() {
+    int[] bounds = new int[2 * rows];
+    malformed.stream().forEach(row -> System.arraycopy(spans, 2 * row, bounds, 2 * row, 2));
+    return new Cells(window.data(), bounds, 0, rows);
+  }
+
+  /** Goes on to a block of up to {@code mostRows} rows; false at the end of the piece. */
+  final boolean nextBlock(int mostRows) {
+    do {
+      context.checkCancelled();
+      if (!window.isLast() && (starved || window.isRunningLow(position))) {
+        window.advance(position);
+        position = 0;
+      }
+      int first = position;
+      fill(
+          Math.min(capacity, mostRows),
+          (int) Math.max(0, Math.min(Integer.MAX_VALUE, end - window.offset(0))));
+      window.requireUtf8(first, position);
+    } while (rows == 0 && starved);
+    return rows > 0;
+  }
+
+  private void fill(int mostRows, int stop) {
+    rows = 0;
+    starved = false;
+    malformed.clear();
+    window.dropCopies();
+    startBlock();
+    while (rows < mostRows) {
+      if (position >= window.limit()) {
+        starved = !window.isLast();
+        return;
+      }
+      int next = position >= stop && isBoundary(position) ? position : parse(position);
+      if (next <= position) {
+        starved = next == INCOMPLETE;
+        return;
+      }
+      position = next;
+    }
+  }
+
+  /**
+   * An offset soon after the piece's start where a record most likely starts, or -1. It is sure
+   * only where lines are records; elsewhere, what follows it merely parses.
+   */
+  final long guessBoundary() {
+    window.advance(0);
+    int first = nextCandidate(0);
+    int candidate = layout.linesAreRecords() ? -1 : first;
+    for (int tries = 0; candidate >= 0 && tries < MOST_GUESSES; tries++) {
+      if (parsesFrom(candidate)) {
+        return window.offset(candidate);
+      }
+      candidate = nextCandidate(candidate);
+    }
+    return first < 0 ? -1 : window.offset(first);
+  }
+
+  /** Forgets what the reader knows of the text before its position. */
+  protected void restart() {}
+
+  private boolean parsesFrom(int start) {
+    position = start;
+    restart();
+    try {
+      fill(capacity, start + TRIAL_BYTES);
+      return malformed.isEmpty();
+    } catch (BadText e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    window.close();
+  }
+}

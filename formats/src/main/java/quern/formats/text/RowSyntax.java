@@ -1,0 +1,23 @@
+package quern.formats.text;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+import quern.execution.function.json.FieldText;
+import quern.execution.vector.Batch;
+import quern.formats.text.value.TextOutput;
+
+/** How a format writes rows, without their line ends. */
+public interface RowSyntax extends Serializable {
+  /** The first line of each file, or null. */
+  default @Nullable String header() {
+    return null;
+  }
+
+  /** A writer for one task. */
+  Writer writer(TextOutput out, FieldText fields);
+
+  /** Appends rows to its output. */
+  interface Writer {
+    void write(Batch batch, int row);
+  }
+}

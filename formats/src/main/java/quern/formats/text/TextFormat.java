@@ -1,0 +1,178 @@
+package quern.formats.text;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.function.json.TextOptions;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.formats.spi.BoundedCache;
+import quern.formats.spi.FileEncoder;
+import quern.formats.spi.FileFormat;
+import quern.formats.spi.FileOptions;
+import quern.formats.spi.FileRequest;
+import quern.formats.spi.FileSource;
+import quern.formats.text.value.Spelling;
+
+/**
+ * A format whose files have no footer. Opening a table surveys its files in its place: it finds
+ * each file's layout, cuts it into pieces, and looks at every value to choose the types. Surveys of
+ * unchanged files are kept; values never are. A subclass supplies the syntax.
+ */
+public abstract class TextFormat implements FileFormat {
+  private static final long SMALLEST_PIECE = 256 << 10;
+
+  /** In hundreds of bytes. */
+  private static final long MOST_CACHED = 500_000;
+
+  private static final int MOST_FILE_WARNINGS = 20;
+  private static final List<String> COMMON_OPTIONS =
+      List.of("encoding", "charset", "lineSep", "compression");
+
+  private final BoundedCache<Key, Survey> surveys =
+      new BoundedCache<>(
+          MOST_CACHED, survey -> survey.findings().shape().weight() + survey.pieces().size());
+  private final List<String> optionNames;
+
+  /** A changed file has another status, so its old survey is never found again. */
+  private record Key(TextFile file, String format, ReadOptions options) {}
+
+  /** The names are those of the format's own options, for reading and for writing. */
+  protected TextFormat(List<String> optionNames) {
+    this.optionNames = Stream.concat(optionNames.stream(), COMMON_OPTIONS.stream()).toList();
+  }
+
+  /** Finds a file's layout from a window on its start, whose text begins at {@code start}. */
+  protected abstract FileLayout sniff(
+      String format,
+      TextFile file,
+      ReadOptions options,
+      Window window,
+      int start,
+      ExecContext context);
+
+  /** The columns of a table that declares none. */
+  protected abstract List<FoundColumn> infer(
+      List<Survey> files, ReadOptions options, Consumer<String> warnings);
+
+  protected abstract boolean canHold(DataType type);
+
+  protected abstract RowSyntax rowSyntax(String format, StructType schema, TextOptions options);
+
+  @Override
+  public final List<FileSource> open(FileRequest request) {
+    return List.of(open(request, SMALLEST_PIECE));
+  }
+
+  final FileSource open(FileRequest request, long smallestPiece) {
+    ReadOptions options =
+        ReadOptions.of(options(request.format(), request.options()), request.schema());
+    StructType declared = options.declared();
+    if (declared != null) {
+      requireHeld(request.format(), declared);
+    }
+    List<Survey> files = survey(request, options, smallestPiece);
+    Consumer<String> warn = request.context()::warn;
+    List<String> warnings = files.stream().flatMap(file -> file.warnings().stream()).toList();
+    warnings.stream().limit(MOST_FILE_WARNINGS).forEach(warn);
+    if (warnings.size() > MOST_FILE_WARNINGS) {
+      warn.accept(
+          "%s has %d more such warnings, and %d malformed records in all."
+              .formatted(
+                  request.name(),
+                  warnings.size() - MOST_FILE_WARNINGS,
+                  files.stream().mapToLong(file -> file.findings().malformedRows()).sum()));
+    }
+    Spelling spelling = Spelling.of(options.given());
+    List<FoundColumn> columns =
+        declared == null
+            ? withCorruptColumn(infer(files, options, warn), files, options)
+            : declared.fields().stream().map(field -> FoundColumn.of(field, spelling)).toList();
+    if (columns.isEmpty()) {
+      throw new QuernException(
+              ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+              "'" + request.name() + "' has no records that show its columns")
+          .withHint("Declare the columns, to read it as a table without rows.");
+    }
+    return new TextTable(request.name(), options, columns, files);
+  }
+
+  @Override
+  public final FileEncoder encoder(String format, StructType schema, FileOptions fileOptions) {
+    TextOptions options = options(format, fileOptions);
+    requireHeld(format, schema);
+    return new TextEncoder(
+        format.equals("text") ? "txt" : format, rowSyntax(format, schema, options), options);
+  }
+
+  private TextOptions options(String format, FileOptions options) {
+    Map<String, String> values = new HashMap<>(options.values());
+    values.put("timeZone", options.zone().getId());
+    return new TextOptions(format, values, optionNames);
+  }
+
+  private void requireHeld(String format, StructType schema) {
+    for (Field field : schema.fields()) {
+      if (!canHold(field.type())) {
+        throw QuernException.unsupported(
+                "The type "
+                    + field.type()
+                    + " of the column `"
+                    + field.name()
+                    + "` in the format `"
+                    + format
+                    + "`")
+            .withHint("Use Parquet, or make the column a STRING, as `to_json` and `base64` do.");
+      }
+    }
+  }
+
+  private List<Survey> survey(FileRequest request, ReadOptions options, long smallestPiece) {
+    String encoding = ReadOptions.charset(options.given()).name();
+    Map<TextFile, Survey> found = new HashMap<>();
+    List<TextFile> files =
+        request.files().stream().map(file -> new TextFile(file, encoding)).toList();
+    for (TextFile file : files) {
+      found.computeIfAbsent(file, unused -> surveys.find(new Key(file, request.format(), options)));
+    }
+    List<TextFile> missing = files.stream().filter(file -> !found.containsKey(file)).toList();
+    if (!missing.isEmpty()) {
+      Surveyor.Sniffer sniffer =
+          (file, window, start, context) ->
+              sniff(request.format(), file, options, window, start, context);
+      for (Survey survey : Surveyor.survey(missing, sniffer, smallestPiece, request.context())) {
+        found.put(survey.layout().file(), survey);
+        surveys.add(new Key(survey.layout().file(), request.format(), options), survey);
+      }
+    }
+    return files.stream().map(found::get).toList();
+  }
+
+  private static List<FoundColumn> withCorruptColumn(
+      List<FoundColumn> columns, List<Survey> files, ReadOptions options) {
+    boolean wanted =
+        options.given().has(ReadOptions.CORRUPT_COLUMN_OPTION)
+            || files.stream().anyMatch(file -> file.findings().malformedRows() > 0);
+    if (options.mode() != Mode.PERMISSIVE || !wanted) {
+      return columns;
+    }
+    if (columns.stream()
+        .anyMatch(found -> found.column().name().equalsIgnoreCase(options.corruptColumn()))) {
+      throw options
+          .given()
+          .invalid(
+              ReadOptions.CORRUPT_COLUMN_OPTION,
+              "another name than that of the files' column `" + options.corruptColumn() + "`");
+    }
+    FoundColumn corrupt =
+        FoundColumn.of(new Field(options.corruptColumn(), Primitive.STRING), Spelling.PLAIN);
+    return Stream.concat(columns.stream(), Stream.of(corrupt)).toList();
+  }
+}

@@ -1,0 +1,143 @@
+package quern.formats.text;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.execution.rowwise.FilterOperator;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableStatistics;
+import quern.execution.type.Field;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.formats.spi.FileSource;
+import quern.formats.text.value.TextColumn;
+import quern.rdd.CloseableIterator;
+import quern.rdd.fs.FileStatus;
+
+/** One version of some text files, as a table. */
+final class TextTable implements FileSource {
+  private static final long serialVersionUID = 1L;
+  private static final int SPLITS_A_THREAD = 8;
+  private static final long LARGEST_SPLIT = 32 << 20;
+
+  /** What opening a file costs, in the bytes that could be parsed meanwhile. */
+  private static final long OPENING_BYTES = 16 << 10;
+
+  private static final long SMALLEST_SPLIT = 256 << 10;
+
+  private final String name;
+  private final ReadOptions options;
+  private final List<FoundColumn> columns;
+  private final StructType schema;
+  private final long rows;
+  private final Map<FileStatus, List<Piece>> pieces = new LinkedHashMap<>();
+
+  /** The pieces that one task reads, in order. */
+  private record Pieces(List<Piece> list) implements Split {
+    @Override
+    public List<String> hosts() {
+      Piece first = list.get(0);
+      FileStatus file = first.layout().file().status();
+      long start = Math.min(first.start(), file.size());
+      return file.system().hosts(file, start, Math.min(first.end(), file.size()) - start);
+    }
+  }
+
+  TextTable(String name, ReadOptions options, List<FoundColumn> columns, List<Survey> files) {
+    this.name = name;
+    this.options = options;
+    this.columns = columns;
+    this.schema =
+        new StructType(
+            columns.stream()
+                .map(found -> new Field(found.column().name(), found.column().type()))
+                .toList());
+    this.rows = files.stream().mapToLong(file -> file.findings().rows()).sum();
+    files.forEach(file -> pieces.put(file.layout().file().status(), file.pieces()));
+  }
+
+  @Override
+  public StructType schema() {
+    return schema;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public TableStatistics statistics() {
+    return new TableStatistics(rows, columns.stream().map(FoundColumn::statistics).toList());
+  }
+
+  @Override
+  public List<FileStatus> files() {
+    return List.copyOf(pieces.keySet());
+  }
+
+  @Override
+  public List<Split> splits(List<FileStatus> some, ScanRequest request, int threads) {
+    List<Piece> all =
+        some.stream().flatMap(file -> requireNonNull(pieces.get(file)).stream()).toList();
+    long share = all.stream().mapToLong(TextTable::cost).sum() / ((long) threads * SPLITS_A_THREAD);
+    long target = Math.max(SMALLEST_SPLIT, Math.min(LARGEST_SPLIT, share));
+    List<Split> splits = new ArrayList<>();
+    for (int first = 0, end = 0; first < all.size(); first = end) {
+      long cost = cost(all.get(end++));
+      while (end < all.size() && (cost += cost(all.get(end))) <= target) {
+        end++;
+      }
+      splits.add(new Pieces(List.copyOf(all.subList(first, end))));
+    }
+    return splits;
+  }
+
+  private static long cost(Piece piece) {
+    return piece.estimatedBytes() + OPENING_BYTES;
+  }
+
+  @Override
+  public CloseableIterator<Batch> read(Split split, ScanRequest request, ExecContext context) {
+    BitSet used = new BitSet();
+    request.columns().forEach(used::set);
+    request.filters().forEach(filter -> used.or(filter.columns()));
+    int[] read = used.stream().toArray();
+    IntUnaryOperator place = column -> Arrays.binarySearch(read, column);
+    List<TextColumn> wanted =
+        used.stream().mapToObj(column -> columns.get(column).column()).toList();
+    return FilterOperator.scan(
+        new TextScan(((Pieces) split).list(), wanted, options, context),
+        new ScanRequest(
+            request.columns().stream().map(place::applyAsInt).toList(),
+            request.filters().stream().map(filter -> filter.remap(place)).toList(),
+            List.of()),
+        context);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TextTable table
+        && options.equals(table.options)
+        && columns.equals(table.columns)
+        && pieces.equals(table.pieces);
+  }
+
+  @Override
+  public int hashCode() {
+    return pieces.keySet().iterator().next().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

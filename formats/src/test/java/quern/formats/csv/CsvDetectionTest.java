@@ -1,0 +1,239 @@
+package quern.formats.csv;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import quern.error.ErrorCode;
+import quern.execution.source.ColumnStatistics;
+import quern.execution.source.TableSource;
+import quern.execution.source.TableStatistics;
+import quern.formats.text.TextFilesBase;
+
+class CsvDetectionTest extends TextFilesBase {
+  private static final String CLEAN =
+      "id,name,price,day\n1,Café,1234.5,2024-01-31\n2,,0.25,2024-02-01\n";
+
+  static Stream<String> variants() {
+    return Stream.of(
+        CLEAN,
+        "\uFEFF" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.strip(),
+        "\n\n" + CLEAN.replace("31\n", "31\n\n  \n,,,\n") + "\n,,,\n",
+        CLEAN.replace(',', '\t'),
+        CLEAN.replace(',', '|'),
+        CLEAN.replace(',', ';'),
+        CLEAN.replace(',', ';').replace('.', ','),
+        CLEAN.replace(',', ';').replace('.', ',').replace("1234", "1.234"),
+        CLEAN.replace(',', ';').replace('.', ',').replace("1234", "1\u00A0234"),
+        CLEAN.replace("1234.5", "\"1,234.5\""),
+        CLEAN.replace("1234.5", " 1.2345E3 "),
+        CLEAN.replace(",", ", "),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("1\n", "1,\n"),
+        ("\"" + CLEAN.strip() + "\"").replace(",", "\",\"").replace("\n", "\"\n\""),
+        "sep=:\n" + CLEAN.replace(',', ':'),
+        "Sales report\n\n" + CLEAN,
+        "Sales; all of them,,,\n,,,\n" + CLEAN,
+        "# Exported: May 3, 2024\n# Source: till\n" + CLEAN,
+        dates("31/01/2024", "01/02/2024"),
+        dates("1/31/2024", "2/1/2024"),
+        dates("31.01.2024", "01.02.2024"),
+        dates("2024/01/31", "2024/2/1"),
+        dates("31 Jan 2024", "1-FEB-2024"),
+        dates("\"January 31, 2024\"", "Feb 1 2024"));
+  }
+
+  private static String dates(String first, String second) {
+    return CLEAN.replace("2024-01-31", first).replace("2024-02-01", second);
+  }
+
+  @ParameterizedTest
+  @MethodSource("variants")
+  void readsAsTheCleanFile(String variant) {
+    assertThat(files.read(files.csv(variant)))
+        .containsExactly(
+            "id INT, name STRING, price DOUBLE, day DATE",
+            "1|Café|1234.5|2024-01-31",
+            "2|NULL|0.25|2024-02-01");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      textBlock =
+          """
+      00501 12 -> STRING 00501 12
+      1 2147483648 -> BIGINT 1 2147483648
+      -9223372036854775808 9223372036854775807 -> BIGINT -9223372036854775808 9223372036854775807
+      1 12345678901234567890 -> DECIMAL(20,0) 1 12345678901234567890
+      1 123456789012345678901234567890123456789 -> STRING 1 123456789012345678901234567890123456789
+      0.5 9007199254740993 -> DECIMAL(17,1) 0.5 9007199254740993.0
+      0.1 1234567890123456.78 -> DECIMAL(18,2) 0.10 1234567890123456.78
+      0.30000000000000004 -1e-300 -> DOUBLE 0.30000000000000004 -1.0E-300
+      1 1e999 -> STRING 1 1e999
+      1 NaN -inf -> DOUBLE 1.0 NaN -Infinity
+      Nan Inf -> STRING Nan Inf
+      +4915112345678 1 -> STRING +4915112345678 1
+      TRUE false -> BOOLEAN true false
+      true 1 -> STRING true 1
+      2024-02-29 2023-02-29 -> STRING 2024-02-29 2023-02-29
+      1.2.3 2024.1.2 -> STRING 1.2.3 2024.1.2
+      2024-01-01 2024-01-01T10:00:00.5+05:30 -> TIMESTAMP 2024-01-01 00:00:00 2024-01-01 04:30:00.5
+      2024-01-01T10:00:00.123456789 -> STRING 2024-01-01T10:00:00.123456789
+      """)
+  void choosesATypeThatChangesNoValue(String values, String expected) {
+    assertThat(String.join(" ", files.read(files.csv("x\n" + values.replace(' ', '\n')))))
+        .isEqualTo("x " + expected);
+  }
+
+  @Test
+  void readsClockTimes() {
+    assertThat(
+            files.read(
+                files.csv("x\n1/31/2024 12:05 AM\n2/1/2024 1:05:09 pm\n2024-03-01 10:00:00 -0100")))
+        .containsExactly(
+            "x TIMESTAMP", "2024-01-31 00:05:00", "2024-02-01 13:05:09", "2024-03-01 11:00:00");
+  }
+
+  @Test
+  void aLateRowWidensTheColumn() {
+    files.cutEvery(1000);
+    List<String> table =
+        files.read(
+            files.csv("a,b,c\n" + "1,1,01/02/2024\n".repeat(30_000) + "1.5,007,02/13/2024\n"));
+    assertThat(table)
+        .hasSize(30_002)
+        .startsWith("a DOUBLE, b STRING, c DATE", "1.0|1|2024-01-02")
+        .endsWith("1.5|007|2024-02-13");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      textBlock =
+          """
+      01/02/2024 03/04/2024 -> dateFormat
+      13/02/2024 02/13/2024 -> dateFormat
+      13/02/24 14/02/24 -> dateFormat
+      1.234 2.500 -> locale
+      1,234 12 -> locale
+      1 2 n/a -> nullValue
+      """)
+  void whatIsAmbiguousStaysTextWithAWarning(String values, String option) {
+    assertThat(files.read(files.csv("x;y\n" + values.replace(" ", ";0\n") + ";0")))
+        .startsWith("x STRING, y INT", values.substring(0, values.indexOf(' ')) + "|0");
+    assertThat(files.warnings()).singleElement().asString().contains("`x`", "`" + option + "`");
+  }
+
+  @Test
+  void optionsAndOtherColumnsSettleWhatIsAmbiguous() {
+    assertThat(files.read(files.csv("d\n01/02/2024\n"), "dateFormat", "d/M/yyyy"))
+        .containsExactly("d DATE", "2024-02-01");
+    assertThat(files.read(files.csv("a;b\n1.234;1\n"), "locale", "de-DE")).endsWith("1234|1");
+    assertThat(files.read(files.csv("a;b\n1.234;1\n"), "locale", "en_US")).endsWith("1.234|1");
+    assertThat(files.read(files.csv("a;b;ip\n1.234;0,5;192.168.100.200\n")))
+        .endsWith("1234|0.5|192.168.100.200");
+  }
+
+  @Test
+  void listsOfNumbersStayText() {
+    assertThat(files.read(files.csv("a\tb\n1,2\t101,102\n")))
+        .containsExactly("a STRING, b STRING", "1,2|101,102");
+  }
+
+  @Test
+  void tellsNamesFromData() {
+    assertThat(files.read(files.csv("1,a\n2,b\n")))
+        .containsExactly("_c0 INT, _c1 STRING", "1|a", "2|b");
+    assertThat(files.read(files.csv("1,5;2,5\n3,5;4,5\n")))
+        .startsWith("_c0 DOUBLE, _c1 DOUBLE", "1.5|2.5");
+    assertThat(files.read(files.csv("name,city\nAda,Oslo\n")))
+        .containsExactly("name STRING, city STRING", "Ada|Oslo");
+    assertThat(files.read(files.csv("land,2020,2021\nDE,5,6\n")))
+        .startsWith("land STRING, 2020 INT, 2021 INT");
+    assertThat(files.read(files.csv(",a,A ,b\n0,1,2,3\n")))
+        .startsWith("_c0 INT, a1 INT, A2 INT, b INT");
+    assertThat(files.read(files.csv("#id,name\nx,y\n")))
+        .containsExactly("#id STRING, name STRING", "x|y");
+    assertThat(files.read(files.csv("tags\na;b\nc;d\n")))
+        .containsExactly("tags STRING", "a;b", "c;d");
+    assertThat(files.read(files.csv("a,b\n"))).containsExactly("a STRING, b STRING");
+    assertThat(files.warnings()).isEmpty();
+    assertThat(files.read(files.csv("Ada,Oslo\nBo,Oslo\n"))).hasSize(3);
+    assertThat(files.warnings()).singleElement().asString().contains("`header`");
+  }
+
+  @Test
+  void findsBackslashesBeforeQuotes() {
+    assertThat(files.read(files.csv("a,b\n\"say \\\"hi\\\"\",1\n"))).endsWith("say \"hi\"|1");
+    assertThat(files.read(files.csv("a,b\n\"C:\\dir\\\",1\n"))).endsWith("C:\\dir\\|1");
+  }
+
+  @Test
+  void warnsOfATotal() {
+    assertThat(files.read(files.csv("a,b\nx,1\nTotal,1\n"))).endsWith("Total|1");
+    assertThat(files.warnings()).singleElement().asString().contains("total");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "windows-1252,windows-1252,line 2",
+    "UTF-16,'''UTF-16''',line 1",
+    "UTF-16LE,UTF-16LE,line 1"
+  })
+  void anotherEncodingNeedsTheOption(String encoding, String suggested, String place) {
+    Path file = files.file("csv", CLEAN.getBytes(java.nio.charset.Charset.forName(encoding)));
+    assertFails(() -> files.open(file), ErrorCode.CORRUPT_FILE, "`encoding`", suggested, place);
+    assertThat(files.read(file, "encoding", encoding)).isEqualTo(files.read(files.csv(CLEAN)));
+  }
+
+  @Test
+  void aWrongEncodingIsAnError() {
+    Path file = files.file("csv", CLEAN.getBytes(StandardCharsets.ISO_8859_1));
+    assertFails(() -> files.open(file, "encoding", "ascii"), ErrorCode.CORRUPT_FILE, "US-ASCII");
+  }
+
+  @Test
+  void filesAreMatchedByName() {
+    TableSource table =
+        files.open(
+            List.of(files.csv("a,b\n1,2\n"), files.csv(""), files.csv("B;c;a\n0.5;x;007\n")), null);
+    assertThat(table.schema()).hasToString("STRUCT<a: STRING, b: DOUBLE, c: STRING>");
+    assertThat(files.rows(table)).containsExactly("1|2.0|NULL", "007|0.5|x");
+    assertFails(
+        () -> files.open(List.of(files.csv("a,b\n1,2\n"), files.csv("3,4\n")), null),
+        ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+        "header");
+    assertFails(() -> files.open(files.csv("")), ErrorCode.INCOMPATIBLE_FILE_SCHEMA, "no records");
+  }
+
+  @Test
+  void statisticsCountRowsAndNulls() {
+    TableStatistics statistics = files.open(files.csv("a,b\n5,1\n,2\n9,3\n")).statistics();
+    assertThat(statistics.rows()).isEqualTo(3);
+    assertThat(statistics.columns())
+        .containsExactly(
+            new ColumnStatistics(5L, 9L, 1, 2, 4), new ColumnStatistics(1L, 3L, 0, 3, 4));
+  }
+
+  @Test
+  void aChangedFileIsSurveyedAgain() throws IOException {
+    CsvFormat format = new CsvFormat();
+    Path file = files.csv("a\n1\n");
+    assertThat(files.open(format, List.of(file), null))
+        .isEqualTo(files.open(format, List.of(file), null));
+    Files.writeString(file, "a\n1.5\n");
+    assertThat(files.rows(files.open(format, List.of(file), null))).containsExactly("1.5");
+  }
+}
