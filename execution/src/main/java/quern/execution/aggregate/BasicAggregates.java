@@ -92,10 +92,15 @@ public final class BasicAggregates implements FunctionFamily {
         .implementation(
             new Factory(
                 call -> List.of(call.type()),
-                (call, memory) ->
-                    call.type().layout().isInteger() || call.type().isFloating()
-                        ? new WordExtreme(call.type(), greatest, memory)
-                        : new BytesExtreme(call.type(), greatest, memory)));
+                (call, memory) -> newExtreme(call.type(), greatest, memory)));
+  }
+
+  private static Accumulator newExtreme(DataType type, boolean greatest, Allocator memory) {
+    return switch (type.layout()) {
+      case BYTES, LIST, STRUCT -> new BytesExtreme(type, greatest, memory);
+      case INT128 -> new WideExtreme(type, greatest, memory);
+      default -> new WordExtreme(type, greatest, memory);
+    };
   }
 
   private record Factory(

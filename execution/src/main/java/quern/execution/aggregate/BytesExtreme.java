@@ -9,10 +9,10 @@ import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 
 /**
- * The least or greatest of values wider than a word, compared as {@link OrderedBytes}. A group's
+ * The least or greatest of values of varying width, compared as {@link OrderedBytes}. A group's
  * best value is overwritten in place while the next one fits its room.
  */
-final class BytesExtreme extends WordStates {
+final class BytesExtreme extends ResultStates {
   private static final int START = 0;
   private static final int LENGTH = 1;
 
@@ -46,16 +46,6 @@ final class BytesExtreme extends WordStates {
         }
       }
     }
-  }
-
-  @Override
-  public void merge(int[] groups, Vector[] state, int rows) {
-    add(groups, state, rows);
-  }
-
-  @Override
-  public Vector[] state(int firstGroup, int count) {
-    return new Vector[] {result(firstGroup, count)};
   }
 
   @Override

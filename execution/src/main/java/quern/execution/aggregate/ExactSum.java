@@ -74,26 +74,43 @@ final class ExactSum extends WordStates implements RunAccumulator {
 
   @Override
   public Vector[] state(int firstGroup, int count) {
-    Buffer sums = allocator.allocate(16L * count);
-    for (int i = 0; i < count; i++) {
-      long at = ((long) firstGroup + i) * WORDS;
-      sums.setLong(2L * i, states.getLong(at + LOW));
-      sums.setLong(2L * i + 1, high(at));
-    }
     return new Vector[] {
-      Vector.fixed(STATE_TYPES.get(0), count, null, sums),
+      wideSums(STATE_TYPES.get(0), firstGroup, count),
       word(COUNT, Primitive.BIGINT, firstGroup, count)
     };
   }
 
   @Override
   public Vector result(int firstGroup, int count) {
+    if (totals.holdsAnyLong() && allFitLongs(firstGroup, count)) {
+      return wideSums(totals.type(), firstGroup, count);
+    }
     VectorBuilder out = new VectorBuilder(totals.type(), count, allocator);
     for (int i = 0; i < count; i++) {
       long at = ((long) firstGroup + i) * WORDS;
       totals.append(states.getLong(at + LOW), high(at), states.getLong(at + COUNT), out);
     }
     return out.build();
+  }
+
+  private Vector wideSums(DataType type, int firstGroup, int count) {
+    Buffer sums = allocator.allocate(16L * count);
+    for (int i = 0; i < count; i++) {
+      long at = ((long) firstGroup + i) * WORDS;
+      sums.setLong(2L * i, states.getLong(at + LOW));
+      sums.setLong(2L * i + 1, high(at));
+    }
+    return Vector.fixed(type, count, null, sums);
+  }
+
+  /** Whether each of these groups has rows, and a sum that fits a {@code long}. */
+  private boolean allFitLongs(int firstGroup, int count) {
+    long faults = 0;
+    for (int i = 0; i < count; i++) {
+      long at = ((long) firstGroup + i) * WORDS;
+      faults |= states.getLong(at + CARRIES) | ((states.getLong(at + COUNT) - 1) >> 63);
+    }
+    return faults == 0;
   }
 
   private void addLongRun(int group, Buffer values, int[] rows, int from, int to) {

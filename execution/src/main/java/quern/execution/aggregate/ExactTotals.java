@@ -63,6 +63,11 @@ public final class ExactTotals {
     }
   }
 
+  /** Whether a sum that fits a {@code long} is the result as it stands, in 128 bits. */
+  boolean holdsAnyLong() {
+    return !average && type.layout() == Layout.INT128;
+  }
+
   QuernException overflow() {
     return new QuernException(
             ErrorCode.ARITHMETIC_OVERFLOW,

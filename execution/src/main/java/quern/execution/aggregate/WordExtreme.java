@@ -12,7 +12,7 @@ import quern.execution.vector.VectorBuilder;
  * The least or greatest of values that fit a word. A group holds a flag for having seen a value,
  * and the greatest of its values under a mapping that sends the worst possible one to zero.
  */
-final class WordExtreme extends WordStates {
+final class WordExtreme extends ResultStates {
   private final DataType type;
 
   /** Maps the wanted order to the unsigned order, and back. */
@@ -36,16 +36,6 @@ final class WordExtreme extends WordStates {
     } else {
       addAny(groups, values, rows);
     }
-  }
-
-  @Override
-  public void merge(int[] groups, Vector[] state, int rows) {
-    add(groups, state, rows);
-  }
-
-  @Override
-  public Vector[] state(int firstGroup, int count) {
-    return new Vector[] {result(firstGroup, count)};
   }
 
   @Override

@@ -7,16 +7,16 @@ import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
 
 /** The base of operators that make one batch of each batch. */
-abstract class BatchMapper extends Operator {
+public abstract class BatchMapper extends Operator {
   private final CloseableIterator<Batch> input;
 
-  BatchMapper(CloseableIterator<Batch> input, ExecContext context) {
+  protected BatchMapper(CloseableIterator<Batch> input, ExecContext context) {
     super(context);
     this.input = input;
   }
 
   /** Borrows {@code batch}. */
-  abstract Batch map(Batch batch);
+  protected abstract Batch map(Batch batch);
 
   @Override
   protected final @Nullable Batch produce() {

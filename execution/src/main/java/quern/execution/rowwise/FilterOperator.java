@@ -39,7 +39,7 @@ public final class FilterOperator extends BatchMapper {
   }
 
   @Override
-  Batch map(Batch batch) {
+  protected Batch map(Batch batch) {
     if (rows.length < batch.rows()) {
       rows = new int[batch.rows()];
     }

@@ -19,7 +19,7 @@ public final class KeyFilterOperator extends BatchMapper {
   }
 
   @Override
-  Batch map(Batch batch) {
+  protected Batch map(Batch batch) {
     int[] rows = new int[batch.rows()];
     int count = filter.select(batch.column(column), null, batch.rows(), rows);
     return count == batch.rows()

@@ -17,7 +17,7 @@ public final class ProjectOperator extends BatchMapper {
   }
 
   @Override
-  Batch map(Batch batch) {
+  protected Batch map(Batch batch) {
     return projector.project(batch);
   }
 

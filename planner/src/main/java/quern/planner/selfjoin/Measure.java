@@ -15,6 +15,7 @@ import quern.execution.function.Argument;
 import quern.execution.function.FunctionRegistry;
 import quern.execution.function.Resolution;
 import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
 import quern.execution.type.Primitive;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Lists;
@@ -149,6 +150,26 @@ record Measure(
             .map(argument -> Rex.canFail(argument) ? Match.onlyIf(condition, argument) : argument)
             .toList();
     return withOperands(Lists.concat(guarded, List.of(passes)));
+  }
+
+  /**
+   * A sum of BIGINTs with a result that cannot overflow, or any other measure as it is. A window
+   * also sums for rows that nobody asks about, which must not fail the query.
+   */
+  Measure widened() {
+    boolean mayOverflow =
+        function.equals("sum") && Types.dataType(arguments.get(0)) == Primitive.BIGINT;
+    DataType wide = new DecimalType(DecimalType.MAX_PRECISION, 0);
+    return mayOverflow
+        ? new Measure(function, wide, arguments, filter, distinct, ignoreNulls, position)
+        : this;
+  }
+
+  /** This measure's value, from that of {@link #widened}. */
+  RexNode narrow(RexNode value) {
+    return Types.dataType(value).equals(type)
+        ? value
+        : Rex.call("cast", type, position, List.of(value));
   }
 
   boolean canFail() {

@@ -88,7 +88,9 @@ final class WindowAtSite {
     List<RexNode> columns = new ArrayList<>();
     for (Measure measure : lookup.measures()) {
       Measure filtered =
-          (measure.canFail() ? measure.where(evaluated) : measure).where(site.innerFilter());
+          (measure.canFail() ? measure.where(evaluated) : measure)
+              .where(site.innerFilter())
+              .widened();
       RexNode rank = frames.size() == 1 ? Ranks.of(filtered, frames.get(0), site.base()) : null;
       Lists.place(rank == null ? frames.get(0).shape() : Shape.RANK, rules);
       columns.add(rank == null ? firstThatApplies(filtered, frames, site.base()) : rank);
@@ -102,7 +104,7 @@ final class WindowAtSite {
       values.add(
           choose(
               leftTest,
-              Rex.column(rel, Rels.width(lookup.left()) + values.size()),
+              measure.narrow(Rex.column(rel, Rels.width(lookup.left()) + values.size())),
               measure.ofNoRows()));
     }
     return new Lookup.Answer(rel, values);
