@@ -12,9 +12,7 @@ import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.Statement;
-import java.sql.Struct;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import quern.planner.catalog.Catalog;
@@ -24,11 +22,6 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   @Override
   public CallableStatement prepareCall(String sql) throws SQLException {
     throw SqlErrors.unsupported("Connection.prepareCall");
-  }
-
-  @Override
-  public String nativeSQL(String sql) {
-    return sql;
   }
 
   @Override
@@ -74,7 +67,7 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
 
   @Override
   public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
-    throw SqlErrors.unsupported("Connection.setTypeMap");
+    SqlErrors.checkNoTypeMap(map);
   }
 
   @Override
@@ -133,12 +126,12 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
 
   @Override
   public PreparedStatement prepareStatement(String sql, int[] columnIndexes) throws SQLException {
-    throw SqlErrors.unsupported("Connection.prepareStatement");
+    throw SqlErrors.unsupported("Returning generated keys");
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, String[] columnNames) throws SQLException {
-    throw SqlErrors.unsupported("Connection.prepareStatement");
+    throw SqlErrors.unsupported("Returning generated keys");
   }
 
   @Override
@@ -159,31 +152,6 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   @Override
   public SQLXML createSQLXML() throws SQLException {
     throw SqlErrors.unsupported("Connection.createSQLXML");
-  }
-
-  @Override
-  public void setClientInfo(String name, String value) {
-    // No property is known, and JDBC lets a driver pass over unknown ones.
-  }
-
-  @Override
-  public void setClientInfo(Properties properties) {
-    // No property is known, and JDBC lets a driver pass over unknown ones.
-  }
-
-  @Override
-  public @Nullable String getClientInfo(String name) {
-    return null;
-  }
-
-  @Override
-  public Properties getClientInfo() {
-    return new Properties();
-  }
-
-  @Override
-  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
-    throw SqlErrors.unsupported("Connection.createStruct");
   }
 
   @Override

@@ -6,9 +6,15 @@ import java.sql.RowIdLifetime;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import quern.execution.function.Family;
 
 /** The names and limits of the database, where 0 is no limit, and the lists that are empty. */
 abstract class BaseDatabaseMetaData extends BaseCapabilities {
+  private static final String ROW_IDENTIFIERS =
+      "#SCOPE COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS #PSEUDO_COLUMN";
+  private static final String PRIVILEGE = "GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE";
+  private static final String ROUTINE_COLUMN =
+      "COLUMN_NAME #COLUMN_TYPE #DATA_TYPE TYPE_NAME #PRECISION #LENGTH #SCALE #RADIX #NULLABLE REMARKS";
   private static final String FOREIGN_KEYS =
       "PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME"
           + " FKCOLUMN_NAME #KEY_SEQ #UPDATE_RULE #DELETE_RULE FK_NAME PK_NAME #DEFERRABILITY";
@@ -67,22 +73,22 @@ abstract class BaseDatabaseMetaData extends BaseCapabilities {
 
   @Override
   public String getNumericFunctions() {
-    return "";
+    return FunctionLists.sectionOf(Family.NUMBERS);
   }
 
   @Override
   public String getStringFunctions() {
-    return "";
+    return FunctionLists.sectionOf(Family.COMMON_STRINGS);
   }
 
   @Override
   public String getSystemFunctions() {
-    return "";
+    return FunctionLists.sectionOf(Family.CHOICE);
   }
 
   @Override
   public String getTimeDateFunctions() {
-    return "";
+    return FunctionLists.sectionOf(Family.TIME_FIELDS);
   }
 
   @Override
@@ -233,7 +239,11 @@ abstract class BaseDatabaseMetaData extends BaseCapabilities {
   public ResultSet getProcedureColumns(
       String catalog, String schemaPattern, String procedureNamePattern, String columnNamePattern)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getProcedureColumns");
+    return rows(
+        "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME "
+            + ROUTINE_COLUMN
+            + " COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SPECIFIC_NAME",
+        List.of());
   }
 
   @Override
@@ -244,26 +254,26 @@ abstract class BaseDatabaseMetaData extends BaseCapabilities {
   @Override
   public ResultSet getColumnPrivileges(
       String catalog, String schema, String table, String columnNamePattern) throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getColumnPrivileges");
+    return rows("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME " + PRIVILEGE, List.of());
   }
 
   @Override
   public ResultSet getTablePrivileges(String catalog, String schemaPattern, String tableNamePattern)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getTablePrivileges");
+    return rows("TABLE_CAT TABLE_SCHEM TABLE_NAME " + PRIVILEGE, List.of());
   }
 
   @Override
   public ResultSet getBestRowIdentifier(
       String catalog, String schema, String table, int scope, boolean nullable)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getBestRowIdentifier");
+    return rows(ROW_IDENTIFIERS, List.of());
   }
 
   @Override
   public ResultSet getVersionColumns(String catalog, String schema, String table)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getVersionColumns");
+    return rows(ROW_IDENTIFIERS, List.of());
   }
 
   @Override
@@ -316,20 +326,26 @@ abstract class BaseDatabaseMetaData extends BaseCapabilities {
   @Override
   public ResultSet getSuperTypes(String catalog, String schemaPattern, String typeNamePattern)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getSuperTypes");
+    return rows(
+        "TYPE_CAT TYPE_SCHEM TYPE_NAME SUPERTYPE_CAT SUPERTYPE_SCHEM SUPERTYPE_NAME", List.of());
   }
 
   @Override
   public ResultSet getSuperTables(String catalog, String schemaPattern, String tableNamePattern)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getSuperTables");
+    return rows("TABLE_CAT TABLE_SCHEM TABLE_NAME SUPERTABLE_NAME", List.of());
   }
 
   @Override
   public ResultSet getAttributes(
       String catalog, String schemaPattern, String typeNamePattern, String attributeNamePattern)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getAttributes");
+    return rows(
+        "TYPE_CAT TYPE_SCHEM TYPE_NAME ATTR_NAME #DATA_TYPE ATTR_TYPE_NAME #ATTR_SIZE #DECIMAL_DIGITS"
+            + " #NUM_PREC_RADIX #NULLABLE REMARKS ATTR_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB"
+            + " #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA"
+            + " SCOPE_TABLE #SOURCE_DATA_TYPE",
+        List.of());
   }
 
   @Override
@@ -373,24 +389,23 @@ abstract class BaseDatabaseMetaData extends BaseCapabilities {
   }
 
   @Override
-  public ResultSet getFunctions(String catalog, String schemaPattern, String functionNamePattern)
-      throws SQLException {
-    return rows(
-        "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME",
-        List.of());
-  }
-
-  @Override
   public ResultSet getFunctionColumns(
       String catalog, String schemaPattern, String functionNamePattern, String columnNamePattern)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getFunctionColumns");
+    return rows(
+        "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME "
+            + ROUTINE_COLUMN
+            + " #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SPECIFIC_NAME",
+        List.of());
   }
 
   @Override
   public ResultSet getPseudoColumns(
       String catalog, String schemaPattern, String tableNamePattern, String columnNamePattern)
       throws SQLException {
-    throw SqlErrors.unsupported("DatabaseMetaData.getPseudoColumns");
+    return rows(
+        "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #DATA_TYPE #COLUMN_SIZE #DECIMAL_DIGITS"
+            + " #NUM_PREC_RADIX COLUMN_USAGE REMARKS #CHAR_OCTET_LENGTH IS_NULLABLE",
+        List.of());
   }
 }

@@ -1,9 +1,11 @@
 package quern.jdbc;
 
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -13,6 +15,7 @@ import java.sql.PreparedStatement;
 import java.sql.Ref;
 import java.sql.RowId;
 import java.sql.SQLException;
+import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -87,7 +90,7 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
 
   @Override
   public void setTime(int number, Time value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setTime");
+    throw SqlErrors.unsupported("A time of day without a date");
   }
 
   @Override
@@ -96,8 +99,12 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   }
 
   @Override
-  public void setAsciiStream(int number, InputStream value, int length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setAsciiStream");
+  public void setAsciiStream(int number, @Nullable InputStream value, int length)
+      throws SQLException {
+    setCharacterStream(
+        number,
+        value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII),
+        length);
   }
 
   @Deprecated
@@ -107,13 +114,15 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   }
 
   @Override
-  public void setBinaryStream(int number, InputStream value, int length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setBinaryStream");
+  public void setBinaryStream(int number, @Nullable InputStream value, int length)
+      throws SQLException {
+    setObject(number, Argument.bytes(value, length));
   }
 
   @Override
-  public void setCharacterStream(int number, Reader reader, int length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setCharacterStream");
+  public void setCharacterStream(int number, @Nullable Reader reader, int length)
+      throws SQLException {
+    setObject(number, Argument.text(reader, length));
   }
 
   @Override
@@ -122,13 +131,13 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   }
 
   @Override
-  public void setBlob(int number, Blob value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setBlob");
+  public void setBlob(int number, @Nullable Blob value) throws SQLException {
+    setObject(number, value);
   }
 
   @Override
-  public void setClob(int number, Clob value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setClob");
+  public void setClob(int number, @Nullable Clob value) throws SQLException {
+    setObject(number, value);
   }
 
   @Override
@@ -138,13 +147,7 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
 
   @Override
   public void setTime(int number, Time value, Calendar calendar) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setTime");
-  }
-
-  @Override
-  public void setTimestamp(int number, @Nullable Timestamp value, Calendar calendar)
-      throws SQLException {
-    setObject(number, value);
+    throw SqlErrors.unsupported("A time of day without a date");
   }
 
   @Override
@@ -153,8 +156,8 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   }
 
   @Override
-  public void setURL(int number, URL value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setURL");
+  public void setURL(int number, @Nullable URL value) throws SQLException {
+    setObject(number, value == null ? null : value.toString());
   }
 
   @Override
@@ -168,28 +171,30 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   }
 
   @Override
-  public void setNCharacterStream(int number, Reader value, long length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setNCharacterStream");
+  public void setNCharacterStream(int number, @Nullable Reader value, long length)
+      throws SQLException {
+    setObject(number, Argument.text(value, length));
   }
 
   @Override
-  public void setNClob(int number, NClob value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setNClob");
+  public void setNClob(int number, @Nullable NClob value) throws SQLException {
+    setObject(number, value);
   }
 
   @Override
-  public void setClob(int number, Reader reader, long length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setClob");
+  public void setClob(int number, @Nullable Reader reader, long length) throws SQLException {
+    setObject(number, Argument.text(reader, length));
   }
 
   @Override
-  public void setBlob(int number, InputStream inputStream, long length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setBlob");
+  public void setBlob(int number, @Nullable InputStream inputStream, long length)
+      throws SQLException {
+    setObject(number, Argument.bytes(inputStream, length));
   }
 
   @Override
-  public void setNClob(int number, Reader reader, long length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setNClob");
+  public void setNClob(int number, @Nullable Reader reader, long length) throws SQLException {
+    setObject(number, Argument.text(reader, length));
   }
 
   @Override
@@ -198,52 +203,70 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   }
 
   @Override
-  public void setAsciiStream(int number, InputStream value, long length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setAsciiStream");
+  public void setAsciiStream(int number, @Nullable InputStream value, long length)
+      throws SQLException {
+    setCharacterStream(
+        number,
+        value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII),
+        length);
   }
 
   @Override
-  public void setBinaryStream(int number, InputStream value, long length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setBinaryStream");
+  public void setBinaryStream(int number, @Nullable InputStream value, long length)
+      throws SQLException {
+    setObject(number, Argument.bytes(value, length));
   }
 
   @Override
-  public void setCharacterStream(int number, Reader reader, long length) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setCharacterStream");
+  public void setCharacterStream(int number, @Nullable Reader reader, long length)
+      throws SQLException {
+    setObject(number, Argument.text(reader, length));
   }
 
   @Override
-  public void setAsciiStream(int number, InputStream value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setAsciiStream");
+  public void setAsciiStream(int number, @Nullable InputStream value) throws SQLException {
+    setCharacterStream(
+        number, value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII));
   }
 
   @Override
-  public void setBinaryStream(int number, InputStream value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setBinaryStream");
+  public void setBinaryStream(int number, @Nullable InputStream value) throws SQLException {
+    setObject(number, Argument.bytes(value, Argument.ALL));
   }
 
   @Override
-  public void setCharacterStream(int number, Reader reader) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setCharacterStream");
+  public void setCharacterStream(int number, @Nullable Reader reader) throws SQLException {
+    setObject(number, Argument.text(reader, Argument.ALL));
   }
 
   @Override
-  public void setNCharacterStream(int number, Reader value) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setNCharacterStream");
+  public void setNCharacterStream(int number, @Nullable Reader value) throws SQLException {
+    setObject(number, Argument.text(value, Argument.ALL));
   }
 
   @Override
-  public void setClob(int number, Reader reader) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setClob");
+  public void setClob(int number, @Nullable Reader reader) throws SQLException {
+    setObject(number, Argument.text(reader, Argument.ALL));
   }
 
   @Override
-  public void setBlob(int number, InputStream inputStream) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setBlob");
+  public void setBlob(int number, @Nullable InputStream inputStream) throws SQLException {
+    setObject(number, Argument.bytes(inputStream, Argument.ALL));
   }
 
   @Override
-  public void setNClob(int number, Reader reader) throws SQLException {
-    throw SqlErrors.unsupported("PreparedStatement.setNClob");
+  public void setNClob(int number, @Nullable Reader reader) throws SQLException {
+    setObject(number, Argument.text(reader, Argument.ALL));
+  }
+
+  @Override
+  public void setObject(int number, @Nullable Object value, SQLType type) throws SQLException {
+    setObject(number, value, type.getVendorTypeNumber());
+  }
+
+  @Override
+  public void setObject(int number, @Nullable Object value, SQLType type, int scale)
+      throws SQLException {
+    setObject(number, value, type.getVendorTypeNumber(), scale);
   }
 }

@@ -5,7 +5,9 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -19,9 +21,13 @@ import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.Objects;
+import javax.sql.rowset.serial.SerialBlob;
+import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of a result set that are constant, forward to {@code getObject} or refuse. */
@@ -63,8 +69,9 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
 
   @Deprecated
   @Override
-  public BigDecimal getBigDecimal(int column, int scale) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getBigDecimal");
+  public @Nullable BigDecimal getBigDecimal(int column, int scale) throws SQLException {
+    BigDecimal value = getBigDecimal(column);
+    return value == null ? null : value.setScale(scale, RoundingMode.HALF_UP);
   }
 
   @Override
@@ -88,8 +95,9 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public InputStream getAsciiStream(int column) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getAsciiStream");
+  public @Nullable InputStream getAsciiStream(int column) throws SQLException {
+    String text = getString(column);
+    return text == null ? null : new ByteArrayInputStream(text.getBytes(StandardCharsets.US_ASCII));
   }
 
   @Deprecated
@@ -146,8 +154,8 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
 
   @Deprecated
   @Override
-  public BigDecimal getBigDecimal(String label, int scale) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getBigDecimal");
+  public @Nullable BigDecimal getBigDecimal(String label, int scale) throws SQLException {
+    return getBigDecimal(findColumn(label), scale);
   }
 
   @Override
@@ -171,8 +179,8 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public InputStream getAsciiStream(String label) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getAsciiStream");
+  public @Nullable InputStream getAsciiStream(String label) throws SQLException {
+    return getAsciiStream(findColumn(label));
   }
 
   @Deprecated
@@ -223,11 +231,6 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   @Override
   public @Nullable BigDecimal getBigDecimal(String label) throws SQLException {
     return getBigDecimal(findColumn(label));
-  }
-
-  @Override
-  public boolean isBeforeFirst() throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.isBeforeFirst");
   }
 
   @Override
@@ -283,16 +286,6 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public void setFetchSize(int rows) throws SQLException {
-    SqlErrors.checkNotNegative(rows, "fetch size");
-  }
-
-  @Override
-  public int getFetchSize() {
-    return 0;
-  }
-
-  @Override
   public int getType() {
     return TYPE_FORWARD_ONLY;
   }
@@ -303,18 +296,18 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public boolean rowUpdated() throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.rowUpdated");
+  public boolean rowUpdated() {
+    return false;
   }
 
   @Override
-  public boolean rowInserted() throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.rowInserted");
+  public boolean rowInserted() {
+    return false;
   }
 
   @Override
-  public boolean rowDeleted() throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.rowDeleted");
+  public boolean rowDeleted() {
+    return false;
   }
 
   @Override
@@ -348,8 +341,9 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public Object getObject(int column, Map<String, Class<?>> map) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getObject");
+  public @Nullable Object getObject(int column, Map<String, Class<?>> map) throws SQLException {
+    SqlErrors.checkNoTypeMap(map);
+    return getObject(column);
   }
 
   @Override
@@ -358,13 +352,15 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public Blob getBlob(int column) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getBlob");
+  public @Nullable Blob getBlob(int column) throws SQLException {
+    byte[] bytes = getBytes(column);
+    return bytes == null ? null : new SerialBlob(bytes);
   }
 
   @Override
-  public Clob getClob(int column) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getClob");
+  public @Nullable Clob getClob(int column) throws SQLException {
+    String text = getString(column);
+    return text == null ? null : new SerialClob(text.toCharArray());
   }
 
   @Override
@@ -373,8 +369,8 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public Object getObject(String label, Map<String, Class<?>> map) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getObject");
+  public @Nullable Object getObject(String label, Map<String, Class<?>> map) throws SQLException {
+    return getObject(findColumn(label), map);
   }
 
   @Override
@@ -383,13 +379,13 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public Blob getBlob(String label) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getBlob");
+  public @Nullable Blob getBlob(String label) throws SQLException {
+    return getBlob(findColumn(label));
   }
 
   @Override
-  public Clob getClob(String label) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getClob");
+  public @Nullable Clob getClob(String label) throws SQLException {
+    return getClob(findColumn(label));
   }
 
   @Override
@@ -403,13 +399,20 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public Time getTime(int column, Calendar calendar) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getTime");
+  public @Nullable Time getTime(int column, Calendar calendar) throws SQLException {
+    LocalTime time = getObject(column, LocalTime.class);
+    return time == null
+        ? null
+        : new Time(
+            time.atDate(LocalDate.EPOCH)
+                .atZone(JdbcTypes.zoneOf(calendar))
+                .toInstant()
+                .toEpochMilli());
   }
 
   @Override
-  public Time getTime(String label, Calendar calendar) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getTime");
+  public @Nullable Time getTime(String label, Calendar calendar) throws SQLException {
+    return getTime(findColumn(label), calendar);
   }
 
   @Override
@@ -473,13 +476,13 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
   }
 
   @Override
-  public Reader getNCharacterStream(int column) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getNCharacterStream");
+  public @Nullable Reader getNCharacterStream(int column) throws SQLException {
+    return getCharacterStream(column);
   }
 
   @Override
-  public Reader getNCharacterStream(String label) throws SQLException {
-    throw SqlErrors.unsupported("ResultSet.getNCharacterStream");
+  public @Nullable Reader getNCharacterStream(String label) throws SQLException {
+    return getNCharacterStream(findColumn(label));
   }
 
   @Override

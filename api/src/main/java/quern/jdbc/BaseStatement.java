@@ -26,11 +26,6 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   }
 
   @Override
-  public void setEscapeProcessing(boolean enable) {
-    // The grammar has no escapes, so it refuses them in either case.
-  }
-
-  @Override
   public @Nullable SQLWarning getWarnings() {
     return null;
   }
@@ -72,27 +67,27 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
 
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
-    throw SqlErrors.unsupported("Statement.getGeneratedKeys");
+    throw SqlErrors.unsupported("Returning generated keys");
   }
 
   @Override
   public int executeUpdate(String sql, int[] columnIndexes) throws SQLException {
-    throw SqlErrors.unsupported("Statement.executeUpdate");
+    throw SqlErrors.unsupported("Returning generated keys");
   }
 
   @Override
   public int executeUpdate(String sql, String[] columnNames) throws SQLException {
-    throw SqlErrors.unsupported("Statement.executeUpdate");
+    throw SqlErrors.unsupported("Returning generated keys");
   }
 
   @Override
   public boolean execute(String sql, int[] columnIndexes) throws SQLException {
-    throw SqlErrors.unsupported("Statement.execute");
+    throw SqlErrors.unsupported("Returning generated keys");
   }
 
   @Override
   public boolean execute(String sql, String[] columnNames) throws SQLException {
-    throw SqlErrors.unsupported("Statement.execute");
+    throw SqlErrors.unsupported("Returning generated keys");
   }
 
   @Override

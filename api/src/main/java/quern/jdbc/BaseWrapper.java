@@ -7,12 +7,12 @@ import quern.error.ErrorCode;
 /** A JDBC object that wraps nothing but itself. */
 abstract class BaseWrapper implements Wrapper {
   @Override
-  public final boolean isWrapperFor(Class<?> type) {
+  public boolean isWrapperFor(Class<?> type) {
     return type.isInstance(this);
   }
 
   @Override
-  public final <T> T unwrap(Class<T> type) throws SQLException {
+  public <T> T unwrap(Class<T> type) throws SQLException {
     if (!isWrapperFor(type)) {
       throw SqlErrors.of(ErrorCode.INVALID_ARGUMENT, "This object is not a " + type.getName());
     }

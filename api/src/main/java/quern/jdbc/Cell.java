@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Function;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -33,7 +34,7 @@ import quern.planner.session.JavaValues;
  * @param value one of the engine's objects, which {@link DataType} lists
  * @param zone the session's time zone
  */
-record Cell(Object value, DataType type, ZoneId zone) {
+record Cell(Object value, DataType type, ZoneId zone, QuernConnection connection) {
   private static final Map<Class<?>, Function<Cell, Object>> CONVERSIONS =
       Map.ofEntries(
           Map.entry(Boolean.class, cell -> cell.as(Primitive.BOOLEAN)),
@@ -51,6 +52,8 @@ record Cell(Object value, DataType type, ZoneId zone) {
           Map.entry(LocalDateTime.class, Cell::toLocalDateTime),
           Map.entry(LocalTime.class, cell -> cell.toLocalDateTime().toLocalTime()),
           Map.entry(Time.class, cell -> Time.valueOf(cell.toLocalDateTime().toLocalTime())),
+          Map.entry(UUID.class, Cell::toUuid),
+          Map.entry(java.util.Date.class, cell -> cell.toTimestamp(ZoneId.systemDefault())),
           Map.entry(Instant.class, Cell::toInstant),
           Map.entry(
               OffsetDateTime.class, cell -> OffsetDateTime.ofInstant(cell.toInstant(), cell.zone)),
@@ -59,7 +62,9 @@ record Cell(Object value, DataType type, ZoneId zone) {
 
   /** What {@code getObject} gives. */
   Object toObject() {
-    return type instanceof ArrayType ? new QuernArray(new Literal(value, type)) : toJava();
+    return type instanceof ArrayType
+        ? new QuernArray(new Literal(value, type), connection)
+        : toJava();
   }
 
   Object to(Class<?> wanted) {
@@ -68,6 +73,9 @@ record Cell(Object value, DataType type, ZoneId zone) {
       return conversion.apply(this);
     }
     Object converted = wanted == List.class ? toJava() : toObject();
+    if (converted instanceof QuernArray array && wanted.isArray()) {
+      converted = array.getArray();
+    }
     if (!wanted.isInstance(converted)) {
       throw new QuernException(
           ErrorCode.DATATYPE_MISMATCH,
@@ -124,6 +132,15 @@ record Cell(Object value, DataType type, ZoneId zone) {
           ErrorCode.CAST_INVALID_INPUT,
           "The " + type + " '" + text + "' cannot be read as a BigDecimal",
           e);
+    }
+  }
+
+  private UUID toUuid() {
+    String text = (String) as(Primitive.STRING);
+    try {
+      return UUID.fromString(text);
+    } catch (IllegalArgumentException e) {
+      throw new QuernException(ErrorCode.CAST_INVALID_INPUT, "'" + text + "' is not a UUID", e);
     }
   }
 

@@ -9,6 +9,8 @@ import java.sql.Types;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.Period;
+import java.time.ZoneId;
+import java.util.Calendar;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +65,16 @@ final class JdbcTypes {
     return switch (code) {
       case Types.BIT -> Primitive.BOOLEAN;
       case Types.FLOAT -> Primitive.DOUBLE;
-      case Types.CHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGVARCHAR -> Primitive.STRING;
+      case Types.CHAR,
+          Types.NCHAR,
+          Types.NVARCHAR,
+          Types.LONGVARCHAR,
+          Types.LONGNVARCHAR,
+          Types.CLOB,
+          Types.NCLOB ->
+          Primitive.STRING;
+      case Types.BINARY, Types.LONGVARBINARY, Types.BLOB -> Primitive.BINARY;
+      case Types.TIMESTAMP_WITH_TIMEZONE -> Primitive.TIMESTAMP;
       case Types.OTHER, Types.NULL -> null;
       default ->
           Stream.of(Primitive.values())
@@ -71,6 +82,11 @@ final class JdbcTypes {
               .findFirst()
               .orElse(null);
     };
+  }
+
+  /** The zone in which a client reads the times that have none: its calendar's, or the JVM's. */
+  static ZoneId zoneOf(@Nullable Calendar calendar) {
+    return calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();
   }
 
   private static Description describe(Primitive type) {

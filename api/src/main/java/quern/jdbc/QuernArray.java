@@ -5,15 +5,20 @@ import static java.util.Objects.requireNonNull;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Literal;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
-import quern.planner.session.JavaValues;
+import quern.execution.type.Field;
+import quern.execution.type.Primitive;
 
-/** The value of an array. {@link #getArray()} gives an {@code Object[]}. */
-record QuernArray(Literal literal) implements Array {
+/** The value of an array. Its Java array is of the elements' class, such as {@code Integer[]}. */
+record QuernArray(Literal literal, QuernConnection connection) implements Array {
   @Override
   public String getBaseTypeName() {
     return elementType().toString();
@@ -25,16 +30,57 @@ record QuernArray(Literal literal) implements Array {
   }
 
   @Override
-  public Object getArray() {
-    return elements().toArray();
+  public Object[] getArray() {
+    Class<?> elementClass = JdbcTypes.describe(elementType()).javaClass();
+    ZoneId zone = connection.zone();
+    return values().stream()
+        .map(
+            value ->
+                value == null ? null : new Cell(value, elementType(), zone, connection).toObject())
+        .toArray(length -> (Object[]) java.lang.reflect.Array.newInstance(elementClass, length));
   }
 
   @Override
   public Object getArray(long first, int count) throws SQLException {
-    List<?> elements = elements();
-    SqlErrors.checkNotNegative(count, "number of elements");
-    int from = SqlErrors.index(QuernStatement.toInt(first), elements.size(), "element");
-    return elements.stream().skip(from).limit(count).toArray();
+    int from = start(first, count);
+    return Arrays.copyOfRange(getArray(), from, end(from, count));
+  }
+
+  /** Rows of each element's INDEX, from 1, and VALUE. */
+  @Override
+  public ResultSet getResultSet() throws SQLException {
+    return rows(0, values().size());
+  }
+
+  @Override
+  public ResultSet getResultSet(long first, int count) throws SQLException {
+    int from = start(first, count);
+    return rows(from, end(from, count));
+  }
+
+  @Override
+  public Object getArray(Map<String, Class<?>> typeMap) throws SQLException {
+    SqlErrors.checkNoTypeMap(typeMap);
+    return getArray();
+  }
+
+  @Override
+  public Object getArray(long first, int count, Map<String, Class<?>> typeMap) throws SQLException {
+    SqlErrors.checkNoTypeMap(typeMap);
+    return getArray(first, count);
+  }
+
+  @Override
+  public ResultSet getResultSet(Map<String, Class<?>> typeMap) throws SQLException {
+    SqlErrors.checkNoTypeMap(typeMap);
+    return getResultSet();
+  }
+
+  @Override
+  public ResultSet getResultSet(long first, int count, Map<String, Class<?>> typeMap)
+      throws SQLException {
+    SqlErrors.checkNoTypeMap(typeMap);
+    return getResultSet(first, count);
   }
 
   @Override
@@ -42,46 +88,31 @@ record QuernArray(Literal literal) implements Array {
 
   @Override
   public String toString() {
-    return elements().toString();
+    return Arrays.toString(getArray());
   }
 
-  @Override
-  public Object getArray(Map<String, Class<?>> map) throws SQLException {
-    throw SqlErrors.unsupported("Array.getArray");
+  private ResultSet rows(int from, int to) throws SQLException {
+    return connection.resultOf(
+        List.of(new Field("INDEX", Primitive.INT), new Field("VALUE", elementType())),
+        IntStream.range(from, to)
+            .mapToObj(i -> Arrays.<@Nullable Object>asList(i + 1L, values().get(i)))
+            .toList());
   }
 
-  @Override
-  public Object getArray(long index, int count, Map<String, Class<?>> map) throws SQLException {
-    throw SqlErrors.unsupported("Array.getArray");
+  private int start(long first, int count) throws SQLException {
+    SqlErrors.checkNotNegative(count, "number of elements");
+    return SqlErrors.index(QuernStatement.toInt(first), Math.max(values().size(), 1), "element");
   }
 
-  @Override
-  public ResultSet getResultSet() throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
-  }
-
-  @Override
-  public ResultSet getResultSet(Map<String, Class<?>> map) throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
-  }
-
-  @Override
-  public ResultSet getResultSet(long index, int count) throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
-  }
-
-  @Override
-  public ResultSet getResultSet(long index, int count, Map<String, Class<?>> map)
-      throws SQLException {
-    throw SqlErrors.unsupported("Array.getResultSet");
+  private int end(int from, int count) {
+    return from + Math.min(count, values().size() - from);
   }
 
   private DataType elementType() {
     return ((ArrayType) literal.type()).element();
   }
 
-  private List<?> elements() {
-    return (List<?>)
-        requireNonNull(JavaValues.toJava(literal.value(), literal.type(), QuernStruct::new));
+  private List<?> values() {
+    return (List<?>) requireNonNull(literal.value());
   }
 }

@@ -6,11 +6,20 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
 import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.StructType;
 import quern.planner.catalog.Names;
 import quern.planner.session.Command;
 import quern.planner.session.JavaValues;
@@ -18,11 +27,13 @@ import quern.planner.session.Result;
 import quern.planner.session.Session;
 import quern.planner.session.Setting;
 import quern.rdd.Cancellation;
+import quern.rdd.RddContext;
 
 /** A session. Each statement commits by itself, whatever the auto-commit mode says. */
 final class QuernConnection extends BaseConnection {
   private final String url;
   private final Session session;
+  private final Properties clientInfo = new Properties();
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
   private volatile boolean wroteInTransaction;
@@ -62,7 +73,7 @@ final class QuernConnection extends BaseConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
-    return new QuernPreparedStatement(this, SqlErrors.call(() -> session.parse(sql)));
+    return new QuernPreparedStatement(this, SqlErrors.call(() -> session.parse(translate(sql))));
   }
 
   @Override
@@ -86,16 +97,70 @@ final class QuernConnection extends BaseConnection {
 
   @Override
   public Array createArrayOf(String typeName, Object[] elements) throws SQLException {
+    ArrayType type = new ArrayType(typeNamed(typeName));
+    return new QuernArray(
+        new Literal(values(elements, Collections.nCopies(elements.length, type.element())), type),
+        this);
+  }
+
+  /** {@code typeName} is a whole type, such as {@code STRUCT<x: INT, y: INT>}. */
+  @Override
+  public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+    if (typeNamed(typeName) instanceof StructType type && type.size() == attributes.length) {
+      return new QuernStruct(type, values(attributes, type.childTypes()));
+    }
+    throw SqlErrors.of(
+        ErrorCode.DATATYPE_MISMATCH,
+        typeName + " is not a struct of " + attributes.length + " fields");
+  }
+
+  @Override
+  public String nativeSQL(String sql) throws SQLException {
     checkOpen();
-    return SqlErrors.call(
-        () -> {
-          Literal array =
-              JavaValues.cast(
-                  JavaValues.toLiteral(elements),
-                  new ArrayType(session.parseType(typeName)),
-                  zone());
-          return new QuernArray(array);
-        });
+    return translate(sql);
+  }
+
+  @Override
+  public void setClientInfo(String name, @Nullable String value) {
+    clientInfo.compute(name, (key, old) -> value);
+  }
+
+  @Override
+  public void setClientInfo(Properties properties) {
+    clientInfo.clear();
+    clientInfo.putAll(properties);
+  }
+
+  @Override
+  public @Nullable String getClientInfo(String name) {
+    return clientInfo.getProperty(name);
+  }
+
+  @Override
+  public Properties getClientInfo() {
+    return (Properties) clientInfo.clone();
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return type == RddContext.class || super.isWrapperFor(type);
+  }
+
+  /** Also gives the {@link RddContext} that runs this connection's jobs. */
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    return type == RddContext.class
+        ? type.cast(SqlErrors.call(session::rddContext))
+        : super.unwrap(type);
+  }
+
+  String translate(String sql) {
+    return Escapes.translate(sql, session.settings().get(Setting.DIALECT));
+  }
+
+  /** A result without a statement; the values are the objects that {@link DataType} lists. */
+  ResultSet resultOf(List<Field> fields, List<List<@Nullable Object>> rows) throws SQLException {
+    return new QuernResultSet(this, null, SqlErrors.call(() -> session.resultOf(fields, rows)), 0);
   }
 
   ZoneId zone() {
@@ -169,6 +234,28 @@ final class QuernConnection extends BaseConnection {
   @Override
   public void close() {
     session.close();
+  }
+
+  /** Clients name the elements of arrays as JDBC does, where a VARCHAR needs no length. */
+  private DataType typeNamed(String name) throws SQLException {
+    checkOpen();
+    return SqlErrors.call(
+        () -> session.parseType(name.replaceFirst("(?i)^(n?varchar|char|text)$", "STRING")));
+  }
+
+  private List<@Nullable Object> values(Object[] objects, List<DataType> types)
+      throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>();
+    ZoneId zone = zone();
+    for (Object object : objects) {
+      Literal given = Argument.literal(object);
+      DataType type = types.get(values.size());
+      values.add(
+          type.equals(given.type())
+              ? given.value()
+              : SqlErrors.call(() -> JavaValues.cast(given, type, zone)).value());
+    }
+    return values;
   }
 
   private void checkOpen() throws SQLException {

@@ -13,15 +13,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
+import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Field;
+import quern.execution.type.IntervalType;
+import quern.execution.type.MapType;
 import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
 import quern.planner.catalog.TableDefinition;
-import quern.planner.session.Result;
 import quern.planner.session.Session;
 
 /** Lists the schemas, tables, columns and types. Temporary views count as in the current schema. */
@@ -117,11 +120,39 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
         rows);
   }
 
+  /** Functions belong to no schema, so every schema has them all. */
+  @Override
+  public ResultSet getFunctions(
+      @Nullable String catalog, @Nullable String schemaPattern, @Nullable String namePattern)
+      throws SQLException {
+    boolean hasSchema =
+        !schemas(catalog, "".equals(schemaPattern) ? null : schemaPattern).isEmpty();
+    return rows(
+        "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME",
+        FunctionLists.all(connection.session().catalog()).stream()
+            .filter(function -> hasSchema && matches(function.name(), namePattern))
+            .map(
+                function ->
+                    row(
+                        null,
+                        null,
+                        function.name(),
+                        function.help(),
+                        function.kind(),
+                        function.name()))
+            .toList());
+  }
+
   @Override
   public ResultSet getTypeInfo() throws SQLException {
     List<DataType> types =
         new ArrayList<>(EnumSet.range(Primitive.BOOLEAN, Primitive.TIMESTAMP_NTZ));
     types.add(new DecimalType(DecimalType.MAX_PRECISION, DecimalType.MAX_PRECISION));
+    types.add(new ArrayType(Primitive.VOID));
+    types.add(new MapType(Primitive.VOID, Primitive.VOID));
+    types.add(new StructType(List.of()));
+    types.add(IntervalType.YEAR_TO_MONTH);
+    types.add(IntervalType.DAY_TO_SECOND);
     types.sort(Comparator.comparingInt(type -> JdbcTypes.describe(type).code()));
     return rows(
         "TYPE_NAME #DATA_TYPE #PRECISION LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS #NULLABLE ?CASE_SENSITIVE #SEARCHABLE"
@@ -143,8 +174,7 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
     }
     List<List<@Nullable Object>> padded =
         rows.stream().map(row -> row(Arrays.copyOf(row.toArray(), fields.size()))).toList();
-    Result result = SqlErrors.call(() -> connection.session().resultOf(fields, padded));
-    return new QuernResultSet(null, result, 0, connection.zone());
+    return connection.resultOf(fields, padded);
   }
 
   private List<Namespace.Entry<Namespace<TableDefinition>>> schemas(
@@ -214,7 +244,7 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
     boolean isDecimal = type instanceof DecimalType;
     boolean isText = type == Primitive.STRING;
     return row(
-        isDecimal ? "DECIMAL" : type.toString(),
+        type.toString().replaceFirst("[(<].*", ""),
         (long) described.code(),
         (long) described.precision(),
         isText ? "'" : null,

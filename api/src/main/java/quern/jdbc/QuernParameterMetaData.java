@@ -1,58 +1,73 @@
 package quern.jdbc;
 
 import java.sql.ParameterMetaData;
+import java.sql.SQLException;
 import java.sql.Types;
+import java.util.List;
+import java.util.Optional;
+import quern.execution.type.DataType;
 
-/** A parameter takes the type of its value, so only their number is known. */
+/** A parameter takes the type of its value, unless INSERT puts it straight into a column. */
 final class QuernParameterMetaData extends BaseWrapper implements ParameterMetaData {
-  private final int count;
+  private static final JdbcTypes.Description ANY =
+      new JdbcTypes.Description(Types.OTHER, Object.class, 0, 0, 0);
 
-  QuernParameterMetaData(int count) {
-    this.count = count;
+  private final List<Optional<DataType>> types;
+
+  QuernParameterMetaData(List<Optional<DataType>> types) {
+    this.types = types;
   }
 
   @Override
   public int getParameterCount() {
-    return count;
+    return types.size();
   }
 
   @Override
-  public int isNullable(int param) {
-    return parameterNullable;
+  public int isNullable(int number) {
+    return parameterNullableUnknown;
   }
 
   @Override
-  public boolean isSigned(int param) {
-    return false;
+  public boolean isSigned(int number) throws SQLException {
+    return type(number).filter(DataType::isNumeric).isPresent();
   }
 
   @Override
-  public int getPrecision(int param) {
-    return 0;
+  public int getPrecision(int number) throws SQLException {
+    return describe(number).precision();
   }
 
   @Override
-  public int getScale(int param) {
-    return 0;
+  public int getScale(int number) throws SQLException {
+    return describe(number).scale();
   }
 
   @Override
-  public int getParameterType(int param) {
-    return Types.OTHER;
+  public int getParameterType(int number) throws SQLException {
+    return describe(number).code();
   }
 
   @Override
-  public String getParameterTypeName(int param) {
-    return "ANY";
+  public String getParameterTypeName(int number) throws SQLException {
+    return type(number).map(DataType::toString).orElse("ANY");
   }
 
   @Override
-  public String getParameterClassName(int param) {
-    return Object.class.getName();
+  public String getParameterClassName(int number) throws SQLException {
+    return describe(number).javaClass().getName();
   }
 
   @Override
-  public int getParameterMode(int param) {
+  public int getParameterMode(int number) {
     return parameterModeIn;
+  }
+
+  private Optional<DataType> type(int number) throws SQLException {
+    return types.get(SqlErrors.index(number, types.size(), "parameter"));
+  }
+
+  private JdbcTypes.Description describe(int number) throws SQLException {
+    return type(number).map(JdbcTypes::describe).orElse(ANY);
   }
 }

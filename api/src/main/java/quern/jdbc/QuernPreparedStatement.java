@@ -5,47 +5,56 @@ import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.expr.Literal;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Primitive;
 import quern.planner.session.Command;
 import quern.planner.session.JavaValues;
+import quern.planner.session.ValuesInsert;
 import quern.sql.ParsedStatement;
 
 /** A parsed statement, which is planned anew with the values of each execution. */
 final class QuernPreparedStatement extends BasePreparedStatement {
   private final ParsedStatement parsed;
-  private final @Nullable Literal[] values;
+  private final @Nullable Argument[] arguments;
+  private final List<List<Argument>> batch = new ArrayList<>();
+  private @Nullable ParameterMetaData parameterMetaData;
 
   QuernPreparedStatement(QuernConnection connection, ParsedStatement parsed) {
     super(connection);
     this.parsed = parsed;
-    this.values = new Literal[parsed.parameters().size()];
+    this.arguments = new Argument[parsed.parameters().size()];
   }
 
   @Override
   public boolean execute() throws SQLException {
-    return run(() -> command(bound()));
+    return run(this::command);
   }
 
   @Override
   public ResultSet executeQuery() throws SQLException {
-    return query(() -> command(bound()));
+    return query(this::command);
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return update(() -> command(bound()));
+    return update(this::command);
   }
 
   @Override
@@ -56,39 +65,67 @@ final class QuernPreparedStatement extends BasePreparedStatement {
   @Override
   public void addBatch() throws SQLException {
     checkOpen();
-    List<Literal> row = SqlErrors.call(this::bound);
-    addToBatch(() -> command(row));
+    batch.add(SqlErrors.call(this::bound));
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    throw SqlErrors.of(ErrorCode.INVALID_ARGUMENT, "A prepared statement's batch takes no SQL");
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    List<List<Argument>> entries = List.copyOf(batch);
+    clearBatch();
+    BatchRun run = beginBatch(entries.size());
+    ValuesInsert insert = entries.isEmpty() ? null : asInsert();
+    List<List<Literal>> rows =
+        SqlErrors.call(() -> entries.stream().map(entry -> literals(entry, insert)).toList());
+    if (insert != null) {
+      run.insert(insert, rows, this::command);
+    } else {
+      for (List<Literal> row : rows) {
+        run.runOne(() -> command(row));
+      }
+    }
+    return run.counts();
   }
 
   @Override
   public void setObject(int number, @Nullable Object value) throws SQLException {
-    set(number, () -> literal(value));
+    set(
+        number,
+        Argument.literal(value),
+        value instanceof Timestamp ? ZoneId.systemDefault() : null);
   }
 
   @Override
   public void setObject(int number, @Nullable Object value, int jdbcType) throws SQLException {
     DataType type = JdbcTypes.ofCode(jdbcType);
-    set(
-        number,
-        () ->
-            type == null
-                ? literal(value)
-                : JavaValues.cast(literal(value), type, connection.zone()));
+    // JDBC has one code for both kinds of timestamp.
+    boolean isTimestamp = value instanceof Timestamp || value instanceof LocalDateTime;
+    if (type == null || (type == Primitive.TIMESTAMP && isTimestamp)) {
+      setObject(number, value);
+    } else {
+      setAs(number, value, type);
+    }
   }
 
   @Override
   public void setObject(int number, @Nullable Object value, int jdbcType, int scale)
       throws SQLException {
-    if (jdbcType == Types.DECIMAL || jdbcType == Types.NUMERIC) {
-      set(
-          number,
-          () ->
-              JavaValues.cast(
-                  literal(value),
-                  new DecimalType(DecimalType.MAX_PRECISION, scale),
-                  connection.zone()));
-    } else {
+    if (jdbcType != Types.DECIMAL && jdbcType != Types.NUMERIC) {
       setObject(number, value, jdbcType);
+    } else if (scale < 0 || scale > DecimalType.MAX_PRECISION) {
+      throw SqlErrors.of(ErrorCode.INVALID_ARGUMENT, "The scale cannot be " + scale);
+    } else {
+      setAs(number, value, new DecimalType(DecimalType.MAX_PRECISION, scale));
     }
   }
 
@@ -100,51 +137,100 @@ final class QuernPreparedStatement extends BasePreparedStatement {
         date == null || calendar == null
             ? date
             : LocalDate.ofInstant(
-                Instant.ofEpochMilli(date.getTime()), calendar.getTimeZone().toZoneId()));
+                Instant.ofEpochMilli(date.getTime()), JdbcTypes.zoneOf(calendar)));
+  }
+
+  @Override
+  public void setTimestamp(int number, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    set(number, Argument.literal(value), JdbcTypes.zoneOf(calendar));
   }
 
   @Override
   public void clearParameters() throws SQLException {
     checkOpen();
-    Arrays.fill(values, null);
+    Arrays.fill(arguments, null);
   }
 
   /** The columns that the query would have now; a parameter without a value counts as NULL. */
   @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     checkOpen();
-    List<Literal> known =
-        Arrays.stream(values)
-            .map(value -> value == null ? Literal.nullOf(Primitive.VOID) : value)
-            .toList();
-    Command command = SqlErrors.call(() -> command(known));
+    Command command = SqlErrors.call(this::commandSoFar);
     return command.givesRows() ? new QuernResultSetMetaData(SqlErrors.call(command::schema)) : null;
   }
 
+  /** Some clients ask once for each NULL that they set, so the answer is kept. */
   @Override
   public ParameterMetaData getParameterMetaData() throws SQLException {
     checkOpen();
-    return new QuernParameterMetaData(values.length);
+    if (parameterMetaData == null) {
+      Optional<ValuesInsert> insert = Optional.ofNullable(asInsert());
+      parameterMetaData =
+          new QuernParameterMetaData(
+              IntStream.range(0, arguments.length)
+                  .mapToObj(i -> insert.map(found -> found.columnType(i)))
+                  .toList());
+    }
+    return parameterMetaData;
   }
 
-  private void set(int number, Supplier<Literal> value) throws SQLException {
+  private void setAs(int number, @Nullable Object value, DataType type) throws SQLException {
+    Literal given = Argument.literal(value);
+    ZoneId zone = value instanceof Timestamp ? ZoneId.systemDefault() : connection.zone();
+    set(
+        number,
+        value == null
+            ? Literal.nullOf(type)
+            : SqlErrors.call(() -> JavaValues.cast(given, type, zone)),
+        null);
+  }
+
+  private void set(int number, Literal value, @Nullable ZoneId clientZone) throws SQLException {
     checkOpen();
-    values[SqlErrors.index(number, values.length, "parameter")] = SqlErrors.call(value);
+    arguments[SqlErrors.index(number, arguments.length, "parameter")] =
+        new Argument(value, clientZone);
   }
 
-  private static Literal literal(@Nullable Object value) {
-    return value instanceof QuernArray array ? array.literal() : JavaValues.toLiteral(value);
-  }
-
-  private List<Literal> bound() {
-    List<Literal> bound = new ArrayList<>();
-    for (Literal value : values) {
-      if (value == null) {
+  private List<Argument> bound() {
+    List<Argument> bound = new ArrayList<>(arguments.length);
+    for (Argument argument : arguments) {
+      if (argument == null) {
         throw Command.unbound(parsed.parameters().get(bound.size()));
       }
-      bound.add(value);
+      bound.add(argument);
     }
     return bound;
+  }
+
+  private static List<Literal> literals(List<Argument> values, @Nullable ValuesInsert insert) {
+    List<Literal> literals = new ArrayList<>(values.size());
+    for (Argument value : values) {
+      literals.add(value.forColumn(insert == null ? null : insert.columnType(literals.size())));
+    }
+    return literals;
+  }
+
+  /** A statement that cannot be planned is none, and fails when it is run. */
+  private @Nullable ValuesInsert asInsert() {
+    try {
+      return ValuesInsert.of(connection.session(), commandSoFar());
+    } catch (QuernException invalid) {
+      return null;
+    }
+  }
+
+  private Command commandSoFar() {
+    return command(
+        Arrays.stream(arguments)
+            .map(argument -> argument == null ? Literal.nullOf(Primitive.VOID) : argument.literal())
+            .toList());
+  }
+
+  private Command command() {
+    List<Argument> values = bound();
+    boolean dependsOnColumns = values.stream().anyMatch(value -> value.clientZone() != null);
+    return command(literals(values, dependsOnColumns ? asInsert() : null));
   }
 
   private Command command(List<Literal> parameters) {

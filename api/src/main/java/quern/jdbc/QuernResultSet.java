@@ -20,22 +20,31 @@ import quern.planner.session.Result;
 
 /** Streams a result's rows. */
 final class QuernResultSet extends BaseResultSet {
+  private final QuernConnection connection;
   private final @Nullable QuernStatement statement;
   private final Result result;
   private final long maxRows;
   private final ZoneId zone;
   private final Map<String, Integer> numbersByLabel = new HashMap<>();
   private long row;
+  private int fetchSize;
+
+  /** Whether there is a first row, once {@link #isBeforeFirst} has looked. */
+  private @Nullable Boolean hasFirst;
+
   private boolean afterLast;
   private boolean wasNull;
   private volatile boolean closed;
 
   /** A result of metadata has no statement. {@code maxRows} is 0 for no limit. */
-  QuernResultSet(@Nullable QuernStatement statement, Result result, long maxRows, ZoneId zone) {
+  QuernResultSet(
+      QuernConnection connection, @Nullable QuernStatement statement, Result result, long maxRows) {
+    this.connection = connection;
     this.statement = statement;
     this.result = result;
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
-    this.zone = zone;
+    this.zone = connection.zone();
+    fetchSize = statement == null ? 0 : statement.getFetchSize();
     List<String> labels = result.schema().names();
     for (int i = 0; i < labels.size(); i++) {
       numbersByLabel.putIfAbsent(Names.key(labels.get(i)), i + 1);
@@ -45,7 +54,8 @@ final class QuernResultSet extends BaseResultSet {
   @Override
   public boolean next() throws SQLException {
     checkOpen();
-    afterLast = afterLast || row == maxRows || !SqlErrors.call(result::next);
+    afterLast =
+        afterLast || row == maxRows || !(row == 0 ? isBeforeFirst() : SqlErrors.call(result::next));
     if (afterLast) {
       result.close();
     } else {
@@ -93,15 +103,16 @@ final class QuernResultSet extends BaseResultSet {
             column,
             cell ->
                 new Date(
-                    cell.toLocalDate().atStartOfDay(zoneOf(calendar)).toInstant().toEpochMilli()));
+                    cell.toLocalDate()
+                        .atStartOfDay(JdbcTypes.zoneOf(calendar))
+                        .toInstant()
+                        .toEpochMilli()));
   }
 
   @Override
   public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
-    return calendar == null
-        ? getTimestamp(column)
-        : read(column, cell -> cell.toTimestamp(zoneOf(calendar)));
+    return read(column, cell -> cell.toTimestamp(JdbcTypes.zoneOf(calendar)));
   }
 
   @Override
@@ -121,6 +132,26 @@ final class QuernResultSet extends BaseResultSet {
   }
 
   @Override
+  public boolean isBeforeFirst() throws SQLException {
+    checkOpen();
+    if (hasFirst == null) {
+      hasFirst = SqlErrors.call(result::next);
+    }
+    return hasFirst && row == 0;
+  }
+
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    SqlErrors.checkNotNegative(rows, "fetch size");
+    fetchSize = rows;
+  }
+
+  @Override
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  @Override
   public boolean isFirst() {
     return getRow() == 1;
   }
@@ -137,7 +168,7 @@ final class QuernResultSet extends BaseResultSet {
 
   @Override
   public boolean isClosed() {
-    return closed || (statement != null && statement.isClosed());
+    return closed || connection.isClosed() || (statement != null && statement.isClosed());
   }
 
   @Override
@@ -156,7 +187,8 @@ final class QuernResultSet extends BaseResultSet {
       wasNull = value == null;
       return value == null
           ? null
-          : conversion.apply(new Cell(value, result.schema().field(index).type(), zone));
+          : conversion.apply(
+              new Cell(value, result.schema().field(index).type(), zone, connection));
     } catch (QuernException e) {
       throw SqlErrors.of(e);
     }
@@ -174,9 +206,5 @@ final class QuernResultSet extends BaseResultSet {
 
   private void checkOpen() throws SQLException {
     SqlErrors.checkOpen(isClosed(), "result set");
-  }
-
-  private static ZoneId zoneOf(Calendar calendar) {
-    return calendar.getTimeZone().toZoneId();
   }
 }

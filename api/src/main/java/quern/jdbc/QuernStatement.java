@@ -2,7 +2,6 @@ package quern.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,14 +16,19 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.planner.session.Command;
 import quern.planner.session.Result;
+import quern.planner.session.Session;
 import quern.rdd.Cancellation;
 
 /** Runs one statement at a time. {@link #cancel} and {@link #close} may come from any thread. */
 class QuernStatement extends BaseStatement {
   final QuernConnection connection;
 
-  private final List<Supplier<Command>> batch = new ArrayList<>();
+  private final List<String> batch = new ArrayList<>();
   private volatile Cancellation cancellation = new Cancellation();
+
+  /** Outlasts {@link #cancellation}, which is that of one entry of a batch. */
+  private volatile Cancellation batchCancellation = new Cancellation();
+
   private volatile @Nullable QuernResultSet resultSet;
   private volatile boolean closed;
 
@@ -33,6 +37,7 @@ class QuernStatement extends BaseStatement {
   private int timeoutSeconds;
   private int fetchSize;
   private boolean closeOnCompletion;
+  private boolean escapes = true;
 
   QuernStatement(QuernConnection connection) {
     this.connection = connection;
@@ -77,13 +82,15 @@ class QuernStatement extends BaseStatement {
   }
 
   @Override
-  public void addBatch(String sql) throws SQLException {
-    addToBatch(() -> command(sql));
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    checkNoKeys(generatedKeys);
+    return executeLargeUpdate(sql);
   }
 
-  final void addToBatch(Supplier<Command> command) throws SQLException {
+  @Override
+  public void addBatch(String sql) throws SQLException {
     checkOpen();
-    batch.add(command);
+    batch.add(sql);
   }
 
   @Override
@@ -94,17 +101,13 @@ class QuernStatement extends BaseStatement {
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    List<Supplier<Command>> commands = List.copyOf(batch);
+    List<String> entries = List.copyOf(batch);
     clearBatch();
-    long[] counts = new long[commands.size()];
-    for (int i = 0; i < counts.length; i++) {
-      try {
-        counts[i] = update(commands.get(i));
-      } catch (SQLException e) {
-        throw batchFailure(e, Arrays.copyOf(counts, i));
-      }
+    BatchRun run = beginBatch(entries.size());
+    for (String sql : entries) {
+      run.runOne(() -> command(sql));
     }
-    return counts;
+    return run.counts();
   }
 
   @Override
@@ -139,6 +142,7 @@ class QuernStatement extends BaseStatement {
   @Override
   public void cancel() throws SQLException {
     checkOpen();
+    batchCancellation.cancel();
     cancellation.cancel();
   }
 
@@ -179,6 +183,11 @@ class QuernStatement extends BaseStatement {
   @Override
   public int getFetchSize() {
     return fetchSize;
+  }
+
+  @Override
+  public void setEscapeProcessing(boolean on) {
+    escapes = on;
   }
 
   @Override
@@ -227,6 +236,19 @@ class QuernStatement extends BaseStatement {
     return updateCount;
   }
 
+  final BatchRun beginBatch(int entries) {
+    batchCancellation = new Cancellation();
+    return new BatchRun(this, entries);
+  }
+
+  final long updateInBatch(Supplier<Command> command) throws SQLException {
+    return update(
+        () -> {
+          batchCancellation.check();
+          return command.get();
+        });
+  }
+
   /** Returns whether the statement gave rows. */
   final boolean run(Supplier<Command> command) throws SQLException {
     checkOpen();
@@ -237,7 +259,7 @@ class QuernStatement extends BaseStatement {
     Result result = SqlErrors.call(() -> connection.execute(command.get(), current));
     updateCount = result.updateCount();
     if (result.hasRows()) {
-      resultSet = new QuernResultSet(this, result, maxRows, connection.zone());
+      resultSet = new QuernResultSet(connection, this, result, maxRows);
     }
     return result.hasRows();
   }
@@ -248,10 +270,6 @@ class QuernStatement extends BaseStatement {
 
   static int toInt(long count) {
     return (int) Math.min(count, Integer.MAX_VALUE);
-  }
-
-  static SQLException batchFailure(SQLException cause, long[] counts) {
-    return new BatchUpdateException(cause.getMessage(), cause.getSQLState(), 0, counts, cause);
   }
 
   /** The time runs until the last row has been read, since rows are computed as they are read. */
@@ -270,7 +288,8 @@ class QuernStatement extends BaseStatement {
   }
 
   private Command command(String sql) {
-    return connection.session().prepare(connection.session().parse(sql), List.of());
+    Session session = connection.session();
+    return session.prepare(session.parse(escapes ? connection.translate(sql) : sql), List.of());
   }
 
   private static Command expecting(boolean rows, Command command) {

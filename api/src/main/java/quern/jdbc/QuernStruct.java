@@ -26,8 +26,9 @@ record QuernStruct(StructType type, List<?> values) implements Struct {
   }
 
   @Override
-  public Object[] getAttributes(Map<String, Class<?>> typeMap) throws SQLException {
-    throw SqlErrors.unsupported("A type map");
+  public @Nullable Object[] getAttributes(Map<String, Class<?>> typeMap) throws SQLException {
+    SqlErrors.checkNoTypeMap(typeMap);
+    return getAttributes();
   }
 
   @Override

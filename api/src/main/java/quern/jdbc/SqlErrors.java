@@ -7,6 +7,7 @@ import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
@@ -57,6 +58,12 @@ final class SqlErrors {
   static void checkNotNegative(long value, String what) throws SQLException {
     if (value < 0) {
       throw of(ErrorCode.INVALID_ARGUMENT, "The " + what + " cannot be " + value);
+    }
+  }
+
+  static void checkNoTypeMap(@Nullable Map<String, Class<?>> typeMap) throws SQLException {
+    if (typeMap != null && !typeMap.isEmpty()) {
+      throw unsupported("A type map");
     }
   }
 

@@ -11,7 +11,7 @@ import quern.sql.grammar.SqlParser;
 
 /** The lexer, with the two things that its grammar leaves to code: keywords and nested comments. */
 final class Scanner extends SqlLexer {
-  private static final Map<String, Integer> KEYWORDS = keywords();
+  static final Map<String, Integer> KEYWORDS = keywords();
 
   Scanner(String text, Dialect dialect) {
     // In standard SQL a backslash escapes nothing, so it must not hide a closing quote.

@@ -121,6 +121,14 @@ public final class Command {
         new Cancellation(), run -> run.open(run.analyzer().query(query())).rdd().toDebugString());
   }
 
+  Statement statement() {
+    return statement;
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
   private SqlNode query() {
     return ((Statement.Query) statement).query();
   }
