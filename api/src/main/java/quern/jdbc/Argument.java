@@ -72,8 +72,19 @@ record Argument(Literal literal, @Nullable ZoneId clientZone) {
     return text.toString();
   }
 
-  /** A column without a time zone takes what a timestamp shows, so that it reads back the same. */
+  /** Whether {@link #forColumn} may differ from the literal. */
+  boolean dependsOnColumn() {
+    return clientZone != null || literal.value() == null;
+  }
+
+  /**
+   * The value for a column of this type, if that is known. A NULL fits any, and a column without a
+   * time zone takes what a timestamp shows, so that it reads back the same.
+   */
   Literal forColumn(@Nullable DataType column) {
+    if (column != null && literal.value() == null) {
+      return Literal.nullOf(column);
+    }
     return clientZone != null && (column == Primitive.TIMESTAMP_NTZ || column == Primitive.DATE)
         ? JavaValues.cast(literal, column, clientZone)
         : literal;

@@ -2,9 +2,7 @@ package quern.jdbc;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
-import org.jspecify.annotations.Nullable;
 
 /** The methods of a statement that are constant, forward or refuse. */
 abstract class BaseStatement extends BaseWrapper implements Statement {
@@ -24,14 +22,6 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
   public void setMaxRows(int max) throws SQLException {
     setLargeMaxRows(max);
   }
-
-  @Override
-  public @Nullable SQLWarning getWarnings() {
-    return null;
-  }
-
-  @Override
-  public void clearWarnings() {}
 
   @Override
   public void setCursorName(String name) throws SQLException {

@@ -218,7 +218,7 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
         table.name(),
         field.name(),
         (long) type.code(),
-        field.type().toString(),
+        field.type() instanceof DecimalType ? "DECIMAL" : field.type().toString(),
         (long) type.precision(),
         null,
         (long) type.scale(),

@@ -229,7 +229,7 @@ final class QuernPreparedStatement extends BasePreparedStatement {
 
   private Command command() {
     List<Argument> values = bound();
-    boolean dependsOnColumns = values.stream().anyMatch(value -> value.clientZone() != null);
+    boolean dependsOnColumns = values.stream().anyMatch(Argument::dependsOnColumn);
     return command(literals(values, dependsOnColumns ? asInsert() : null));
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,6 +34,7 @@ class QuernStatement extends BaseStatement {
   private volatile boolean closed;
 
   private long updateCount = -1;
+  private @Nullable SQLWarning warnings;
   private long maxRows;
   private int timeoutSeconds;
   private int fetchSize;
@@ -137,6 +139,16 @@ class QuernStatement extends BaseStatement {
     checkOpen();
     discardResult();
     return false;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() {
+    return warnings;
+  }
+
+  @Override
+  public void clearWarnings() {
+    warnings = null;
   }
 
   @Override
@@ -253,11 +265,13 @@ class QuernStatement extends BaseStatement {
   final boolean run(Supplier<Command> command) throws SQLException {
     checkOpen();
     discardResult();
+    warnings = null;
     Cancellation current = new Cancellation();
     cancellation = current;
     startTimer(current);
     Result result = SqlErrors.call(() -> connection.execute(command.get(), current));
     updateCount = result.updateCount();
+    result.warnings().forEach(this::addWarning);
     if (result.hasRows()) {
       resultSet = new QuernResultSet(connection, this, result, maxRows);
     }
@@ -299,6 +313,15 @@ class QuernStatement extends BaseStatement {
           .withHint("Run it with execute or " + (rows ? "executeUpdate." : "executeQuery."));
     }
     return command;
+  }
+
+  private void addWarning(String text) {
+    SQLWarning warning = new SQLWarning(text, "01000");
+    if (warnings == null) {
+      warnings = warning;
+    } else {
+      warnings.setNextWarning(warning);
+    }
   }
 
   private void discardResult() {

@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.io.ByteArrayInputStream;
+import java.io.StringReader;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -25,8 +29,11 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -246,6 +253,86 @@ class JdbcTest {
   }
 
   @Test
+  void noMetadataMethodThrows() throws Exception {
+    statement.execute("CREATE TABLE t (a INT)");
+    DatabaseMetaData database = connection.getMetaData();
+    Map<Class<?>, Object> primitives = Map.of(int.class, 0, boolean.class, false);
+    for (Method method : DatabaseMetaData.class.getDeclaredMethods()) {
+      Object answer =
+          method.invoke(
+              database, Arrays.stream(method.getParameterTypes()).map(primitives::get).toArray());
+      assertThat(answer).as(method.getName()).isNotNull();
+      if (answer instanceof ResultSet rows) {
+        while (rows.next()) {
+          for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+            assertThat(rows.getObject(column) == null).isEqualTo(rows.wasNull());
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void listsFunctions() throws SQLException {
+    statement.execute("CREATE TEMPORARY FUNCTION explore(x INT) RETURN x");
+    DatabaseMetaData database = connection.getMetaData();
+    assertThat(column(database.getFunctions(null, null, "explo_e"), "FUNCTION_TYPE"))
+        .containsExactly("2", "1");
+    assertThat(database.getNumericFunctions().split(",")).contains("ROUND", "SQRT");
+    assertThat(database.getStringFunctions().split(",")).contains("UPPER", "LPAD");
+    assertThat(database.getTimeDateFunctions().split(",")).contains("YEAR", "DATE_ADD");
+  }
+
+  @Test
+  void translatesEscapes() throws SQLException {
+    ResultSet row =
+        first(
+            "SELECT {fn upper({fn lower('{d X}')})}, year({d '2024-03-01'}) -- {\n, 'a_' LIKE 'a!_' {escape '!'}");
+    assertThat(List.of(row.getObject(1), row.getObject(2), row.getObject(3)))
+        .containsExactly("{D X}", 2024, true);
+    assertThat(stateOf(() -> first("SELECT {fn upper('a')"))).isEqualTo("42601");
+    statement.setEscapeProcessing(false);
+    assertThat(stateOf(() -> first("SELECT {d '2024-03-01'}"))).isEqualTo("42601");
+  }
+
+  @Test
+  void takesNestedValuesAndStreams() throws SQLException {
+    String point = "STRUCT<x: BIGINT, label: STRING>";
+    PreparedStatement query =
+        connection.prepareStatement("SELECT ?, element_at(?, 1).x, ?, hex(?)");
+    query.setArray(
+        1, connection.createArrayOf("ARRAY<INT>", new Object[] {new int[] {1, 2}, null}));
+    query.setArray(
+        2,
+        connection.createArrayOf(
+            point, new Object[] {connection.createStruct(point, new Object[] {7, "a"})}));
+    query.setCharacterStream(3, new StringReader("abcdef"), 3);
+    query.setBinaryStream(4, new ByteArrayInputStream(new byte[] {1, -1}));
+    ResultSet row = query.executeQuery();
+    assertThat(row.isBeforeFirst()).isTrue();
+    assertThat(row.next()).isTrue();
+    assertThat((Integer[]) ((Array[]) row.getArray(1).getArray())[0].getArray())
+        .containsExactly(1, 2);
+    assertThat(column(row.getArray(1).getResultSet(), "VALUE")).containsExactly("[1, 2]", null);
+    assertThat(List.of(row.getObject(2), row.getObject(3), row.getObject(4)))
+        .containsExactly(7L, "abc", "01FF");
+    assertThat(row.next()).isFalse();
+  }
+
+  @Test
+  void aCalendarGivesTheZoneOfATimeWithoutOne() throws SQLException {
+    Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
+    Timestamp noon = Timestamp.from(Instant.parse("2024-01-01T03:00:00Z"));
+    statement.execute("CREATE TABLE t (shown TIMESTAMP_NTZ)");
+    PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?)");
+    insert.setTimestamp(1, noon, tokyo);
+    insert.execute();
+    ResultSet row = first("TABLE t");
+    assertThat(row.getString(1)).isEqualTo("2024-01-01 12:00:00");
+    assertThat(row.getTimestamp(1, tokyo)).isEqualTo(noon);
+  }
+
+  @Test
   void refusesByName() {
     assertThatThrownBy(connection::setSavepoint)
         .hasMessageContaining("Connection.setSavepoint is not supported");
@@ -272,7 +359,7 @@ class JdbcTest {
     return rows;
   }
 
-  private static List<String> column(ResultSet rows, String label) throws SQLException {
+  static List<String> column(ResultSet rows, String label) throws SQLException {
     List<String> values = new ArrayList<>();
     while (rows.next()) {
       values.add(rows.getString(label));

@@ -34,7 +34,10 @@ final class ErrorReport {
             .replace('\t', ' ')
             .codePoints()
             .toArray();
-    return message + (column - 1 <= text.length ? "\n" + withCaret(text, column - 1) : "");
+    boolean hasSecret =
+        Secrets.areIn(statement.text()) || Secrets.areIn(new String(text, 0, text.length));
+    return message
+        + (column - 1 <= text.length && !hasSecret ? "\n" + withCaret(text, column - 1) : "");
   }
 
   private static String withCaret(int[] line, int index) {

@@ -22,11 +22,13 @@ final class JsonLines {
     this.result = result;
   }
 
-  void print(Writer out) throws IOException {
+  /** Returns the number of rows. */
+  long print(Writer out) throws IOException {
+    long rows = 0;
     StructType schema = result.schema();
     try (JsonGenerator json = new JsonFactory().createGenerator(out)) {
       json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET).setRootValueSeparator(null);
-      while (result.next()) {
+      for (; result.next(); rows++) {
         json.writeStartObject();
         for (int column = 0; column < schema.size(); column++) {
           json.writeFieldName(schema.field(column).name());
@@ -36,6 +38,7 @@ final class JsonLines {
         json.writeRaw('\n');
       }
     }
+    return rows;
   }
 
   /** What JSON has no form for is written as its text. */

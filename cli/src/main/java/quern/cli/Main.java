@@ -11,13 +11,13 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -36,6 +36,8 @@ public final class Main {
   private static final int FAILED = 1;
   private static final int MISUSED = 2;
 
+  private static final int PROMPT_ROWS = 40;
+
   /** SQL may begin with a comment, so only what has the form of an option is taken for one. */
   private static final Pattern OPTION = Pattern.compile("--?[a-zA-Z][\\w.-]*(=.*)?");
 
@@ -51,6 +53,15 @@ public final class Main {
   @Option(names = "--format", paramLabel = "FORMAT", description = "table, csv, tsv or json.")
   private Format format = Format.TABLE;
 
+  @Option(
+      names = "--max-rows",
+      paramLabel = "N",
+      description = "The most rows of a table; 0 for all.")
+  private @Nullable Long maxRows;
+
+  @Option(names = "--timing", description = "Prints each statement's time on standard error.")
+  private boolean timing;
+
   @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting, as SET takes it.")
   private List<String> assignments = new ArrayList<>();
 
@@ -59,6 +70,9 @@ public final class Main {
       usageHelp = true,
       description = "Shows this text.")
   private boolean help;
+
+  @Option(names = "--version", description = "Shows the version.")
+  private boolean showsVersion;
 
   private Main() {}
 
@@ -74,7 +88,7 @@ public final class Main {
 
   /** Returns the exit status. */
   static int run(
-      String[] arguments, InputStream in, boolean interactive, Writer out, PrintWriter err) {
+      String[] arguments, InputStream in, boolean isTerminal, Writer out, PrintWriter err) {
     Main main = new Main();
     CommandLine line =
         new CommandLine(main)
@@ -85,14 +99,22 @@ public final class Main {
       line.parseArgs(arguments);
       for (String script : main.scripts) {
         if (OPTION.matcher(script).matches()) {
-          throw new CommandLine.ParameterException(line, "Unknown option: '" + script + "'");
+          throw new CommandLine.ParameterException(
+              line, "Unknown option: '" + script.split("=", 2)[0] + "'");
         }
+      }
+      if (main.maxRows != null && main.maxRows < 0) {
+        throw new CommandLine.ParameterException(line, "--max-rows cannot be negative");
+      }
+      if (main.showsVersion) {
+        out.write("Quern " + version() + "\n");
+        return 0;
       }
       if (main.help) {
         out.write(line.getUsageMessage(CommandLine.Help.Ansi.OFF));
         return 0;
       }
-      return main.runScripts(in, interactive, out, err) ? 0 : FAILED;
+      return main.runScripts(in, isTerminal, out, err) ? 0 : FAILED;
     } catch (CommandLine.ParameterException e) {
       err.println(e.getMessage() + ". quern --help lists the options.");
       return MISUSED;
@@ -110,18 +132,24 @@ public final class Main {
     }
   }
 
-  private boolean runScripts(InputStream in, boolean interactive, Writer out, PrintWriter err)
+  private boolean runScripts(InputStream in, boolean isTerminal, Writer out, PrintWriter err)
       throws IOException {
     Settings settings = Settings.DEFAULTS;
     for (String assignment : assignments) {
       settings = settings.with(assignment);
     }
-    List<String> texts = Stream.concat(files.stream().map(Main::read), scripts.stream()).toList();
+    List<String> texts = Stream.concat(files.stream().map(Shell::read), scripts.stream()).toList();
     try (Session session = Session.open(null, settings)) {
-      Shell shell = new Shell(session, format, out, err);
-      if (texts.isEmpty()) {
-        return shell.converse(
-            new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)), interactive);
+      // A signal must not leave spilled or half-written files behind.
+      Runtime.getRuntime().addShutdownHook(new Thread(session::close));
+      boolean prompts = isTerminal && texts.isEmpty();
+      Style style = style(isTerminal, prompts);
+      Shell shell = new Shell(session, style, out, err);
+      if (prompts) {
+        new Prompt(session, shell, style, err).converse();
+      } else if (texts.isEmpty()) {
+        return shell.runInput(
+            new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)));
       }
       for (String text : texts) {
         if (!shell.runScript(text)) {
@@ -132,19 +160,24 @@ public final class Main {
     }
   }
 
-  private static String read(Path file) {
-    try {
-      return Files.readString(file);
-    } catch (NoSuchFileException e) {
-      throw new QuernException(ErrorCode.PATH_NOT_FOUND, "There is no file '" + file + "'", e);
-    } catch (IOException e) {
-      throw new QuernException(
-          ErrorCode.IO_ERROR, "'" + file + "' cannot be read as text in UTF-8", e);
-    }
+  private Style style(boolean isTerminal, boolean prompts) {
+    Style style = new Style();
+    style.format = format;
+    style.maxRows = Objects.requireNonNullElse(maxRows, prompts ? PROMPT_ROWS : 0L);
+    style.timing = timing || prompts;
+    style.progress = isTerminal;
+    return style;
+  }
+
+  static String version() {
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
   }
 
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private static boolean isTerminal() {
+    // The default console of Java 22 to 24 exists even in a pipe.
+    System.setProperty("jdk.console", "java.base");
     return System.console() != null;
   }
 }

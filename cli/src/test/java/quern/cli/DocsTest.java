@@ -100,7 +100,7 @@ class DocsTest {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     boolean succeeded =
-        new Shell(session, Format.TABLE, out, new PrintWriter(err)).runScript(script);
+        new Shell(session, new Style(), out, new PrintWriter(err)).runScript(script);
     return new Outcome(succeeded ? 0 : 1, out.toString(), err.toString());
   }
 

@@ -3,6 +3,8 @@ package quern.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -10,6 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import quern.planner.session.Session;
+import quern.planner.session.Settings;
 
 class ShellTest {
   private static final String AWKWARD =
@@ -31,6 +35,47 @@ class ShellTest {
         +--------+---------+
         """,
                 ""));
+  }
+
+  @Test
+  void shortensATableToItsRowsAndWidth() throws IOException {
+    Style style = new Style();
+    style.maxRows = 1;
+    style.maxWidth = 36;
+    StringWriter out = new StringWriter();
+    try (Session session = Session.open(null, Settings.DEFAULTS)) {
+      new Shell(session, style, out, new PrintWriter(out))
+          .runScript("SELECT 1234567890123456 AS n, repeat('价', 20) AS s, id FROM range(1002)");
+    }
+    assertThat(out.toString())
+        .isEqualTo(
+            """
+        +------------------+---------------+
+        |                n | s             |
+        +------------------+---------------+
+        | 1234567890123456 | 价价价价价价… |
+        +------------------+---------------+
+        … and 1,001 more rows
+        … and 1 more column
+        """);
+  }
+
+  @Test
+  void timesGoToStandardError() {
+    Outcome outcome = Outcome.of("--timing", "--format=csv", "SET threads = 1; FROM range(2)");
+    assertThat(outcome.out()).isEqualTo("id\n0\n1\n");
+    assertThat(outcome.err()).matches("Done in [0-9.]+ s\\R2 rows in [0-9.]+ s\\R");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SET s3.secret.key = 'hunter2'; SELEC 1",
+        "CREATE TEMP VIEW v USING parquet OPTIONS (s3.secret.key\n'hunter2' path 'x')",
+        "--sett=s3.secret.key=hunter2"
+      })
+  void anErrorQuotesNoSecret(String argument) {
+    assertThat(Outcome.of(argument).err()).isNotEmpty().doesNotContain("hunter2");
   }
 
   @Test
@@ -68,17 +113,10 @@ class ShellTest {
   @Test
   void standardInputGoesOnAfterAnError() {
     Outcome outcome =
-        Outcome.withInput(
-            "SELECT 'x;\n' AS a;\n\nSELEC 1;\nSELECT 2 AS b", false, "--format", "tsv");
+        Outcome.withInput("SELECT 'x;\n' AS a;\n\nSELEC 1;\nSELECT 2 AS b", "--format", "tsv");
     assertThat(outcome.status()).isEqualTo(1);
     assertThat(outcome.out()).isEqualTo("a\nx;\\n\nb\n2\n");
     assertThat(outcome.err()).contains("line 4, column 1");
-  }
-
-  @Test
-  void aTerminalGetsPrompts() {
-    assertThat(Outcome.withInput("SELECT\n1 AS a;\nexit\nSELECT 2;", true, "--format", "csv"))
-        .isEqualTo(new Outcome(0, "quern>   ...> a\n1\nquern> ", ""));
   }
 
   @Test
