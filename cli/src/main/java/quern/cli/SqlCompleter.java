@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
@@ -70,7 +71,7 @@ record SqlCompleter(Session session, Supplier<Dialect> dialect) implements Compl
     return found.values().stream()
         .filter(
             candidate ->
-                Names.key(unquoted(candidate.value())).startsWith(Names.key(unquoted(word))))
+                Names.key(candidate.value()).matches("`?" + Pattern.quote(Names.key(word)) + ".*"))
         .toList();
   }
 
