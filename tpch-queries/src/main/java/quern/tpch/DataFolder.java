@@ -110,7 +110,8 @@ public record DataFolder(Path path) {
     return path.resolve(table + SUFFIX);
   }
 
-  private static String literal(Path file) {
+  /** A path as a SQL string literal. */
+  public static String literal(Path file) {
     return "'" + file.toAbsolutePath().toString().replace('\\', '/').replace("'", "''") + "'";
   }
 

@@ -114,7 +114,8 @@ public final class CsvFormat extends TextFormat {
             true,
             false,
             options.given().isOn("preferDate", true),
-            decimalComma(layouts, profiles.values(), options));
+            decimalComma(layouts, profiles.values(), options),
+            ". If that stands for NULL, set the option `nullValue`");
     long rows = files.stream().mapToLong(file -> file.findings().rows()).sum();
     List<FoundColumn> columns = new ArrayList<>();
     for (String name : names) {
@@ -144,7 +145,7 @@ public final class CsvFormat extends TextFormat {
                 layout ->
                     layout.names().isEmpty()
                         || CsvLayout.allowsDecimalCommas(layout.dialect(), options));
-    return possible && comma != point ? comma : null;
+    return (possible && comma != point) ? comma : null;
   }
 
   private static void requireHeadersAlike(List<CsvLayout> layouts) {

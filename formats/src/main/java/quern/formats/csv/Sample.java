@@ -252,12 +252,23 @@ final class Sample {
             .orElse(0);
     for (int i = first; i < Math.min(lines.size(), MOST_TITLE_ROWS); i++) {
       Line line = lines.get(i);
-      if (line.width() == width && line.filled() > 1 && !isRemark(line)) {
+      if (line.width() == width && line.filled() > 1 && !isRemark(line) && !namesGroups(i)) {
         Votes votes = votes(i);
         return votes.data() == 0 && (votes.names() > 0 || isSetApart(i)) ? i : first;
       }
     }
     return first;
+  }
+
+  /** Whether a line has the gaps of merged cells, and the next one names the columns below them. */
+  private boolean namesGroups(int index) {
+    Line line = lines.get(index);
+    Line next = lines.get(Math.min(index + 1, lines.size() - 1));
+    return line.looks().stream().skip(1).anyMatch(Look.BLANK::equals)
+        && next.width() == line.width()
+        && next.looks().stream().allMatch(Look.TEXT::equals)
+        && votes(index).data() == 0
+        && votes(index + 1).names() > 0;
   }
 
   private boolean isSetApart(int index) {

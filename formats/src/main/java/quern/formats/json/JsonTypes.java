@@ -26,7 +26,7 @@ final class JsonTypes {
   private final Consumer<String> warnings;
 
   JsonTypes(TextOptions options, Consumer<String> warnings) {
-    this.rules = new Inference(false, options.isOn("prefersDecimal", false), false, null);
+    this.rules = new Inference(false, options.isOn("prefersDecimal", false), false, null, "");
     this.primitivesAsString = options.isOn("primitivesAsString", false);
     this.dropsNullFields = options.isOn("dropFieldIfAllNull", false);
     this.warnings = warnings;

@@ -19,12 +19,16 @@ final class KeyCache<V> {
   private final Function<String, V> function;
   private List<@Nullable Entry<V>> slots = emptySlots(8);
   private int size;
+  private @Nullable Entry<V> last;
 
   private static final class Entry<V> {
     final long hash;
     final int length;
     final long[] words;
     final V value;
+
+    /** The key that came after this one last time, as it most likely will again. */
+    @Nullable Entry<V> following;
 
     Entry(long hash, Buffer data, int start, int length, V value) {
       this.hash = hash;
@@ -53,6 +57,18 @@ final class KeyCache<V> {
   }
 
   V get(Buffer data, int start, int end) {
+    Entry<V> entry = last == null ? null : last.following;
+    if (entry == null || entry.length != end - start || !entry.isAt(data, start)) {
+      entry = find(data, start, end);
+      if (last != null) {
+        last.following = entry;
+      }
+    }
+    last = entry;
+    return entry.value;
+  }
+
+  private Entry<V> find(Buffer data, int start, int end) {
     int length = end - start;
     long hash = Bytes.hash(data, start, length);
     int mask = slots.size() - 1;
@@ -62,22 +78,26 @@ final class KeyCache<V> {
         return load(hash, data, start, end);
       }
       if (entry.hash == hash && entry.length == length && entry.isAt(data, start)) {
-        return entry.value;
+        return entry;
       }
     }
   }
 
-  private V load(long hash, Buffer data, int start, int end) {
-    V value = function.apply(Cells.text(data, start, end));
+  private Entry<V> load(long hash, Buffer data, int start, int end) {
+    Entry<V> entry =
+        new Entry<>(hash, data, start, end - start, function.apply(Cells.text(data, start, end)));
     if (size < MOST_KEYS && end - start <= LONGEST_KEY) {
       if (++size > slots.size() / 2) {
         List<@Nullable Entry<V>> old = slots;
         slots = emptySlots(2 * old.size());
         old.stream().filter(Objects::nonNull).forEach(this::insert);
       }
-      insert(new Entry<>(hash, data, start, end - start, value));
+      insert(entry);
+    } else {
+      // A key that is not kept must not be kept alive by the one before it either.
+      last = null;
     }
-    return value;
+    return entry;
   }
 
   private void insert(Entry<V> entry) {

@@ -44,6 +44,7 @@ class CsvDetectionTest extends TextFilesBase {
         ("\"" + CLEAN.strip() + "\"").replace(",", "\",\"").replace("\n", "\"\n\""),
         "sep=:\n" + CLEAN.replace(',', ':'),
         "Sales report\n\n" + CLEAN,
+        "Item,,Sale,\n" + CLEAN,
         "Sales; all of them,,,\n,,,\n" + CLEAN,
         "# Exported: May 3, 2024\n# Source: till\n" + CLEAN,
         dates("31/01/2024", "01/02/2024"),
@@ -95,6 +96,11 @@ class CsvDetectionTest extends TextFilesBase {
   void choosesATypeThatChangesNoValue(String values, String expected) {
     assertThat(String.join(" ", files.read(files.csv("x\n" + values.replace(' ', '\n')))))
         .isEqualTo("x " + expected);
+  }
+
+  @Test
+  void readsTheTypographicMinus() {
+    assertThat(files.read(files.csv("x\n\u22125\n1"))).containsExactly("x INT", "-5", "1");
   }
 
   @Test

@@ -6,7 +6,11 @@ import static quern.formats.text.RandomRows.FLAT;
 import static quern.formats.text.RandomRows.NESTED;
 import static quern.formats.text.TextFiles.schema;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,6 +92,29 @@ class RoundTripTest extends TextFilesBase {
         () -> files.open(files.csv("a,b\n" + "1,\"x\ny\"\n".repeat(5000) + "2\n")),
         ErrorCode.MALFORMED_RECORD,
         "line 10002");
+  }
+
+  @Test
+  void anOpenQuoteIsGivenUpAtTheLimit() {
+    Path file = files.csv("a,b\n1,\"" + "x".repeat(Window.MOST_RECORD_BYTES));
+    assertFails(() -> files.open(file), ErrorCode.LIMIT_EXCEEDED, "line 2", "64 MiB");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "json"})
+  void aTableTravelsToOtherMachines(String format) throws IOException, ClassNotFoundException {
+    TableSource table =
+        files.open(files.write(format, FLAT, random.rows(FLAT, 20), "timeZone", "Asia/Tokyo"));
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(table);
+    }
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray()))) {
+      assertThat(files.values((TableSource) in.readObject()))
+          .hasSize(20)
+          .isEqualTo(files.values(table));
+    }
   }
 
   @Test

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param narrowIntegers whether integers are INT where they fit, and not always BIGINT
  * @param prefersDecimal whether fractions are DECIMAL where they fit
  * @param decimalComma whether the table's decimal mark is the comma; null if that is not known
+ * @param strayHint what follows the warning about a few words among numbers
  */
 public record Inference(
     boolean narrowIntegers,
     boolean prefersDecimal,
     boolean infersDates,
-    @Nullable Boolean decimalComma) {}
+    @Nullable Boolean decimalComma,
+    String strayHint) {}

@@ -16,6 +16,10 @@ final class NumberText {
   private static final int MOST_CHARACTERS = 1100;
   private static final int MOST_EXPONENT_DIGITS = 4;
   private static final int GROUP = 3;
+
+  /** The three bytes of U+2212. */
+  private static final int MINUS_SIGN = 0x9288E2;
+
   private static final long[] POWERS =
       LongStream.iterate(1, power -> power * 10).limit(LONG_DIGITS + 1).toArray();
 
@@ -26,7 +30,7 @@ final class NumberText {
   private final int point;
   private final int groupMark;
 
-  /** The first digits, for a number too long for {@link #mantissa}. */
+  /** All the digits, of a number too long for {@link #mantissa}. */
   private final StringBuilder longDigits = new StringBuilder();
 
   private long mantissa;
@@ -82,8 +86,9 @@ final class NumberText {
       return false;
     }
     int sign = data.getByte(start);
-    negative = sign == '-';
-    int first = negative || sign == '+' ? start + 1 : start;
+    boolean typographic = end - start > 3 && (data.getIntAt(start) & 0xFFFFFF) == MINUS_SIGN;
+    negative = sign == '-' || typographic;
+    int first = start + (typographic ? 3 : negative || sign == '+' ? 1 : 0);
     mantissa = 0;
     digits = 0;
     groups = 0;

@@ -87,8 +87,7 @@ public final class ValueProfile {
     } else if (texts == 0 && nonFinite < values) {
       typed = numberColumn(name, rules, staysText);
     } else if (texts > 0 && texts <= MOST_STRAYS && values > 2 * texts) {
-      staysText.accept(
-          "of the value " + firstText + ". If that stands for NULL, set the option `nullValue`");
+      staysText.accept("of the value " + firstText + rules.strayHint());
     }
     return typed == null ? new TextColumn(name, Primitive.STRING, Spelling.PLAIN) : typed;
   }
@@ -130,7 +129,7 @@ public final class ValueProfile {
   private @Nullable TextColumn numberColumn(
       String name, Inference rules, Consumer<String> staysText) {
     Boolean known = rules.decimalComma();
-    boolean comma = known != null && numbers(known) != null ? known : numbers(false) == null;
+    boolean comma = (known != null && numbers(known) != null) ? known : numbers(false) == null;
     NumberShape shape = numbers(comma);
     if (shape == null || shape.hasManyGroups()) {
       return null;
