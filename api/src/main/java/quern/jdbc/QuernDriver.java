@@ -1,5 +1,7 @@
 package quern.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -7,9 +9,9 @@ import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
+import java.util.Set;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
-import quern.error.QuernException;
 import quern.planner.session.Session;
 import quern.planner.session.Setting;
 import quern.planner.session.Settings;
@@ -51,7 +53,7 @@ public final class QuernDriver implements Driver {
     return SqlErrors.call(
         () -> {
           Settings settings = settings(properties, parts.length > 1 ? parts[1] : "");
-          return new QuernConnection(url, Session.open(databaseName(parts[0]), settings));
+          return new QuernConnection(url, open(parts[0], settings));
         });
   }
 
@@ -82,20 +84,23 @@ public final class QuernDriver implements Driver {
     throw SqlErrors.unsupported("Driver.getParentLogger");
   }
 
-  private static @Nullable String databaseName(String location) {
+  private static Session open(String location, Settings settings) {
     if (location.isEmpty() || location.equals(IN_MEMORY)) {
-      return null;
+      return Session.open(null, settings);
     }
-    if (!location.startsWith(IN_MEMORY)) {
-      throw QuernException.unsupported("A database in a folder ('" + location + "')")
-          .withHint("Use jdbc:quern: or jdbc:quern:mem:NAME, and name files in your queries.");
-    }
-    return location.substring(IN_MEMORY.length());
+    return location.startsWith(IN_MEMORY)
+        ? Session.open(location.substring(IN_MEMORY.length()), settings)
+        : Session.openFolder(location, settings);
   }
 
   /** Tools pass properties of their own, such as a user, so only the URL must have none. */
   private static Settings settings(@Nullable Properties properties, String query) {
     Settings settings = Settings.DEFAULTS;
+    for (String name : properties == null ? Set.<String>of() : properties.stringPropertyNames()) {
+      if (Settings.isForFileSystem(name)) {
+        settings = settings.with(name, requireNonNull(properties).getProperty(name));
+      }
+    }
     for (Setting<?> setting : Setting.all()) {
       Object value =
           properties == null

@@ -1,7 +1,10 @@
 package quern.sql;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +28,48 @@ public sealed interface Statement {
     VARIABLE
   }
 
+  /** What a write does if there is data already. */
+  enum SaveMode {
+    ERROR_IF_EXISTS,
+    OVERWRITE,
+    APPEND,
+    IGNORE
+  }
+
   /** A column of a new table, or a parameter of a new function. */
   record Column(
       String name,
       TypeName type,
       boolean nullable,
       @Nullable SqlNode defaultValue,
+      @Nullable SqlText defaultText,
       @Nullable String comment) {}
+
+  /**
+   * Where and how rows are stored.
+   *
+   * @param options without the path; their names are put in lower case
+   * @param buckets how many there are, if there are {@code bucketColumns}
+   */
+  record Storage(
+      @Nullable String format,
+      @Nullable String path,
+      Map<String, String> options,
+      List<String> partitionColumns,
+      List<String> bucketColumns,
+      int buckets) {
+    public Storage {
+      Map<String, String> lowered = new TreeMap<>();
+      options.forEach((name, value) -> lowered.put(name.toLowerCase(Locale.ROOT), value));
+      options = Collections.unmodifiableMap(lowered);
+    }
+
+    /** It leaves out the options, which may be secret. */
+    @Override
+    public String toString() {
+      return format + " " + path;
+    }
+  }
 
   /** A statement that only reads, and gives rows. */
   sealed interface Reading extends Statement {}
@@ -54,6 +92,9 @@ public sealed interface Statement {
   /** {@code SHOW COLUMNS IN table}. */
   record ShowColumns(SqlIdentifier table) implements Reading {}
 
+  /** {@code SHOW PARTITIONS table}. */
+  record ShowPartitions(SqlIdentifier table) implements Reading {}
+
   /** {@code DESCRIBE table}, where the table is a SqlIdentifier, a file or a query. */
   record Describe(SqlNode table) implements Reading {}
 
@@ -69,36 +110,52 @@ public sealed interface Statement {
   /** RESET without a name. */
   record ResetSettings() implements Statement {}
 
-  /** {@code CREATE VIEW name (columns) AS query}. */
-  record CreateView(
-      SqlIdentifier name, boolean temporary, IfExists ifExists, List<String> columns, SqlNode query)
-      implements Statement {}
-
   /**
-   * A table or view of existing files.
+   * {@code CREATE VIEW name (columns) AS query}.
    *
-   * @param columns none to take them from the files
-   * @param options with keys in lower case, and without the path
+   * @param text the query's, which only a temporary view may lack
    */
-  record CreateFileTable(
+  record CreateView(
       SqlIdentifier name,
       boolean temporary,
       IfExists ifExists,
-      List<Column> columns,
-      @Nullable String format,
-      String path,
-      Map<String, String> options)
-      implements Statement {}
+      List<String> columns,
+      SqlNode query,
+      @Nullable SqlText text)
+      implements Statement {
+    public CreateView(
+        SqlIdentifier name,
+        boolean temporary,
+        IfExists ifExists,
+        List<String> columns,
+        SqlNode query) {
+      this(name, temporary, ifExists, columns, query, null);
+    }
+  }
 
-  /** A table that holds its rows. It has either columns or a query; partition columns go last. */
+  /**
+   * A table, or a view of files. It has columns or a query, or neither if there are files at its
+   * path. Partition columns go last.
+   */
   record CreateTable(
       SqlIdentifier name,
       boolean temporary,
       IfExists ifExists,
       List<Column> columns,
-      List<String> partitionColumns,
+      Storage storage,
       @Nullable SqlNode query)
       implements Statement {}
+
+  /**
+   * What a DataFrame's writer does, and {@code INSERT OVERWRITE DIRECTORY}.
+   *
+   * @param table the table to create or add to, or null to write files at the storage's path
+   */
+  record Save(SqlNode query, @Nullable SqlIdentifier table, SaveMode mode, Storage storage)
+      implements Statement {}
+
+  /** {@code COPY (query) TO 'path'}: a save with the defaults of one file for people to read. */
+  record Copy(SqlNode query, SaveMode mode, Storage storage) implements Statement {}
 
   /** {@code CREATE SCHEMA name}. */
   record CreateSchema(SqlIdentifier name, IfExists ifExists) implements Statement {}

@@ -3,10 +3,7 @@ package quern.sql;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.tree.TerminalNode;
@@ -23,6 +20,7 @@ import quern.sql.grammar.SqlParser.AssignmentContext;
 import quern.sql.grammar.SqlParser.CacheContext;
 import quern.sql.grammar.SqlParser.ClearCacheContext;
 import quern.sql.grammar.SqlParser.ColumnDefinitionContext;
+import quern.sql.grammar.SqlParser.CopyContext;
 import quern.sql.grammar.SqlParser.CreateFunctionContext;
 import quern.sql.grammar.SqlParser.CreateSchemaContext;
 import quern.sql.grammar.SqlParser.CreateTableContext;
@@ -35,7 +33,7 @@ import quern.sql.grammar.SqlParser.DropContext;
 import quern.sql.grammar.SqlParser.ExplainContext;
 import quern.sql.grammar.SqlParser.IfNotExistsContext;
 import quern.sql.grammar.SqlParser.InsertContext;
-import quern.sql.grammar.SqlParser.PartitionValueContext;
+import quern.sql.grammar.SqlParser.InsertDirectoryContext;
 import quern.sql.grammar.SqlParser.QueryContext;
 import quern.sql.grammar.SqlParser.QueryStatementContext;
 import quern.sql.grammar.SqlParser.RefreshContext;
@@ -47,10 +45,12 @@ import quern.sql.grammar.SqlParser.SetVariablesContext;
 import quern.sql.grammar.SqlParser.SettingValueContext;
 import quern.sql.grammar.SqlParser.ShowColumnsContext;
 import quern.sql.grammar.SqlParser.ShowContext;
+import quern.sql.grammar.SqlParser.ShowPartitionsContext;
 import quern.sql.grammar.SqlParser.TemporaryContext;
 import quern.sql.grammar.SqlParser.TruncateContext;
 import quern.sql.grammar.SqlParser.UncacheContext;
 import quern.sql.grammar.SqlParser.UseContext;
+import quern.sql.grammar.SqlParser.WithContext;
 import quern.sql.tree.FileTable;
 import quern.sql.tree.IntervalLiteral;
 import quern.sql.tree.Operator;
@@ -85,48 +85,17 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
         isTemporary(context.temporary()),
         ifExists(context.REPLACE(), context.ifNotExists()),
         context.viewColumn().stream().map(source::name).toList(),
-        query(context.query()));
+        query(context.query()),
+        text(context.query()));
   }
 
   @Override
   public Statement visitCreateTable(CreateTableContext context) {
-    SqlParserPos pos = Source.pos(context);
-    SqlIdentifier name = builders.name(context.created);
-    boolean temporary = isTemporary(context.temporary());
-    IfExists ifExists = ifExists(context.REPLACE(), context.ifNotExists());
-    TableClauses clauses = new TableClauses(source, context.tableClause());
-    List<Statement.Column> columns = new ArrayList<>(columns(context.columnDefinition()));
-    columns.addAll(columns(clauses.partitionDefinitions()));
-    String path = clauses.path();
-    if (path != null && context.query() != null) {
-      throw Errors.unsupported(pos, "Writing a table to a path");
-    }
-    if (path != null) {
-      return new Statement.CreateFileTable(
-          name, temporary, ifExists, columns, clauses.format(), path, clauses.options());
-    }
-    if (context.VIEW() != null && (columns.isEmpty() || context.query() != null)) {
-      throw Errors.syntax(pos, "A view needs a query or a path")
-          .withHint("End it with AS SELECT ..., or USING parquet OPTIONS (path '...').");
-    }
-    if (Stream.of(!columns.isEmpty(), context.query() != null, context.model != null)
-            .filter(given -> given)
-            .count()
-        != 1) {
-      throw Errors.syntax(
-          pos, "A table needs one of these: columns, AS and a query, or LIKE and a table");
-    }
-    SqlNode query = context.query() == null ? null : query(context.query());
-    if (context.model != null) {
-      query =
-          Nodes.select(
-              pos,
-              List.of(Nodes.star(pos)),
-              builders.name(context.model),
-              Literals.bool(pos, false));
-    }
-    return new Statement.CreateTable(
-        name, temporary, ifExists, columns, clauses.partitionColumns(), query);
+    return writes()
+        .table(
+            context,
+            isTemporary(context.temporary()),
+            ifExists(context.REPLACE(), context.ifNotExists()));
   }
 
   @Override
@@ -183,21 +152,22 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
 
   @Override
   public Statement visitInsert(InsertContext context) {
-    Map<String, SqlNode> partition = new LinkedHashMap<>();
-    if (context.partition() != null) {
-      for (PartitionValueContext column : context.partition().partitionValue()) {
-        if (column.value() != null) {
-          partition.put(source.name(column), expression(column.value()));
-        }
-      }
-    }
-    return new Statement.Insert(
-        builders.name(context.qualifiedName()),
-        context.OVERWRITE() != null,
-        partition,
-        source.names(context.nameList()),
-        context.NAME() != null,
-        checked(builders.queries().with(context.with(), query(context.query()))));
+    return writes().insert(context);
+  }
+
+  @Override
+  public Statement visitInsertDirectory(InsertDirectoryContext context) {
+    return writes().directory(context);
+  }
+
+  @Override
+  public Statement visitCopy(CopyContext context) {
+    return writes().copy(context);
+  }
+
+  @Override
+  public Statement visitShowPartitions(ShowPartitionsContext context) {
+    return new Statement.ShowPartitions(builders.name(context.qualifiedName()));
   }
 
   @Override
@@ -319,7 +289,19 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     return new Statement.Refresh(builders.name(context.qualifiedName()));
   }
 
-  private SqlNode query(QueryContext context) {
+  private WriteBuilder writes() {
+    return new WriteBuilder(builders, source, this);
+  }
+
+  private SqlText text(ParserRuleContext context) {
+    return new SqlText(source.text(context), source.dialect());
+  }
+
+  SqlNode query(@Nullable WithContext with, QueryContext context) {
+    return checked(builders.queries().with(with, query(context)));
+  }
+
+  SqlNode query(QueryContext context) {
     if (source.dialect() == Dialect.SPARK) {
       return checked(builders.queries().query(context));
     }
@@ -329,7 +311,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     return StandardParser.parse(padding + source.text(context));
   }
 
-  private SqlNode expression(ParserRuleContext context) {
+  SqlNode expression(ParserRuleContext context) {
     return checked(builders.expressions().build(context));
   }
 
@@ -338,7 +320,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     return node;
   }
 
-  private List<Statement.Column> columns(List<ColumnDefinitionContext> contexts) {
+  List<Statement.Column> columns(List<ColumnDefinitionContext> contexts) {
     return contexts.stream()
         .map(
             column ->
@@ -347,6 +329,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
                     builders.type(column.type()),
                     column.NOT().isEmpty(),
                     column.value().isEmpty() ? null : expression(column.value(0)),
+                    column.value().isEmpty() ? null : text(column.value(0)),
                     column.comment().isEmpty() ? null : source.string(column.comment(0).string())))
         .toList();
   }

@@ -31,6 +31,7 @@ final class SyntaxErrors {
           "SHOW",
           "DESCRIBE",
           "EXPLAIN",
+          "COPY",
           "SET",
           "USE");
   private static final List<String> CLAUSE_WORDS =
@@ -50,9 +51,9 @@ final class SyntaxErrors {
   /** The beginnings of statements that Spark has and Quern lacks. */
   private static final Pattern UNSUPPORTED =
       Pattern.compile(
-          "(UPDATE|DELETE|MERGE|ALTER|BEGIN|COMMIT|ROLLBACK|START|GRANT|REVOKE|CALL|COPY|LOAD|ANALYZE|COMMENT|MSCK|REPLACE"
-              + "|EXECUTE IMMEDIATE|CREATE (UNIQUE )?INDEX|CREATE (MATERIALIZED VIEW|PROCEDURE|TRIGGER|STREAMING|EXTERNAL)"
-              + "|SHOW (CREATE|PARTITIONS|TBLPROPERTIES|CATALOGS|CURRENT|COLLATIONS))\\b");
+          "(UPDATE|DELETE|MERGE|ALTER|BEGIN|COMMIT|ROLLBACK|START|GRANT|REVOKE|CALL|LOAD|ANALYZE|COMMENT|MSCK|REPLACE"
+              + "|EXECUTE IMMEDIATE|CREATE (UNIQUE )?INDEX|CREATE (MATERIALIZED VIEW|PROCEDURE|TRIGGER|STREAMING)"
+              + "|SHOW (CREATE|TBLPROPERTIES|CATALOGS|CURRENT|COLLATIONS))\\b");
 
   /** Clauses that Quern lacks, by the word at which the grammar fails and the word before it. */
   private static final Map<String, String> UNSUPPORTED_PAIRS =
@@ -85,6 +86,10 @@ final class SyntaxErrors {
       return Errors.unsupported(Source.pos(first), refused.group());
     }
     Token token = failure.getOffendingToken();
+    if (first.getType() == SqlParser.COPY && token.getType() == SqlParser.FROM) {
+      return Errors.unsupported(Source.pos(first), "COPY ... FROM")
+          .withHint("Write INSERT INTO table SELECT * FROM 'file'.");
+    }
     int index = tokens.indexOf(token);
     String feature =
         index == 0

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 import quern.sql.grammar.SqlParser.ColumnDefinitionContext;
 import quern.sql.grammar.SqlParser.PartitionColumnContext;
@@ -20,6 +21,8 @@ final class TableClauses {
   private final List<PartitionColumnContext> partitions = new ArrayList<>();
   private final @Nullable String path;
   private @Nullable String format;
+  private List<String> bucketColumns = List.of();
+  private int buckets;
 
   TableClauses(Source source, List<TableClauseContext> clauses) {
     this.source = source;
@@ -30,26 +33,30 @@ final class TableClauses {
         put(clause, "path", source.string(clause.location));
       } else if (clause.OPTIONS() != null) {
         clause.properties().property().forEach(this::addOption);
+      } else if (clause.buckets != null) {
+        bucketColumns = source.names(clause.nameList());
+        buckets = count(clause.buckets);
       }
       partitions.addAll(clause.partitionColumn());
     }
     path = options.remove("path");
   }
 
-  @Nullable String format() {
-    return format;
+  Statement.Storage storage() {
+    return storage(path);
   }
 
-  @Nullable String path() {
-    return path;
+  /** With a path that the statement gives in a place of its own. */
+  Statement.Storage storage(@Nullable String place) {
+    return new Statement.Storage(
+        format, place, options, source.names(partitions), bucketColumns, buckets);
   }
 
-  Map<String, String> options() {
-    return Map.copyOf(options);
-  }
-
-  List<String> partitionColumns() {
-    return source.names(partitions);
+  private static int count(Token number) {
+    if (!number.getText().matches("\\d{1,9}")) {
+      throw Errors.syntax(Source.pos(number), "The number of buckets must be a whole number");
+    }
+    return Integer.parseInt(number.getText());
   }
 
   /** The partition columns that are declared here, with a type, and not among the others. */

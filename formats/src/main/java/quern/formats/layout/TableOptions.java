@@ -15,6 +15,10 @@ public final class TableOptions {
   public static final String OVERWRITE_MODE = "partitionOverwriteMode";
   public static final String SINGLE_FILE = "singleFile";
 
+  /** With one of these, a table is not simply its folder. */
+  public static final List<String> CHOOSING_FILES =
+      List.of(BASE_PATH, GLOB_FILTER, MODIFIED_AFTER, MODIFIED_BEFORE);
+
   /** Schemas are always merged, so Spark's {@code mergeSchema} has nothing to change. */
   public static final List<String> ALL =
       List.of(

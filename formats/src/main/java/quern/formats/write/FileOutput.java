@@ -3,7 +3,6 @@ package quern.formats.write;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +15,7 @@ import quern.formats.layout.TableOptions;
 import quern.formats.spi.FileEncoder;
 import quern.formats.spi.FileOptions;
 import quern.rdd.Cancellation;
+import quern.rdd.CloseableIterator;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.FileWrite;
 import quern.rdd.fs.NewFile;
@@ -41,17 +41,17 @@ record FileOutput(
   }
 
   @Override
-  public long write(StructType schema, Function<WriteStep, Iterator<Batch>> query) {
+  public long write(StructType schema, Function<WriteStep, CloseableIterator<Batch>> query) {
     FileLayout layout = FileLayout.of(schema, spec, options, true);
     check(layout);
     FileEncoder encoder = encoding.encoder(schema, withCompression());
     StagingArea staging = file.staging();
-    Iterator<Batch> batches =
-        query.apply(new WriteStep(spec.path(), new FileMaker(staging, encoder, layout)));
+    WriteStep step = new WriteStep(spec.path(), new FileMaker(staging, encoder, layout));
     String name = staging.newName();
     List<FileEncoder.Part> parts = new ArrayList<>();
     long rows = 0;
-    try (NewFile out = staging.create(name)) {
+    try (CloseableIterator<Batch> batches = query.apply(step);
+        NewFile out = staging.create(name)) {
       out.write(encoder.header());
       while (batches.hasNext()) {
         for (Written part : Written.of(batches.next())) {

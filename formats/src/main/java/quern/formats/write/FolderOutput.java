@@ -1,7 +1,6 @@
 package quern.formats.write;
 
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import quern.execution.type.Binary;
@@ -11,6 +10,7 @@ import quern.formats.layout.PartName;
 import quern.formats.layout.PartitionPath;
 import quern.formats.spi.FileOptions;
 import quern.rdd.Cancellation;
+import quern.rdd.CloseableIterator;
 import quern.rdd.fs.FolderWrite;
 import quern.rdd.fs.StagedFile;
 
@@ -28,7 +28,7 @@ record FolderOutput(
   }
 
   @Override
-  public long write(StructType schema, Function<WriteStep, Iterator<Batch>> query) {
+  public long write(StructType schema, Function<WriteStep, CloseableIterator<Batch>> query) {
     FileLayout layout = FileLayout.of(schema, spec, options, false);
     FileMaker maker =
         new FileMaker(folder.staging(), encoding.encoder(layout.storedSchema(), options), layout);
@@ -36,7 +36,9 @@ record FolderOutput(
     List<Written> written = new ArrayList<>();
     query
         .apply(new WriteStep(spec.path(), maker))
-        .forEachRemaining(batch -> written.addAll(Written.of(batch)));
+        .map(Written::of)
+        .toList()
+        .forEach(written::addAll);
     if (written.isEmpty() && layout.keyColumns().isEmpty() && replacement.leavesNothing()) {
       int bucket = layout.buckets() == null ? PartName.NO_BUCKET : 0;
       written.add(

@@ -1,6 +1,5 @@
 package quern.formats.write;
 
-import java.util.Iterator;
 import java.util.function.Function;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -9,6 +8,7 @@ import quern.execution.vector.Batch;
 import quern.formats.layout.TableOptions;
 import quern.formats.spi.FileOptions;
 import quern.rdd.Cancellation;
+import quern.rdd.CloseableIterator;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.FileSystem;
 import quern.rdd.fs.FileWrite;
@@ -29,6 +29,12 @@ public interface Output extends AutoCloseable {
     if (path.isBlank() || (existing == null && (path.contains("*") || path.contains("?")))) {
       throw new QuernException(ErrorCode.INVALID_ARGUMENT, "Cannot write to '" + path + "'")
           .withHint("Give the path of one file or folder, without wildcards.");
+    }
+    for (String filter : TableOptions.CHOOSING_FILES) {
+      if (options.text(filter) != null) {
+        throw QuernException.unsupported(
+            "Writing to files that the option `" + filter + "` chooses");
+      }
     }
     boolean single =
         options.flag(TableOptions.SINGLE_FILE, false) || (existing != null && !existing.isFolder());
@@ -62,10 +68,11 @@ public interface Output extends AutoCloseable {
   /**
    * Writes a query's rows and commits them.
    *
-   * @param query runs the query with a step on top, and gives that step's batches
+   * @param query runs the query with a step on top, and gives that step's batches; closing those
+   *     stops its tasks
    * @return the number of rows
    */
-  long write(StructType schema, Function<WriteStep, Iterator<Batch>> query);
+  long write(StructType schema, Function<WriteStep, CloseableIterator<Batch>> query);
 
   @Override
   void close();

@@ -46,10 +46,15 @@ public final class Namespace<T> {
   /** Adds an object, or fails if its name is taken. */
   public void create(String name, T value) {
     if (!createIfAbsent(name, value)) {
-      throw new QuernException(
-              alreadyExists, "The " + kind + " " + Names.quoted(name) + " already exists")
-          .withHint("Choose another name, or drop it first.");
+      throw taken(name);
     }
+  }
+
+  /** The error for a name that is in use. */
+  public QuernException taken(String name) {
+    return new QuernException(
+            alreadyExists, "The " + kind + " " + Names.quoted(name) + " already exists")
+        .withHint("Choose another name, or drop it first.");
   }
 
   /** Adds an object unless its name is taken, and says whether it did. */

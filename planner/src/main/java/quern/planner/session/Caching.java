@@ -61,6 +61,12 @@ final class Caching {
     uncacheAll(table -> table instanceof TableDefinition.View);
   }
 
+  /** Forgets the rows of the tables over a path that has been written to. */
+  void uncacheFiles(String path) {
+    uncacheAll(
+        table -> table instanceof TableDefinition.Files files && files.paths().contains(path));
+  }
+
   private boolean uncache(SqlIdentifier name) {
     if (Changes.existing(catalog, name) instanceof CachedTable cached) {
       CachedTable.release(

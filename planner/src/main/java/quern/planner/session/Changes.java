@@ -2,6 +2,7 @@ package quern.planner.session;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import quern.error.QuernException;
 import quern.execution.expr.Literal;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
+import quern.formats.write.WriteSpec;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
@@ -55,11 +57,16 @@ final class Changes {
       return new Insertion(run, insert, writable(insert.table())).run();
     }
     if (statement instanceof Statement.CreateTable create) {
-      return new Creation(run).table(create);
+      return new TableCreation(run, create).run();
+    }
+    if (statement instanceof Statement.Save save) {
+      return save(save);
+    }
+    if (statement instanceof Statement.Copy copy) {
+      return new FileWrites(run).copy(copy);
     }
     if (statement instanceof Statement.Truncate truncate) {
-      writable(truncate.table()).write(run, List.of(), true);
-      new Caching(run).uncacheViews();
+      truncate(writable(truncate.table()));
     } else if (statement instanceof Statement.Drop drop) {
       drop(drop);
     } else if (statement instanceof Statement.Use use) {
@@ -79,14 +86,46 @@ final class Changes {
     return 0;
   }
 
-  private StoredTable writable(SqlIdentifier name) {
-    TableDefinition table = CachedTable.original(existing(catalog, name));
-    if (table instanceof TableDefinition.Files) {
-      throw QuernException.unsupported("Writing to the files of " + Names.quoted(name.names))
-          .at(Places.of(name));
+  private long save(Statement.Save save) {
+    SqlIdentifier name = save.table();
+    if (name == null) {
+      return new FileWrites(run).save(save.query(), save.mode(), save.storage());
     }
-    if (table instanceof StoredTable stored) {
-      return stored;
+    if (save.mode() == Statement.SaveMode.APPEND
+        && catalog.schemaOf(name.names).find(Places.last(name)) != null) {
+      SqlIdentifier full =
+          new SqlIdentifier(
+              List.of(Catalog.schemaName(name.names, catalog.currentSchema()), Places.last(name)),
+              name.getParserPosition());
+      return apply(new Statement.Insert(full, false, Map.of(), List.of(), true, save.query()));
+    }
+    Statement.IfExists ifExists =
+        switch (save.mode()) {
+          case OVERWRITE -> Statement.IfExists.REPLACE;
+          case IGNORE -> Statement.IfExists.IGNORE;
+          case ERROR_IF_EXISTS, APPEND -> Statement.IfExists.FAIL;
+        };
+    return apply(
+        new Statement.CreateTable(name, false, ifExists, List.of(), save.storage(), save.query()));
+  }
+
+  private void truncate(TableDefinition table) {
+    if (table instanceof TableDefinition.Files files) {
+      new FileWrites(run).clear(files, WriteSpec.Mode.OVERWRITE);
+    } else {
+      ((StoredTable) table).write(run, List.of(), true);
+    }
+    new Caching(run).uncacheViews();
+  }
+
+  /** A table in memory, or files that have a shape. */
+  private TableDefinition writable(SqlIdentifier name) {
+    TableDefinition table = CachedTable.original(existing(catalog, name));
+    if (table instanceof TableDefinition.Files files) {
+      return Places.at(name, () -> new FileWrites(run).writable(files));
+    }
+    if (table instanceof StoredTable) {
+      return table;
     }
     throw wrongKind(name, "a view, which cannot be written to");
   }
@@ -122,7 +161,8 @@ final class Changes {
       throw wrongKind(name, isView ? "a view" : "a table")
           .withHint(isView ? "Use DROP VIEW." : "Use DROP TABLE.");
     }
-    CachedTable.release(catalog.namespaceOf(name.names).remove(Places.last(name)));
+    CachedTable.release(
+        run.database().edit(() -> catalog.namespaceOf(name.names).remove(Places.last(name))));
   }
 
   private void dropSchema(Statement.Drop drop) {
@@ -130,6 +170,13 @@ final class Changes {
     if (Names.same(name, Catalog.DEFAULT_SCHEMA)) {
       throw QuernException.unsupported("Dropping the default schema").at(Places.of(drop.name()));
     }
+    Namespace<TableDefinition> schema = run.database().edit(() -> removeSchema(drop, name));
+    if (schema != null) {
+      schema.entries().forEach(table -> CachedTable.release(table.value()));
+    }
+  }
+
+  private @Nullable Namespace<TableDefinition> removeSchema(Statement.Drop drop, String name) {
     Namespace<TableDefinition> schema = catalog.schemas().find(name);
     if (schema != null && !drop.cascade() && !schema.names().isEmpty()) {
       throw new QuernException(
@@ -138,9 +185,7 @@ final class Changes {
           .withHint("Add CASCADE to drop its tables too.");
     }
     remove(catalog.schemas(), drop);
-    if (schema != null) {
-      schema.entries().forEach(table -> CachedTable.release(table.value()));
-    }
+    return schema;
   }
 
   private static void remove(Namespace<?> namespace, Statement.Drop drop) {

@@ -1,20 +1,14 @@
 package quern.planner.session;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.type.DataType;
-import quern.execution.type.StructType;
-import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
@@ -47,15 +41,16 @@ final class Creation {
     }
   }
 
-  /** Creates anything but a table in memory. */
+  /** Creates anything but a table. */
   void create(Statement statement) {
     if (statement instanceof Statement.CreateView create) {
       view(create);
-    } else if (statement instanceof Statement.CreateFileTable create) {
-      fileTable(create);
+
     } else if (statement instanceof Statement.CreateSchema create) {
       Changes.schemaName(create.name());
-      add(catalog.schemas(), create.name(), create.ifExists(), Catalog.newSchema());
+      run.database()
+          .edit(
+              () -> add(catalog.schemas(), create.name(), create.ifExists(), Catalog.newSchema()));
     } else if (statement instanceof Statement.CreateFunction create) {
       function(create);
     } else {
@@ -68,87 +63,46 @@ final class Creation {
     }
   }
 
-  /** Returns the number of rows in the new table. */
-  long table(Statement.CreateTable create) {
-    Namespace<TableDefinition> namespace = namespace(create.name(), create.temporary(), false);
-    String name = Places.last(create.name());
-    if (create.ifExists() == IfExists.IGNORE && namespace.find(name) != null) {
-      return 0;
-    }
-    SqlNode query = create.query();
-    BoundQuery bound = query == null ? null : run.analyzer().query(query);
-    List<TableColumn> columns =
-        bound == null
-            ? declared(create.columns())
-            : bound.schema().fields().stream().map(TableColumn::of).toList();
-    checkDistinct(TableColumn.schema(columns).names(), create.name());
-    StoredTable table = new StoredTable(run.database(), name, partitionsLast(columns, create));
-    try {
-      if (query != null
-          && (create.ifExists() == IfExists.REPLACE || namespace.find(name) == null)) {
-        boolean inOrder = table.columns().equals(columns);
-        table.write(
-            run,
-            List.of(
-                inOrder
-                    ? requireNonNull(bound)
-                    : run.analyzer().insertion(query, table.schema(), List.of(), true)),
-            false);
-      }
-      CachedTable.release(add(namespace, create.name(), create.ifExists(), table));
-      return table.rows();
-    } catch (RuntimeException e) {
-      table.drop();
-      throw e;
-    }
-  }
-
-  private List<TableColumn> declared(List<Statement.Column> definitions) {
-    List<TableColumn> columns = definitions.stream().map(TableColumn::of).toList();
-    for (TableColumn column : columns) {
-      if (column.defaultValue() != null) {
-        refuseParameters("a column's default");
-        run.value(column.defaultValue(), column.field().type());
-      }
-    }
-    return columns;
-  }
-
-  private static List<TableColumn> partitionsLast(
-      List<TableColumn> columns, Statement.CreateTable create) {
-    List<TableColumn> ordered = new ArrayList<>(columns);
-    for (String name : create.partitionColumns()) {
-      TableColumn column = Insertion.column(columns, name, create.name());
-      ordered.remove(column);
-      ordered.add(column);
-    }
-    return List.copyOf(ordered);
-  }
-
   private void view(Statement.CreateView create) {
     refuseParameters("a view");
     Namespace<TableDefinition> namespace = namespace(create.name(), create.temporary(), true);
     TableDefinition view =
-        new TableDefinition.View(create.query(), create.columns(), catalog.currentSchema());
+        new TableDefinition.View(
+            create.query(), create.columns(), catalog.currentSchema(), create.text());
     checkDistinct(
         Places.at(create.name(), () -> run.analyzer().describe(view)).names(), create.name());
+    if (!create.temporary() && run.database().folder() != null) {
+      requireLasting(view, create.name());
+    }
     CachedTable.release(
-        addChecked(
-            namespace,
-            create.name(),
-            create.ifExists(),
-            view,
-            () -> run.analyzer().describe(view)));
+        run.database()
+            .edit(
+                () ->
+                    addChecked(
+                        namespace,
+                        create.name(),
+                        create.ifExists(),
+                        view,
+                        () -> run.analyzer().describe(view))));
   }
 
-  private void fileTable(Statement.CreateFileTable create) {
-    Namespace<TableDefinition> namespace = namespace(create.name(), create.temporary(), false);
-    StructType schema =
-        create.columns().isEmpty() ? null : TableColumn.schema(declared(create.columns()));
-    TableDefinition files =
-        new TableDefinition.Files(create.format(), create.path(), create.options(), schema);
-    checkDistinct(run.analyzer().describe(files).names(), create.name());
-    CachedTable.release(add(namespace, create.name(), create.ifExists(), files));
+  /** A view that is kept between runs must mean something in the next. */
+  private void requireLasting(TableDefinition view, SqlIdentifier name) {
+    Catalog lasting = new Catalog();
+    catalog
+        .schemas()
+        .entries()
+        .forEach(schema -> lasting.schemas().put(schema.name(), schema.value()));
+    try {
+      run.analyzer(lasting).describe(view);
+    } catch (QuernException e) {
+      throw new QuernException(
+              ErrorCode.INVALID_QUERY,
+              "A view that is kept cannot use what is temporary: " + e.problem(),
+              e)
+          .at(Places.of(name))
+          .withHint("Make the view temporary too.");
+    }
   }
 
   private void function(Statement.CreateFunction create) {
@@ -178,8 +132,7 @@ final class Creation {
   }
 
   /** Where a new table or view goes. */
-  private Namespace<TableDefinition> namespace(
-      SqlIdentifier name, boolean temporary, boolean isView) {
+  Namespace<TableDefinition> namespace(SqlIdentifier name, boolean temporary, boolean isView) {
     if (!temporary) {
       return Places.at(name, () -> catalog.schemaOf(name.names));
     }
@@ -211,8 +164,7 @@ final class Creation {
   }
 
   /** Adds {@code value}, and returns what is left over: the object that it replaced, or itself. */
-  private <T> @Nullable T add(
-      Namespace<T> namespace, SqlIdentifier name, IfExists ifExists, T value) {
+  <T> @Nullable T add(Namespace<T> namespace, SqlIdentifier name, IfExists ifExists, T value) {
     String last = Places.last(name);
     if (ifExists == IfExists.REPLACE) {
       checkSameKind(namespace, name, value);
@@ -234,13 +186,14 @@ final class Creation {
   private void checkSameKind(Namespace<?> namespace, SqlIdentifier name, Object value) {
     if (!namespace.equals(catalog.temporaryViews())
         && value instanceof TableDefinition.View
-        && namespace.find(Places.last(name)) instanceof StoredTable) {
+        && namespace.find(Places.last(name)) instanceof TableDefinition old
+        && !Session.isView(old)) {
       throw Changes.wrongKind(name, "a table, which a view cannot replace")
           .withHint("Drop it first.");
     }
   }
 
-  private void refuseParameters(String owner) {
+  void refuseParameters(String owner) {
     if (run.hasParameters()) {
       throw QuernException.unsupported("A parameter in the definition of " + owner);
     }

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -17,13 +18,18 @@ import quern.execution.memory.BufferPool;
 import quern.execution.runner.QueryRunner;
 import quern.formats.Formats;
 import quern.planner.catalog.Catalog;
+import quern.rdd.Cancellation;
 import quern.rdd.RddContext;
+import quern.rdd.fs.FileSystem;
 import quern.rdd.memory.MemoryBudget;
 
 /** What the sessions of one database share: the catalog, the memory budget and the threads. */
 final class Database {
   /** The open databases that have a name. It also guards every database's count of sessions. */
   private static final Map<String, Database> NAMED = new HashMap<>();
+
+  /** No name that a user gives starts so. */
+  private static final String FOLDER_PREFIX = "\0";
 
   private final @Nullable String name;
   private final Catalog catalog = new Catalog();
@@ -33,6 +39,9 @@ final class Database {
 
   /** For each running statement, the discarded rows that it may still be reading. */
   private final Map<Arena, List<Discarded>> running = new HashMap<>();
+
+  private final Object edits = new Object();
+  private @Nullable DatabaseFolder folder;
 
   private Settings settings;
   private MemoryBudget budget;
@@ -61,6 +70,27 @@ final class Database {
     }
   }
 
+  /** The database that is kept in a folder, which is opened unless this process has it open. */
+  static Database acquireFolder(String path, Settings settings) {
+    FileSystem system = FileSystem.of(path, settings.fileSystemOptions());
+    String place = system.resolve(path);
+    String name = FOLDER_PREFIX + place;
+    synchronized (NAMED) {
+      Database database = acquire(name, settings);
+      try {
+        if (database.folder == null) {
+          database.folder =
+              Failures.onDeepStack(
+                  new Cancellation(), () -> DatabaseFolder.open(system, place, database.catalog));
+        }
+        return database;
+      } catch (RuntimeException e) {
+        database.release();
+        throw e;
+      }
+    }
+  }
+
   /** Gives back what {@link #acquire} gave. The last session frees everything. */
   void release() {
     synchronized (NAMED) {
@@ -68,12 +98,45 @@ final class Database {
         return;
       }
       NAMED.remove(name);
+      if (folder != null) {
+        folder.close();
+      }
     }
     free();
   }
 
   Catalog catalog() {
     return catalog;
+  }
+
+  /** Null if the database is in memory. */
+  @Nullable DatabaseFolder folder() {
+    return folder;
+  }
+
+  /** Makes a change to schemas, tables or views, and keeps it in the folder or else undoes it. */
+  <T> @Nullable T edit(Supplier<@Nullable T> change) {
+    DatabaseFolder disk = folder;
+    if (disk == null) {
+      return change.get();
+    }
+    T result;
+    List<String> leaving;
+    synchronized (edits) {
+      CatalogCopy before = CatalogCopy.of(catalog);
+      result = change.get();
+      CatalogCopy after = CatalogCopy.of(catalog);
+      leaving = new ArrayList<>(before.managedFolders());
+      leaving.removeAll(new HashSet<>(after.managedFolders()));
+      try {
+        disk.save(after, leaving);
+      } catch (RuntimeException e) {
+        before.restore(catalog);
+        throw e;
+      }
+    }
+    disk.purge(leaving);
+    return result;
   }
 
   Formats formats() {

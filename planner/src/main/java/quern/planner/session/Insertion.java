@@ -1,20 +1,36 @@
 package quern.planner.session;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
+import quern.execution.type.DataType;
+import quern.formats.write.WriteSpec;
 import quern.planner.analysis.BoundQuery;
+import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
+import quern.planner.catalog.TableColumn;
+import quern.planner.catalog.TableDefinition;
+import quern.planner.catalog.TableShape;
+import quern.sql.Dialect;
+import quern.sql.ParsedStatement;
+import quern.sql.SqlText;
 import quern.sql.Statement;
+import quern.sql.tree.Cast;
 import quern.sql.tree.Literal;
 import quern.sql.tree.Operator;
 import quern.sql.tree.Values;
@@ -23,12 +39,26 @@ import quern.sql.tree.Values;
 final class Insertion {
   private final Run run;
   private final Statement.Insert insert;
-  private final StoredTable table;
+  private final TableDefinition target;
+  private final TableShape table;
 
-  Insertion(Run run, Statement.Insert insert, StoredTable table) {
+  /** The target is a table in memory, or files that have a shape. */
+  Insertion(Run run, Statement.Insert insert, TableDefinition target) {
     this.run = run;
     this.insert = insert;
-    this.table = table;
+    this.target = target;
+    this.table = requireNonNull(shapeOf(target));
+  }
+
+  /** What a table declares; null for a view, and for files that declare nothing. */
+  static @Nullable TableShape shapeOf(@Nullable TableDefinition table) {
+    if (table instanceof CachedTable cached) {
+      return shapeOf(cached.original());
+    }
+    if (table instanceof StoredTable stored) {
+      return stored.shape();
+    }
+    return table instanceof TableDefinition.Files files ? files.shape() : null;
   }
 
   static TableColumn column(List<TableColumn> columns, String name, SqlIdentifier table) {
@@ -50,14 +80,70 @@ final class Insertion {
   /** Returns the number of new rows. */
   long run() {
     Map<String, SqlNode> partition = partition();
-    List<BoundQuery> queries = new ArrayList<>();
-    if (insert.overwrite() && !partition.isEmpty()) {
-      queries.add(run.analyzer().query(otherPartitions(partition)));
-    }
-    queries.add(Places.at(insert.table(), () -> newRows(partition)));
-    long rows = table.write(run, queries, insert.overwrite());
+    Supplier<BoundQuery> query = () -> Places.at(insert.table(), () -> newRows(partition));
+    long rows =
+        target instanceof TableDefinition.Files files
+            ? intoFiles(files, partition, query)
+            : intoMemory((StoredTable) target, partition, query);
     new Caching(run).uncacheViews();
     return rows;
+  }
+
+  private long intoFiles(
+      TableDefinition.Files files, Map<String, SqlNode> partition, Supplier<BoundQuery> query) {
+    Map<String, quern.execution.expr.Literal> fixed = new HashMap<>();
+    partition.forEach((name, value) -> fixed.put(name, run.value(value, typeOf(name))));
+    return new FileWrites(run)
+        .into(
+            files,
+            insert.overwrite() ? WriteSpec.Mode.OVERWRITE : WriteSpec.Mode.APPEND,
+            fixed,
+            query);
+  }
+
+  private long intoMemory(
+      StoredTable stored, Map<String, SqlNode> partition, Supplier<BoundQuery> query) {
+    boolean dynamic =
+        run.settings().get(Setting.PARTITION_OVERWRITE) && !table.partitionColumns().isEmpty();
+    return stored.asWriter(
+        run,
+        insert.overwrite(),
+        () -> {
+          if (insert.overwrite() && dynamic) {
+            return replacePartitions(stored, query.get());
+          }
+          List<BoundQuery> queries = new ArrayList<>();
+          if (insert.overwrite() && !partition.isEmpty()) {
+            queries.add(run.analyzer().query(otherPartitions(partition)));
+          }
+          queries.add(query.get());
+          return stored.write(run, queries, insert.overwrite());
+        });
+  }
+
+  /** Keeps the rows of the partitions for which the query gives none. */
+  private long replacePartitions(StoredTable stored, BoundQuery query) {
+    StoredTable fresh = StoredTable.of(run, "fresh", query);
+    try {
+      Catalog both = new Catalog();
+      both.temporaryViews().put("stale", stored);
+      both.temporaryViews().put("fresh", fresh);
+      String same =
+          table.partitionColumns().stream()
+              .map(name -> "stale." + Names.quoted(name) + " <=> fresh." + Names.quoted(name))
+              .collect(Collectors.joining(" AND "));
+      List<BoundQuery> queries =
+          Stream.of("FROM stale ANTI JOIN fresh ON " + same, "FROM fresh")
+              .map(sql -> run.analyzer(both).query(new SqlText(sql, Dialect.SPARK).query()))
+              .toList();
+      return stored.write(run, queries, true);
+    } finally {
+      fresh.drop();
+    }
+  }
+
+  private DataType typeOf(String name) {
+    return column(table.columns(), name, insert.table()).field().type();
   }
 
   private BoundQuery newRows(Map<String, SqlNode> partition) {
@@ -67,8 +153,8 @@ final class Insertion {
     Set<String> givenKeys = given.stream().map(Names::key).collect(Collectors.toSet());
     Map<String, SqlNode> added = new LinkedHashMap<>(partition);
     for (TableColumn column : table.columns()) {
-      if (column.defaultValue() != null && !givenKeys.contains(Names.key(column.name()))) {
-        added.putIfAbsent(column.name(), column.defaultValue());
+      if (column.defaultText() != null && !givenKeys.contains(Names.key(column.name()))) {
+        added.putIfAbsent(column.name(), column.defaultText().expression());
       }
     }
     if (added.isEmpty()) {
@@ -114,11 +200,23 @@ final class Insertion {
   /** The fixed values by their columns' own names. */
   private Map<String, SqlNode> partition() {
     Map<String, SqlNode> partition = new LinkedHashMap<>();
-    insert
-        .partition()
-        .forEach(
-            (name, value) ->
-                partition.put(column(table.columns(), name, insert.table()).name(), value));
+    for (Map.Entry<String, SqlNode> fixed : insert.partition().entrySet()) {
+      TableColumn column = column(table.columns(), fixed.getKey(), insert.table());
+      if (!table.partitionColumns().contains(column.name())) {
+        throw new QuernException(
+                ErrorCode.INVALID_QUERY,
+                "The table is not partitioned by " + Names.quoted(column.name()))
+            .at(Places.of(insert.table()));
+      }
+      // Spark's scripts write PARTITION (day = '2024-01-01') for a column of any type.
+      partition.put(
+          column.name(),
+          new Cast(
+              fixed.getValue().getParserPosition(),
+              fixed.getValue(),
+              ParsedStatement.parseType(column.typeSql()),
+              false));
+    }
     return partition;
   }
 

@@ -12,17 +12,21 @@ import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionRegistry;
 import quern.execution.type.Field;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
+import quern.formats.table.FileTable;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
 import quern.planner.catalog.SqlFunction;
+import quern.planner.catalog.TableColumn;
 import quern.planner.catalog.TableDefinition;
+import quern.planner.catalog.TableShape;
 import quern.sql.Statement;
 
 /** Runs the statements that give rows: queries, EXPLAIN, SHOW and DESCRIBE. */
@@ -52,6 +56,9 @@ final class Reports {
     if (statement instanceof Statement.ShowColumns show) {
       return column(
           "col_name", run.analyzer().query(Queries.selectAll(show.table())).schema().names());
+    }
+    if (statement instanceof Statement.ShowPartitions show) {
+      return column("partition", Places.at(show.table(), () -> partitions(show.table())));
     }
     if (statement instanceof Statement.Describe describe) {
       return describe(describe.table());
@@ -130,13 +137,23 @@ final class Reports {
     return false;
   }
 
+  private List<String> partitions(SqlIdentifier name) {
+    if (!(CachedTable.original(Changes.existing(catalog, name))
+        instanceof TableDefinition.Files files)) {
+      throw QuernException.unsupported("SHOW PARTITIONS of what is not files")
+          .withHint("Select the distinct values of its partition columns.");
+    }
+    FileTable table = run.open(files);
+    if (table.partitionColumns().isEmpty()) {
+      throw Changes.wrongKind(name, "not partitioned");
+    }
+    return table.partitions();
+  }
+
   private Result describe(SqlNode table) {
     StructType schema = run.analyzer().query(Queries.selectAll(table)).schema();
-    StoredTable stored =
-        table instanceof SqlIdentifier name
-                && Changes.find(catalog, name) instanceof StoredTable found
-            ? found
-            : null;
+    TableShape stored =
+        table instanceof SqlIdentifier name ? Insertion.shapeOf(Changes.find(catalog, name)) : null;
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (int i = 0; i < schema.size(); i++) {
       Field field = schema.field(i);

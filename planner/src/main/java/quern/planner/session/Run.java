@@ -7,11 +7,14 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -92,7 +95,11 @@ final class Run implements AutoCloseable {
   }
 
   Analyzer analyzer() {
-    return new Analyzer(catalog(), this::open, context.settings(), scope.parameters());
+    return analyzer(catalog());
+  }
+
+  Analyzer analyzer(Catalog names) {
+    return new Analyzer(names, this::open, context.settings(), scope.parameters());
   }
 
   Settings settings() {
@@ -124,6 +131,20 @@ final class Run implements AutoCloseable {
     return open(optimize(query));
   }
 
+  /**
+   * As {@link #open(BoundQuery)}, with the steps that {@code above} adds. That is also given an
+   * estimate of the distinct values in some of the query's columns.
+   */
+  QueryResult open(
+      BoundQuery query, BiFunction<Plan, ToDoubleFunction<List<Integer>>, Plan> above) {
+    Optimizer.Result optimized = optimize(query);
+    return open(
+        above.apply(
+            Lowering.lower(optimized, rulesOff),
+            columns ->
+                optimized.estimates().groups(optimized.plan(), ImmutableBitSet.of(columns))));
+  }
+
   /** The first plan or, if {@code analyze}, the one that ran, followed by the optimizer's notes. */
   String explain(BoundQuery query, boolean analyze) {
     Optimizer.Result optimized = optimize(query);
@@ -144,7 +165,11 @@ final class Run implements AutoCloseable {
   }
 
   private QueryResult open(Optimizer.Result optimized) {
-    QueryResult result = runner.run(Lowering.lower(optimized, rulesOff), options, cancellation);
+    return open(Lowering.lower(optimized, rulesOff));
+  }
+
+  private QueryResult open(Plan plan) {
+    QueryResult result = runner.run(plan, options, cancellation);
     onClose(result::close);
     return result;
   }

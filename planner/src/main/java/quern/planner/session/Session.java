@@ -45,6 +45,11 @@ public final class Session implements AutoCloseable {
     return new Session(Database.acquire(databaseName, settings), settings);
   }
 
+  /** Opens a session on the database that is kept in a folder, which is created if need be. */
+  public static Session openFolder(String path, Settings settings) {
+    return new Session(Database.acquireFolder(path, settings), settings);
+  }
+
   public Settings settings() {
     return settings.with(Setting.MEMORY.name(), database.memoryText());
   }

@@ -58,6 +58,10 @@ public final class Setting<T> {
           () -> String.valueOf(QuerySettings.DEFAULT_BATCH_ROWS),
           text -> count(text, 1 << 16));
 
+  /** Whether an overwrite replaces only the partitions that it has rows for. */
+  public static final Setting<Boolean> PARTITION_OVERWRITE =
+      new Setting<>("partition.overwrite", () -> "static", Setting::isDynamic);
+
   private final String name;
   private final Supplier<String> defaultText;
   private final Function<String, T> parser;
@@ -70,12 +74,23 @@ public final class Setting<T> {
 
   public static List<Setting<?>> all() {
     return List.of(
-        THREADS, MEMORY, SPILL_DIR, TIMEZONE, BROADCAST_LIMIT, RULES_OFF, DIALECT, BATCH_ROWS);
+        THREADS,
+        MEMORY,
+        SPILL_DIR,
+        TIMEZONE,
+        BROADCAST_LIMIT,
+        RULES_OFF,
+        DIALECT,
+        PARTITION_OVERWRITE,
+        BATCH_ROWS);
   }
 
   static Setting<?> named(String name) {
     if (name.equalsIgnoreCase("spark.sql.session.timeZone")) {
       return TIMEZONE;
+    }
+    if (name.equalsIgnoreCase("spark.sql.sources.partitionOverwriteMode")) {
+      return PARTITION_OVERWRITE;
     }
     for (Setting<?> setting : all()) {
       if (setting.name.equalsIgnoreCase(name)) {
@@ -156,6 +171,13 @@ public final class Setting<T> {
               + Suggestions.didYouMean(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
     }
     return zone;
+  }
+
+  private static boolean isDynamic(String text) {
+    if (!text.matches("(?i)static|dynamic")) {
+      throw new IllegalArgumentException("Give static or dynamic.");
+    }
+    return text.equalsIgnoreCase("dynamic");
   }
 
   private static Dialect dialect(String text) {

@@ -1,10 +1,14 @@
 package quern.planner.session;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -14,10 +18,10 @@ import quern.execution.source.TableSource;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
-import quern.execution.vector.Vector;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
+import quern.planner.catalog.TableShape;
 
 /**
  * A table in memory. A write is all or nothing, and a running query keeps the rows it began with.
@@ -25,7 +29,8 @@ import quern.planner.catalog.TableDefinition;
 final class StoredTable implements TableDefinition.Stored {
   private final Database database;
   private final String name;
-  private final List<TableColumn> columns;
+  private final TableShape shape;
+  private final ReadWriteLock writers = new ReentrantReadWriteLock();
   private final StructType schema;
   private final Arena arena;
   private final Allocator allocator;
@@ -33,20 +38,18 @@ final class StoredTable implements TableDefinition.Stored {
   private @Nullable TableSource snapshot;
   private Database.@Nullable Discarded dropped;
 
-  StoredTable(Database database, String name, List<TableColumn> columns) {
+  StoredTable(Database database, String name, TableShape shape) {
     this.database = database;
     this.name = name;
-    this.columns = columns;
-    this.schema = TableColumn.schema(columns);
+    this.shape = shape;
+    this.schema = shape.schema();
     this.arena = database.newTableArena();
     this.allocator = arena.newAllocator();
   }
 
   /** A new table of the rows of {@code query}. */
   static StoredTable of(Run run, String name, BoundQuery query) {
-    StoredTable table =
-        new StoredTable(
-            run.database(), name, query.schema().fields().stream().map(TableColumn::of).toList());
+    StoredTable table = new StoredTable(run.database(), name, TableShape.of(query.schema()));
     try {
       table.write(run, List.of(query), false);
       return table;
@@ -56,12 +59,23 @@ final class StoredTable implements TableDefinition.Stored {
     }
   }
 
-  List<TableColumn> columns() {
-    return columns;
+  TableShape shape() {
+    return shape;
   }
 
-  StructType schema() {
-    return schema;
+  /**
+   * Appends run side by side, but an overwrite alone, since it may have read the rows it replaces.
+   */
+  long asWriter(Run run, boolean overwrite, LongSupplier write) {
+    Lock lock = overwrite ? writers.writeLock() : writers.readLock();
+    while (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofMillis(20))) {
+      run.context().checkCancelled();
+    }
+    try {
+      return write.getAsLong();
+    } finally {
+      lock.unlock();
+    }
   }
 
   synchronized long rows() {
@@ -115,7 +129,7 @@ final class StoredTable implements TableDefinition.Stored {
     long rows = 0;
     while (input.hasNext()) {
       try (Batch given = input.next();
-          Batch batch = fit(given)) {
+          Batch batch = shape.fit(given, allocator)) {
         if (builder.rows() > 0 && builder.rows() + batch.rows() > batchRows) {
           staged.add(builder.build());
         }
@@ -124,17 +138,6 @@ final class StoredTable implements TableDefinition.Stored {
       }
     }
     return rows;
-  }
-
-  private Batch fit(Batch batch) {
-    Vector[] fitted = new Vector[columns.size()];
-    try {
-      Arrays.setAll(fitted, i -> columns.get(i).fit(batch.column(i), allocator));
-    } catch (RuntimeException e) {
-      Arrays.stream(fitted).filter(Objects::nonNull).forEach(Vector::close);
-      throw e;
-    }
-    return new Batch(batch.rows(), fitted);
   }
 
   private synchronized void commit(List<Batch> staged, boolean overwrite, int batchRows) {

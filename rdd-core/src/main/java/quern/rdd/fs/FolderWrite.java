@@ -114,6 +114,19 @@ public final class FolderWrite implements AutoCloseable {
     }
   }
 
+  /**
+   * Deletes some of {@link #files} for good, and then every folder that is empty, this one too. It
+   * is not one step, so it is for a folder that nobody reads any more.
+   */
+  public void abandon(List<String> files) {
+    Journal removal = new Journal(files, List.of());
+    removal.requireInside(system, folder);
+    files.forEach(path -> system.delete(folder + "/" + path));
+    system.delete(folder + "/" + Journal.STAMP);
+    removal.folders().forEach(below -> scaffolding.add(folder + "/" + below));
+    scaffolding.add(folder);
+  }
+
   /** Meets every failure that can be foreseen while the old data is still whole. */
   private void prepare(Journal journal) {
     Set<String> staged = work.names();

@@ -1,5 +1,6 @@
 package quern.sql.tree;
 
+import java.io.Serializable;
 import java.util.List;
 
 /** A data type as a statement names it, with synonyms and defaults resolved and bounds checked. */
@@ -27,7 +28,7 @@ public sealed interface TypeName {
   record Decimal(int precision, int scale) implements TypeName {}
 
   /** {@code VARCHAR(length)}, or {@code CHAR(length)} if padded. In a cast both mean STRING. */
-  record BoundedString(int length, boolean padded) implements TypeName {}
+  record BoundedString(int length, boolean padded) implements TypeName, Serializable {}
 
   /** {@code INTERVAL from TO to}; the two are equal for one field. */
   record Interval(IntervalField from, IntervalField to) implements TypeName {}

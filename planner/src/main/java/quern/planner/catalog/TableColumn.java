@@ -1,10 +1,12 @@
-package quern.planner.session;
+package quern.planner.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -18,54 +20,68 @@ import quern.execution.type.MapType;
 import quern.execution.type.StructType;
 import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
-import quern.planner.catalog.Names;
-import quern.planner.catalog.TypeNames;
+import quern.sql.SqlText;
 import quern.sql.Statement;
 import quern.sql.tree.TypeName;
 
 /**
- * A column of a table in memory.
+ * A column as a table declares it.
  *
  * @param bound the length of a CHAR or VARCHAR
  */
-record TableColumn(
+public record TableColumn(
     Field field,
     boolean nullable,
     TypeName.@Nullable BoundedString bound,
-    @Nullable SqlNode defaultValue,
-    @Nullable String comment) {
-  static TableColumn of(Field field) {
+    @Nullable SqlText defaultText,
+    @Nullable String comment)
+    implements Serializable {
+  public static TableColumn of(Field field) {
     return new TableColumn(field, true, null, null, null);
   }
 
-  static TableColumn of(Statement.Column column) {
+  public static TableColumn of(Statement.Column column) {
     return new TableColumn(
         new Field(column.name(), TypeNames.resolve(column.type())),
         column.nullable(),
         column.type() instanceof TypeName.BoundedString bound ? bound : null,
-        column.defaultValue(),
+        column.defaultText(),
         column.comment());
   }
 
-  static StructType schema(List<TableColumn> columns) {
+  public static StructType schema(List<TableColumn> columns) {
     return new StructType(columns.stream().map(TableColumn::field).toList());
   }
 
-  String name() {
+  public String name() {
     return field.name();
   }
 
+  public @Nullable SqlNode defaultValue() {
+    return defaultText == null ? null : defaultText.expression();
+  }
+
+  /** Whether there are values of its type that it may not hold. */
+  public boolean isConstrained() {
+    return !nullable || bound != null;
+  }
+
+  /** The type as text that reads back as it. */
+  public String typeSql() {
+    return bound == null ? typeText(field.type(), Names::quoted) : typeText();
+  }
+
   /** The type as Spark's DESCRIBE spells it. */
-  String typeText() {
+  public String typeText() {
     return bound == null
-        ? typeText(field.type())
+        ? typeText(field.type(), name -> name)
         : (bound.padded() ? "char(" : "varchar(") + bound.length() + ")";
   }
 
   /** {@code values} as the column stores them, or an error if it may not. */
-  Vector fit(Vector values, Allocator allocator) {
+  public Vector fit(Vector values, Allocator allocator) {
     boolean tooLong = false;
-    for (int row = 0; (bound != null || !nullable) && row < values.length(); row++) {
+    for (int row = 0; isConstrained() && row < values.length(); row++) {
       if (values.isNull(row) && !nullable) {
         throw new QuernException(
             ErrorCode.NOT_NULL_VIOLATION,
@@ -105,16 +121,16 @@ record TableColumn(
     return value.substring(0, value.offsetByCodePoints(0, most));
   }
 
-  private static String typeText(DataType type) {
+  private static String typeText(DataType type, UnaryOperator<String> names) {
     if (type instanceof ArrayType array) {
-      return "array<" + typeText(array.element()) + ">";
+      return "array<" + typeText(array.element(), names) + ">";
     }
     if (type instanceof MapType map) {
-      return "map<" + typeText(map.key()) + "," + typeText(map.value()) + ">";
+      return "map<" + typeText(map.key(), names) + "," + typeText(map.value(), names) + ">";
     }
     if (type instanceof StructType struct) {
       return struct.fields().stream()
-          .map(field -> field.name() + ":" + typeText(field.type()))
+          .map(field -> names.apply(field.name()) + ":" + typeText(field.type(), names))
           .collect(Collectors.joining(",", "struct<", ">"));
     }
     return type.toString().toLowerCase(Locale.ROOT);

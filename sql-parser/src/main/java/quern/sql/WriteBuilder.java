@@ -1,0 +1,108 @@
+package quern.sql;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import quern.sql.grammar.SqlParser.AnyNameContext;
+import quern.sql.grammar.SqlParser.CopyContext;
+import quern.sql.grammar.SqlParser.CreateTableContext;
+import quern.sql.grammar.SqlParser.InsertContext;
+import quern.sql.grammar.SqlParser.InsertDirectoryContext;
+import quern.sql.grammar.SqlParser.PartitionValueContext;
+import quern.sql.tree.NamedExpression;
+
+/** Builds the statements that write rows. */
+record WriteBuilder(Builders builders, Source source, StatementBuilder statements) {
+  Statement table(CreateTableContext context, boolean temporary, Statement.IfExists ifExists) {
+    SqlParserPos pos = Source.pos(context);
+    TableClauses clauses = new TableClauses(source, context.tableClause());
+    List<Statement.Column> columns =
+        new ArrayList<>(statements.columns(context.columnDefinition()));
+    columns.addAll(statements.columns(clauses.partitionDefinitions()));
+    boolean hasPath = clauses.storage().path() != null;
+    if (context.VIEW() != null && (context.query() != null || (columns.isEmpty() && !hasPath))) {
+      throw Errors.syntax(pos, "A view needs a query or a path")
+          .withHint("End it with AS SELECT ..., or USING parquet OPTIONS (path '...').");
+    }
+    if (context.EXTERNAL() != null && !hasPath) {
+      throw Errors.syntax(pos, "An external table needs a LOCATION");
+    }
+    long sources =
+        Stream.of(!columns.isEmpty(), context.query() != null, context.model != null)
+            .filter(given -> given)
+            .count();
+    if (sources > 1 || (sources == 0 && !hasPath)) {
+      throw Errors.syntax(
+          pos, "A table needs one of these: columns, AS and a query, or LIKE and a table");
+    }
+    SqlNode query = context.query() == null ? null : statements.query(context.query());
+    if (context.model != null) {
+      query =
+          Nodes.select(
+              pos,
+              List.of(Nodes.star(pos)),
+              builders.name(context.model),
+              Literals.bool(pos, false));
+    }
+    return new Statement.CreateTable(
+        builders.name(context.created), temporary, ifExists, columns, clauses.storage(), query);
+  }
+
+  Statement insert(InsertContext context) {
+    Map<String, SqlNode> partition = new LinkedHashMap<>();
+    if (context.partition() != null) {
+      for (PartitionValueContext column : context.partition().partitionValue()) {
+        if (column.value() != null) {
+          partition.put(source.name(column), statements.expression(column.value()));
+        }
+      }
+    }
+    return new Statement.Insert(
+        builders.name(context.qualifiedName()),
+        context.OVERWRITE() != null,
+        partition,
+        source.names(context.nameList()),
+        context.NAME() != null,
+        statements.query(context.with(), context.query()));
+  }
+
+  Statement directory(InsertDirectoryContext context) {
+    TableClauses clauses = new TableClauses(source, context.tableClause());
+    if ((context.string() == null) == (clauses.storage().path() == null)) {
+      throw Errors.syntax(Source.pos(context), "INSERT OVERWRITE DIRECTORY needs one path");
+    }
+    return new Statement.Save(
+        statements.query(context.with(), context.query()),
+        null,
+        Statement.SaveMode.OVERWRITE,
+        context.string() == null
+            ? clauses.storage()
+            : clauses.storage(source.string(context.string())));
+  }
+
+  Statement copy(CopyContext context) {
+    return new CopyOptions(source, context.copyOption())
+        .statement(
+            context.query() == null ? columnsOfTable(context) : statements.query(context.query()),
+            source.string(context.string()));
+  }
+
+  private SqlNode columnsOfTable(CopyContext context) {
+    SqlParserPos pos = Source.pos(context.qualifiedName());
+    List<SqlNode> items = new ArrayList<>();
+    if (context.nameList() == null) {
+      items.add(Nodes.star(pos));
+    } else {
+      for (AnyNameContext name : context.nameList().anyName()) {
+        items.add(
+            new NamedExpression(
+                Source.pos(name), source.identifier(name), List.of(), source.name(name)));
+      }
+    }
+    return Nodes.select(pos, items, builders.name(context.qualifiedName()), null);
+  }
+}
