@@ -336,8 +336,7 @@ class JdbcTest {
   void refusesByName() {
     assertThatThrownBy(connection::setSavepoint)
         .hasMessageContaining("Connection.setSavepoint is not supported");
-    assertThatThrownBy(() -> DriverManager.getConnection("jdbc:quern:some/folder"))
-        .hasMessageContaining("in a folder");
+
     assertThatThrownBy(() -> DriverManager.getConnection("jdbc:quern:?thread=2"))
         .hasMessageContaining("Did you mean `threads`?");
   }

@@ -106,6 +106,17 @@ public final class HashFunctions implements FunctionFamily {
         .rows(
             site ->
                 (arguments, row, out) -> out.appendLong(site.context().task().partitionIndex()));
+    // The analyzer replaces each call that has one file to name.
+    functions
+        .scalar("input_file_name")
+        .help("input_file_name()", "The URI of the file that the row was read from, or ''.")
+        .signature("-> string")
+        .nondeterministic()
+        .rows(
+            site -> {
+              throw QuernException.unsupported("`input_file_name` in this clause")
+                  .withHint("Call it in the select list of a subquery that reads the files.");
+            });
     functions
         .scalar("typeof")
         .help("typeof(value)", "The name of the value's type.")

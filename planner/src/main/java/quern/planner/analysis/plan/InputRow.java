@@ -44,20 +44,24 @@ final class InputRow {
 
   RelNode project(List<Expr> values, List<ColumnRef> output) {
     Project project = Rels.project(inputs.get(0), translate(values), names(output));
-    return new LogicalProject(
-        project.getCluster(),
-        project.getTraitSet(),
-        List.of(),
-        inputs.get(0),
-        project.getProjects(),
-        project.getRowType(),
-        variables());
+    return FileNames.resolve(
+        new LogicalProject(
+            project.getCluster(),
+            project.getTraitSet(),
+            List.of(),
+            inputs.get(0),
+            project.getProjects(),
+            project.getRowType(),
+            variables()),
+        project.getProjects());
   }
 
   RelNode filter(Expr condition) {
     RexNode test = translate(condition, false);
-    return new LogicalFilter(
-        emitter.cluster(), emitter.cluster().traitSet(), inputs.get(0), test, variables());
+    return FileNames.resolve(
+        new LogicalFilter(
+            emitter.cluster(), emitter.cluster().traitSet(), inputs.get(0), test, variables()),
+        List.of(test));
   }
 
   RelNode join(JoinRelType type, Expr condition) {
