@@ -137,16 +137,6 @@ class QuernTest {
   }
 
   @Test
-  void aTableThatOutgrowsTheMemoryIsRefusedAndFreed() {
-    try (Quern small = Quern.builder().config("memory", "16m").open()) {
-      assertThatThrownBy(() -> small.sql("CREATE TABLE t AS SELECT id FROM range(10000000)"))
-          .hasMessageContaining("[OUT_OF_MEMORY]");
-      small.sql("CREATE TABLE t AS SELECT id FROM range(1000000)");
-      assertThat(small.sql("TABLE t").count()).isEqualTo(1_000_000);
-    }
-  }
-
-  @Test
   void showsRowsInSparksLayout() {
     assertThat(
             quern

@@ -39,7 +39,7 @@ final class ScriptRunner {
     for (Step step : steps) {
       String problem;
       try {
-        problem = step.setups().contains(setup) ? check(step) : null;
+        problem = step.setups().contains(setup) ? check(step, setup) : null;
       } catch (SQLException | RuntimeException | AssertionError e) {
         problem = Databases.describe(e);
       }
@@ -50,7 +50,7 @@ final class ScriptRunner {
     return failures;
   }
 
-  private @Nullable String check(Step step) throws IOException, SQLException {
+  private @Nullable String check(Step step, Setup setup) throws IOException, SQLException {
     String sql = step.sql().replace("${TMP}", scratch.toString());
     Matcher error = ERROR_OPTIONS.matcher(step.options());
     if (error.matches()) {
@@ -59,7 +59,10 @@ final class ScriptRunner {
     return switch (step.kind()) {
       case "statement" ->
           step.options().equals("ok") ? execute(List.of(sql)) : "expected `ok` or `error CODE`";
-      case "tpch" -> execute(Databases.smallTpch().sparkViews());
+      case "tpch" -> {
+        setup.addTpch(connection);
+        yield null;
+      }
       case "query" -> checkRows(TextTable.query(connection, sql), step);
       case "explain" -> checkPlan(TextTable.query(connection, "EXPLAIN " + sql), step.expected());
       default -> "unknown record: " + step.kind();

@@ -1,5 +1,6 @@
 package quern.testing;
 
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -15,7 +16,9 @@ public enum Setup {
   SERIAL("threads=1"),
   TINY("threads=3&batch.rows=3"),
   SHUFFLE("threads=4&broadcast.limit=0"),
-  PLAIN("threads=2&rules.off=optional");
+  PLAIN("threads=2&rules.off=optional"),
+  /** Every operator that gets a second batch spills, and shuffles and tables soon follow. */
+  SPILL("threads=2&memory=16m&memory.operator=0&batch.rows=2&broadcast.limit=0");
 
   private final String settings;
 
@@ -39,6 +42,17 @@ public enum Setup {
   /** Opens a private session. With assertions on, closing it fails if it still holds memory. */
   public Connection connect() throws SQLException {
     return DriverManager.getConnection("jdbc:quern:?" + settings);
+  }
+
+  /**
+   * Gives a session the views of TPC-H at scale 0.01, which is too much to spill two rows at a
+   * time.
+   */
+  public void addTpch(Connection connection) throws IOException, SQLException {
+    Databases.execute(connection, Databases.smallTpch().sparkViews());
+    if (this == SPILL) {
+      Databases.execute(connection, List.of("SET batch.rows = 512", "SET memory.operator = 128k"));
+    }
   }
 
   @Override

@@ -48,7 +48,7 @@ class TpchTest {
   private static void check(Query query, Answer expected, Setup setup, String dialect)
       throws IOException, SQLException {
     try (Connection quern = setup.connect()) {
-      Databases.execute(quern, Databases.smallTpch().sparkViews());
+      setup.addTpch(quern);
       Databases.execute(quern, List.of("SET dialect = " + dialect));
       assertThat(Databases.answer(quern, query.sql()).differenceFrom(expected, query.sql()))
           .as("%s under %s with dialect=%s", query, setup, dialect)

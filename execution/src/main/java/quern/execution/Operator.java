@@ -1,5 +1,6 @@
 package quern.execution;
 
+import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 import quern.execution.vector.Batch;
@@ -23,6 +24,11 @@ public abstract class Operator implements CloseableIterator<Batch> {
 
   /** Frees what the operator holds. Called once: at the end of its rows, or when closed early. */
   protected abstract void release();
+
+  /** The next of {@code batches}, or null at their end. */
+  protected static @Nullable Batch nextOf(Iterator<Batch> batches) {
+    return batches.hasNext() ? batches.next() : null;
+  }
 
   @Override
   public final boolean hasNext() {

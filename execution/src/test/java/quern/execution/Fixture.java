@@ -52,9 +52,16 @@ public final class Fixture implements AutoCloseable {
   private final Arena arena = pool.newArena();
   public final Allocator allocator = arena.newAllocator();
 
+  private final TaskContext task = TaskContext.standalone(budget);
+
   public ExecContext context(int batchRows) {
+    return context(batchRows, Long.MAX_VALUE);
+  }
+
+  /** A context in which operators spill beyond {@code operatorBytes}. */
+  public ExecContext context(int batchRows, long operatorBytes) {
     return new ExecContext(
-        new QuerySettings(batchRows, ZoneOffset.UTC, 0), allocator, TaskContext.standalone(budget));
+        new QuerySettings(batchRows, ZoneOffset.UTC, 0, operatorBytes), allocator, task);
   }
 
   /** Rows whose columns each have about {@code distinct} values, and sometimes NULL. */
@@ -149,6 +156,7 @@ public final class Fixture implements AutoCloseable {
   @Override
   public void close() {
     long leaked = arena.liveBytes();
+    task.close();
     arena.close();
     pool.close();
     assertThat(leaked).as("leaked bytes").isZero();

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import quern.execution.expr.ColumnRef;
 import quern.execution.function.FunctionRegistry;
+import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 
 /**
@@ -44,6 +45,11 @@ public record Aggregation(Phase phase, List<ColumnRef> keys, List<AggregateCall>
 
   public static List<DataType> stateTypes(AggregateCall call) {
     return factory(call).stateTypes(call);
+  }
+
+  /** Whether the state of a group may grow with its rows. */
+  public static boolean gathersValues(AggregateCall call) {
+    return stateTypes(call).stream().anyMatch(ArrayType.class::isInstance);
   }
 
   static AggregateFactory factory(AggregateCall call) {

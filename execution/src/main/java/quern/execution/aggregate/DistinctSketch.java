@@ -46,7 +46,7 @@ final class DistinctSketch implements Accumulator {
       if (size == hashes.length) {
         compact();
         if (size > hashes.length / 2) {
-          memory.grow(8L * hashes.length);
+          reserve(8L * hashes.length);
           hashes = Arrays.copyOf(hashes, 2 * hashes.length);
         }
       }
@@ -74,13 +74,13 @@ final class DistinctSketch implements Accumulator {
     double error = Parameters.constant(call, 1) instanceof Double given ? given : 1;
     this.limit = (int) Math.min(MOST_HASHES, Math.max(FEWEST_HASHES, 2 + 1 / (error * error)));
     this.allocator = context.allocator();
-    this.memory = context.task().memory().reserve("approx_count_distinct");
+    this.memory = context.task().memory().reserveHeap("approx_count_distinct");
     context.task().onCompletion(memory::close);
   }
 
   @Override
   public void grow(int groups) {
-    memory.grow((long) SKETCH_BYTES * Math.max(0, groups - sketches.size()));
+    reserve((long) SKETCH_BYTES * Math.max(0, groups - sketches.size()));
     while (sketches.size() < groups) {
       sketches.add(new Sketch());
     }
@@ -131,7 +131,13 @@ final class DistinctSketch implements Accumulator {
 
   @Override
   public void close() {
+    allocator.charge(-memory.size());
     memory.close();
+  }
+
+  private void reserve(long bytes) {
+    memory.grow(bytes);
+    allocator.charge(bytes);
   }
 
   private long[] hashBytes(Vector values) {

@@ -61,6 +61,15 @@ final class Groups implements AutoCloseable {
     return output(table.keys(first, count), first, count);
   }
 
+  /** The keys and partial states of {@code count} groups, whatever the phase. */
+  Batch readStates(int first, int count) {
+    List<Vector> columns = new ArrayList<>(Arrays.asList(table.keys(first, count)));
+    for (Accumulator accumulator : accumulators) {
+      Collections.addAll(columns, accumulator.state(first, count));
+    }
+    return new Batch(count, columns.toArray(Vector[]::new));
+  }
+
   /** Makes each row a group of its own, with no hashing. Only for groups that are still empty. */
   Batch passThrough(Batch batch) {
     groups = Gather.sequence(0, batch.rows());

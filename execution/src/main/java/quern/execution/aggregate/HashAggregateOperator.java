@@ -1,39 +1,104 @@
 package quern.execution.aggregate;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.Operator;
+import quern.execution.spill.HashBuckets;
+import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
 
-/** Groups all of a partition's rows, or partial states, by hashing, and gives the results. */
+/**
+ * Groups all of a partition's rows, or partial states, by hashing, and gives the results.
+ *
+ * <p>Each time that the groups outgrow the memory, their states go to buckets on disk. Each bucket
+ * is then merged by an operator like this one, which may have to divide it again.
+ */
 public final class HashAggregateOperator extends Operator {
+  /** Groups that still share a bucket at this depth have one hash, and never part. */
+  private static final int DEEPEST_LEVEL = 12;
+
   private final CloseableIterator<Batch> input;
-  private final Groups groups;
-  private int emitted;
+  private final Aggregation aggregation;
+  private final int level;
+  private final ClaimedGroups groups;
+  private boolean started;
+  private @Nullable HashBuckets buckets;
+  private @Nullable CloseableIterator<Batch> merged;
 
   public HashAggregateOperator(
       CloseableIterator<Batch> input, Aggregation aggregation, ExecContext context) {
+    this(input, aggregation, 0, context);
+  }
+
+  private HashAggregateOperator(
+      CloseableIterator<Batch> input, Aggregation aggregation, int level, ExecContext context) {
     super(context);
     this.input = input;
-    this.groups = new Groups(aggregation, context);
+    this.aggregation = aggregation;
+    this.level = level;
+    this.groups = new ClaimedGroups(aggregation, context);
   }
 
   @Override
   protected @Nullable Batch produce() {
-    while (emitted == 0 && input.hasNext()) {
-      try (Batch batch = input.next()) {
-        groups.add(batch);
+    if (!started) {
+      started = true;
+      // One group cannot be divided.
+      if (!groups.fill(input, level < DEEPEST_LEVEL ? 2 : Integer.MAX_VALUE)) {
+        merged = spill();
       }
     }
-    int count = Math.min(context.batchRows(), groups.size() - emitted);
-    emitted += count;
-    return count == 0 ? null : groups.read(emitted - count, count);
+    return merged == null ? groups.next(false) : nextOf(merged);
   }
 
   @Override
   protected void release() {
     groups.close();
     input.close();
+    if (merged != null) {
+      merged.close();
+    }
+    if (buckets != null) {
+      buckets.close();
+    }
+  }
+
+  private CloseableIterator<Batch> spill() {
+    Aggregation merging = aggregation.merging();
+    List<DataType> types = new ArrayList<>();
+    aggregation.keys().forEach(key -> types.add(key.type()));
+    aggregation.calls().forEach(call -> types.addAll(Aggregation.stateTypes(call)));
+    HashBuckets states = new HashBuckets(types, context);
+    buckets = states;
+    states.write(new States(), merging.keyColumns(), level);
+    return CloseableIterator.of(IntStream.range(0, HashBuckets.COUNT).iterator())
+        .flatMap(
+            bucket -> new HashAggregateOperator(states.read(bucket), merging, level + 1, context));
+  }
+
+  /** The states of the groups that are in memory, and then of each further tableful. */
+  private final class States extends Operator {
+    States() {
+      super(HashAggregateOperator.this.context);
+    }
+
+    @Override
+    protected @Nullable Batch produce() {
+      Batch states = groups.next(true);
+      if (states == null && input.hasNext()) {
+        groups.fill(input, 1);
+        return groups.next(true);
+      }
+      return states;
+    }
+
+    @Override
+    protected void release() {
+      groups.close();
+    }
   }
 }

@@ -8,11 +8,13 @@ import quern.rdd.CloseableIterator;
 
 /**
  * Aggregates in part, before a shuffle. It empties its table whenever that outgrows the processor's
- * caches, and stops hashing altogether once it sees that keys hardly repeat.
+ * caches or a small part of the memory, and stops hashing altogether once it sees that keys hardly
+ * repeat.
  */
 public final class PartialAggregateOperator extends Operator {
   private static final int PARTIAL_GROUPS = 1 << 17;
   private static final double LEAST_ROWS_A_GROUP = 1.25;
+  private static final int PART_OF_TASK = 10;
 
   /** If nearly all of this many first rows differ, a full table would reduce little either. */
   private static final int TRIAL_GROUPS = 1 << 15;
@@ -22,6 +24,7 @@ public final class PartialAggregateOperator extends Operator {
   private final CloseableIterator<Batch> input;
   private final Aggregation aggregation;
   private @Nullable Groups full;
+  private long tableBytes;
   private int emitted;
   private boolean hashing = true;
   private boolean started;
@@ -50,7 +53,7 @@ public final class PartialAggregateOperator extends Operator {
       full = fill();
       emitted = 0;
     }
-    int count = Math.min(context.batchRows(), full.size() - emitted);
+    int count = Math.min(context.batchRows(full.size(), tableBytes), full.size() - emitted);
     emitted += count;
     return full.read(emitted - count, count);
   }
@@ -64,9 +67,12 @@ public final class PartialAggregateOperator extends Operator {
   }
 
   private Groups fill() {
-    Groups groups = new Groups(aggregation, context);
+    ExecContext own = context.child();
+    Groups groups = new Groups(aggregation, own);
+    full = groups;
     long rows = 0;
-    while (!shouldEmpty(groups.size(), rows) && input.hasNext()) {
+    while ((rows == 0 || !(shouldEmpty(groups.size(), rows) || isTooLarge(own)))
+        && input.hasNext()) {
       try (Batch batch = input.next()) {
         groups.add(batch);
         rows += batch.rows();
@@ -74,6 +80,11 @@ public final class PartialAggregateOperator extends Operator {
     }
     hashing = rows >= LEAST_ROWS_A_GROUP * groups.size();
     return groups;
+  }
+
+  private boolean isTooLarge(ExecContext own) {
+    tableBytes = own.allocator().heldBytes();
+    return tableBytes > context.task().memory().fairShare() / PART_OF_TASK;
   }
 
   private static boolean shouldEmpty(int groups, long rows) {

@@ -13,6 +13,7 @@ import quern.execution.vector.Vector;
 final class DenseIndex implements JoinIndex {
   private static final int MOST_SLOTS_A_ROW = 4;
   private static final int SMALL_RANGE = 1 << 16;
+  private static final int CHUNK = 1 << 16;
 
   private final KeyBitmap bitmap;
   private final long[] words;
@@ -43,10 +44,13 @@ final class DenseIndex implements JoinIndex {
           parts,
           part ->
               place(
-                  keys, share(keys.length(), part, parts), share(keys.length(), part + 1, parts)));
+                  keys,
+                  share(keys.length(), part, parts),
+                  share(keys.length(), part + 1, parts),
+                  parallel));
     } else {
       heads.fill(0, 4L * slots, (byte) END);
-      chain(keys, links);
+      chain(keys, links, parallel);
     }
   }
 
@@ -85,14 +89,20 @@ final class DenseIndex implements JoinIndex {
   }
 
   /** No two rows have one slot, so threads need no lock. */
-  private void place(Vector keys, int from, int to) {
-    for (int row = from; row < to; row++) {
-      heads.setInt(slot(keys.getLong(row)), row);
+  private void place(Vector keys, int from, int to, Parallel parallel) {
+    for (int first = from; first < to; first += CHUNK) {
+      parallel.checkCancelled();
+      for (int row = first, end = Math.min(to, first + CHUNK); row < end; row++) {
+        heads.setInt(slot(keys.getLong(row)), row);
+      }
     }
   }
 
-  private void chain(Vector keys, Buffer next) {
+  private void chain(Vector keys, Buffer next, Parallel parallel) {
     for (int row = keys.length() - 1; row >= 0; row--) {
+      if (row % CHUNK == 0) {
+        parallel.checkCancelled();
+      }
       if (!keys.isNull(row)) {
         int slot = slot(keys.getLong(row));
         next.setInt(row, heads.getInt(slot));

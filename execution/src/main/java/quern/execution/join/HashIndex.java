@@ -38,7 +38,7 @@ final class HashIndex implements JoinIndex {
     this.slots = allocator.allocate(8L << bits);
     this.links = allocator.allocate(4L * rows);
     try (Buffer hashes = allocator.allocate(8L * rows)) {
-      parallel.run(parallel.threads(), part -> hash(part, parallel.threads(), hashes));
+      parallel.run(parallel.threads(), part -> hash(part, parallel, hashes));
       int regions = Math.min(Integer.highestOneBit(parallel.threads()), 1 << (bits - 6));
       Outcome outcome = fill(regions, bits, hashes, parallel);
       // Keys that crowd one region cannot fill the whole table, which has twice their number.
@@ -102,10 +102,12 @@ final class HashIndex implements JoinIndex {
     return count;
   }
 
-  private void hash(int part, int parts, Buffer hashes) {
+  private void hash(int part, Parallel parallel, Buffer hashes) {
+    int parts = parallel.threads();
     int rows = keys[0].length();
     long[] chunk = new long[Math.min(CHUNK, rows)];
     for (long from = (long) part * CHUNK; from < rows; from += (long) parts * CHUNK) {
+      parallel.checkCancelled();
       int count = (int) Math.min(CHUNK, rows - from);
       RowHashes.compute(keys, (int) from, count, chunk);
       for (int i = 0; i < count; i++) {
@@ -118,16 +120,18 @@ final class HashIndex implements JoinIndex {
     long regionSlots = (1L << bits) / regions;
     regionMask = regionSlots - 1;
     Outcome[] outcomes = new Outcome[regions];
-    parallel.run(regions, region -> outcomes[region] = fillRegion(region * regionSlots, hashes));
+    parallel.run(
+        regions, region -> outcomes[region] = fillRegion(region * regionSlots, hashes, parallel));
     return Collections.max(Arrays.asList(outcomes));
   }
 
-  private Outcome fillRegion(long firstSlot, Buffer hashes) {
+  private Outcome fillRegion(long firstSlot, Buffer hashes, Parallel parallel) {
     slots.fill(8 * firstSlot, 8 * (regionMask + 1), (byte) 0);
     int[] own = new int[Math.min(CHUNK, keys[0].length())];
     long distinct = 0;
     Outcome outcome = Outcome.UNIQUE;
     for (int end = keys[0].length(); end > 0; end -= CHUNK) {
+      parallel.checkCancelled();
       int count = 0;
       for (int row = end - 1; row >= Math.max(0, end - CHUNK); row--) {
         own[count] = row;

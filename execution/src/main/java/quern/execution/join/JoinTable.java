@@ -11,7 +11,7 @@ import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
-import quern.execution.vector.Vectors;
+import quern.execution.vector.VectorBuilder;
 
 /**
  * A join's build side, ready to be probed by any number of threads.
@@ -20,6 +20,9 @@ import quern.execution.vector.Vectors;
  * an IN column, which may match any probe row, and of all rows, for probe rows with such a NULL.
  */
 public final class JoinTable implements AutoCloseable {
+  /** About the most that an index takes for each row while it is built. */
+  public static final int INDEX_BYTES_A_ROW = 40;
+
   /** Below this, handing work to other threads costs more than it saves. */
   private static final int PARALLEL_ROWS = 1 << 15;
 
@@ -39,7 +42,15 @@ public final class JoinTable implements AutoCloseable {
     List<DataType> types = join.types(join.build());
     Vector[] columns = new Vector[types.size()];
     parallel.run(
-        columns.length, i -> columns[i] = Vectors.concatenate(types.get(i), batches, i, allocator));
+        columns.length,
+        i -> {
+          VectorBuilder column = new VectorBuilder(types.get(i), (int) count, allocator);
+          for (Batch batch : batches) {
+            parallel.checkCancelled();
+            column.appendRange(batch.column(i), 0, batch.rows());
+          }
+          columns[i] = column.build();
+        });
     Batch rows = new Batch((int) count, columns);
     exact = new IndexedRows(rows, join.keys(), join.build(), parallel, allocator);
     if (join.isNullAware()) {

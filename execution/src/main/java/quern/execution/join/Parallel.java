@@ -1,24 +1,38 @@
 package quern.execution.join;
 
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 
 /** Runs the independent parts of building a table, on as many threads as the builder has. */
 public interface Parallel {
-  Parallel SERIAL =
-      new Parallel() {
-        @Override
-        public int threads() {
-          return 1;
-        }
+  Parallel SERIAL = serial(() -> {});
 
-        @Override
-        public void run(int parts, IntConsumer part) {
-          IntStream.range(0, parts).forEach(part);
+  /** Runs every part on the calling thread. {@code cancellation} throws to stop the work. */
+  static Parallel serial(Runnable cancellation) {
+    return new Parallel() {
+      @Override
+      public int threads() {
+        return 1;
+      }
+
+      @Override
+      public void run(int parts, IntConsumer part) {
+        for (int i = 0; i < parts; i++) {
+          checkCancelled();
+          part.accept(i);
         }
-      };
+      }
+
+      @Override
+      public void checkCancelled() {
+        cancellation.run();
+      }
+    };
+  }
 
   int threads();
+
+  /** Throws if the query has been cancelled. A long part calls it every few thousand rows. */
+  void checkCancelled();
 
   /** Returns when {@code part} has run for each number below {@code parts}. */
   void run(int parts, IntConsumer part);

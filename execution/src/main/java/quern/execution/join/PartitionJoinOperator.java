@@ -1,62 +1,75 @@
 package quern.execution.join;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.Operator;
-import quern.execution.memory.Buffer;
+import quern.execution.spill.Intake;
 import quern.execution.vector.Batch;
-import quern.execution.vector.Bitmaps;
 import quern.rdd.CloseableIterator;
 
-/** Joins one partition of each side: builds a table of its own, probes it, and settles its rows. */
+/**
+ * Joins one partition of each side. If the build side does not fit in memory, both are divided by
+ * their keys ({@link BucketJoin}) or, where keys cannot divide them, the build side is taken a
+ * chunk at a time ({@link ChunkJoin}).
+ */
 public final class PartitionJoinOperator extends Operator {
-  private final CloseableIterator<Batch> buildInput;
+  /** The level of rows that dividing by their keys has failed to part. */
+  static final int INDIVISIBLE = -1;
+
+  private final CloseableIterator<Batch> build;
+  private final CloseableIterator<Batch> probe;
   private final Join join;
-  private CloseableIterator<Batch> current;
-  private @Nullable JoinTable table;
-  private @Nullable Buffer matched;
+  private final int level;
+  private final Intake intake;
+  private @Nullable CloseableIterator<Batch> output;
 
   public PartitionJoinOperator(
       CloseableIterator<Batch> left,
       CloseableIterator<Batch> right,
       Join join,
       ExecContext context) {
+    this(left, right, join, join.equalKeys().isEmpty() ? INDIVISIBLE : 0, context);
+  }
+
+  /** {@code level} is how often the rows have been divided. */
+  PartitionJoinOperator(
+      CloseableIterator<Batch> left,
+      CloseableIterator<Batch> right,
+      Join join,
+      int level,
+      ExecContext context) {
     super(context);
     this.join = join;
-    this.buildInput = join.build() == Side.LEFT ? left : right;
-    this.current = join.build() == Side.LEFT ? right : left;
+    this.level = level;
+    this.build = join.build() == Side.LEFT ? left : right;
+    this.probe = join.build() == Side.LEFT ? right : left;
+    this.intake = TableJoin.newIntake(context);
   }
 
   @Override
   protected @Nullable Batch produce() {
-    if (table == null) {
-      List<Batch> batches = buildInput.toList();
-      table = new JoinTable(join, batches, Parallel.SERIAL, context.allocator());
-      batches.forEach(Batch::close);
-      matched =
-          join.tracksBuildRows()
-              ? context.allocator().allocateZeroed(Bitmaps.bytes(table.rows().rows()))
-              : null;
-      current = new ProbeOperator(current, join, table, matched, context);
+    if (output == null) {
+      output = open();
     }
-    if (!current.hasNext() && matched != null) {
-      current = new BuildRowsOperator(join, table, matched, 0, table.rows().rows(), context);
-      matched.close();
-      matched = null;
-    }
-    return current.hasNext() ? current.next() : null;
+    return nextOf(output);
   }
 
   @Override
   protected void release() {
-    buildInput.close();
-    current.close();
-    if (matched != null) {
-      matched.close();
+    if (output != null) {
+      output.close();
     }
-    if (table != null) {
-      table.close();
+    intake.close();
+    build.close();
+    probe.close();
+  }
+
+  private CloseableIterator<Batch> open() {
+    if (intake.fill(build)) {
+      return new TableJoin(TableJoin.index(intake, join, context), probe, join, context);
     }
+    return level == INDIVISIBLE
+        ? new ChunkJoin(intake.followedBy(build), probe, join, context)
+        : new BucketJoin(intake.followedBy(build), probe, join, level, context);
   }
 }

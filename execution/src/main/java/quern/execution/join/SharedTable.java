@@ -1,8 +1,9 @@
 package quern.execution.join;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -11,10 +12,11 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quern.execution.QueryContext;
 import quern.execution.memory.Allocator;
+import quern.execution.spill.Shelf;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchCodec;
 import quern.rdd.TaskContext;
@@ -22,12 +24,16 @@ import quern.rdd.TaskContext;
 /**
  * A {@link JoinTable} as a broadcast value. Within a process all tasks share the one table. It
  * travels as its rows, and is indexed again by the first task that needs it.
+ *
+ * <p>Once its stage is done it is put away: the index is freed and the rows go to a shelf, whose
+ * memory anyone may take. A task that must compute lost output again still finds the table.
  */
-public final class SharedTable implements Serializable {
+public final class SharedTable implements Serializable, AutoCloseable {
   private static final long serialVersionUID = 1L;
 
   private final Join join;
   private transient @Nullable JoinTable table;
+  private transient @Nullable Supplier<Batch> shelvedRows;
   private transient byte @Nullable [] receivedRows;
 
   public SharedTable(Join join, JoinTable table) {
@@ -37,24 +43,50 @@ public final class SharedTable implements Serializable {
 
   public synchronized JoinTable get(QueryContext query, TaskContext task) {
     if (table == null) {
-      Allocator allocator = query.open(task).allocator();
-      DataInput in =
-          new DataInputStream(new ByteArrayInputStream(Objects.requireNonNull(receivedRows)));
-      try (Batch rows = BatchCodec.read(in, allocator)) {
-        table = new JoinTable(join, List.of(rows), Parallel.SERIAL, allocator);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      Allocator allocator = query.newAllocator();
+      try (Batch rows = shelvedRows != null ? shelvedRows.get() : decode(allocator)) {
+        table =
+            new JoinTable(join, List.of(rows), Parallel.serial(task::checkCancelled), allocator);
       }
       receivedRows = null;
-      query.onClose(table::close);
+      query.onClose(this::close);
     }
     return table;
+  }
+
+  /** No task may be using the table. {@code allocator} serves to read its rows back. */
+  public synchronized void putAway(Shelf shelf, Allocator allocator) {
+    if (table != null && shelvedRows == null) {
+      Shelf.Item item = shelf.put(table.rows().retain());
+      shelvedRows = () -> item.open(allocator);
+    }
+    close();
+  }
+
+  /** Frees the table, but leaves the rows to their shelf. */
+  @Override
+  public synchronized void close() {
+    if (table != null) {
+      table.close();
+      table = null;
+    }
+  }
+
+  private Batch decode(Allocator allocator) {
+    try {
+      return BatchCodec.read(
+          new DataInputStream(new ByteArrayInputStream(requireNonNull(receivedRows))), allocator);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private synchronized void writeObject(ObjectOutputStream out) throws IOException {
     out.defaultWriteObject();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    BatchCodec.write(Objects.requireNonNull(table).rows(), new DataOutputStream(bytes));
+    try (Batch rows = table != null ? table.rows().retain() : requireNonNull(shelvedRows).get()) {
+      BatchCodec.write(rows, new DataOutputStream(bytes));
+    }
     out.writeObject(bytes.toByteArray());
   }
 

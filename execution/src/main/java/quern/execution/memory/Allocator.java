@@ -1,40 +1,32 @@
 package quern.execution.memory;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.apache.arrow.memory.ArrowBuf;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import quern.error.ErrorCode;
-import quern.error.QuernException;
 
 /**
- * Hands out buffers to one task. It reuses the block freed last, which is still in the processor's
- * cache. Any thread may close a buffer, also after the task has ended.
+ * Hands out buffers to one task, and counts them. Any thread may close a buffer, also after the
+ * task has ended.
  */
 public final class Allocator {
-  private static final int LARGEST_KEPT_CLASS = SizeClasses.of(256 << 10);
-  private static final long MOST_KEPT_BYTES = 2 << 20;
+  private final Blocks blocks;
+  private final @Nullable Allocator parent;
+  private long heldBytes;
+  private long peakBytes;
+  private long spilledBytes;
 
-  private final BufferPool pool;
-  private final List<Buffer> live = new ArrayList<>();
-  private final Map<Integer, ArrayDeque<ArrowBuf>> kept = new HashMap<>();
-  private long keptBytes;
-  private boolean keeping = true;
-  private volatile boolean closed;
+  Allocator(Blocks blocks, @Nullable Allocator parent) {
+    this.blocks = blocks;
+    this.parent = parent;
+  }
 
-  Allocator(BufferPool pool) {
-    this.pool = pool;
+  /** An allocator of the same memory, with counts of its own that also add to this one's. */
+  public Allocator child() {
+    return new Allocator(blocks, this);
   }
 
   /** A buffer of at least {@code bytes} bytes, with arbitrary content. */
   public Buffer allocate(long bytes) {
-    int sizeClass = SizeClasses.of(bytes);
-    Buffer reused = reuse(sizeClass);
-    // Outside the monitor: to make room, the budget may close other tasks' buffers.
-    return reused != null ? reused : adopt(pool.take(sizeClass), sizeClass);
+    return blocks.allocate(SizeClasses.of(bytes), this);
   }
 
   /** A buffer whose whole capacity is zero. */
@@ -68,71 +60,69 @@ public final class Allocator {
     return larger;
   }
 
+  /** An empty claim, which may grow to what {@code share} says at the time. */
+  public Claim newClaim(LongSupplier share) {
+    return blocks.pool().newClaim(share);
+  }
+
+  /** Counts memory that its user holds but got elsewhere; a negative amount takes it off. */
+  public void charge(long bytes) {
+    synchronized (blocks) {
+      count(bytes);
+    }
+  }
+
+  /** Notes that its user has written so much to disk. */
+  public void chargeSpill(long bytes) {
+    synchronized (blocks) {
+      for (Allocator level = this; level != null; level = level.parent) {
+        level.spilledBytes += bytes;
+      }
+    }
+  }
+
+  /** The bytes of its open buffers, and those that were charged to it. */
+  public long heldBytes() {
+    synchronized (blocks) {
+      return heldBytes;
+    }
+  }
+
+  public long peakBytes() {
+    synchronized (blocks) {
+      return peakBytes;
+    }
+  }
+
+  public long spilledBytes() {
+    synchronized (blocks) {
+      return spilledBytes;
+    }
+  }
+
   /** Stops keeping freed blocks, as when the task has ended. Live buffers stay valid. */
-  public synchronized void retire() {
-    keeping = false;
-    kept.forEach((sizeClass, blocks) -> blocks.forEach(block -> pool.give(block, sizeClass)));
-    kept.clear();
-    keptBytes = 0;
+  public void retire() {
+    blocks.retire();
   }
 
-  private synchronized @Nullable Buffer reuse(int sizeClass) {
-    ArrayDeque<ArrowBuf> blocks = kept.get(sizeClass);
-    if (blocks == null || blocks.isEmpty()) {
-      return null;
-    }
-    keptBytes -= SizeClasses.bytes(sizeClass);
-    return adopt(blocks.pop(), sizeClass);
+  /** Frees every buffer of the task, for good. No thread may be using one. */
+  public void freeAll() {
+    blocks.freeAll();
   }
 
-  private synchronized Buffer adopt(ArrowBuf block, int sizeClass) {
-    if (closed) {
-      pool.give(block, sizeClass);
-      throw new QuernException(ErrorCode.ALREADY_CLOSED, "The query is closed");
-    }
-    Buffer buffer = new Buffer(block, SizeClasses.bytes(sizeClass), this);
-    buffer.slot = live.size();
-    live.add(buffer);
-    return buffer;
+  void recycle(Buffer buffer) {
+    blocks.recycle(buffer, this);
   }
 
-  synchronized void recycle(Buffer buffer) {
-    if (closed) {
-      return;
+  /** The caller holds the monitor of the blocks. */
+  void count(long bytes) {
+    for (Allocator level = this; level != null; level = level.parent) {
+      level.heldBytes += bytes;
+      level.peakBytes = Math.max(level.peakBytes, level.heldBytes);
     }
-    Buffer last = live.remove(live.size() - 1);
-    if (last != buffer) {
-      last.slot = buffer.slot;
-      live.set(buffer.slot, last);
-    }
-    int sizeClass = SizeClasses.of(buffer.capacity());
-    ArrowBuf block = buffer.arrowBuf();
-    if (keeping
-        && sizeClass <= LARGEST_KEPT_CLASS
-        && keptBytes < MOST_KEPT_BYTES
-        && block.refCnt() == 1) {
-      kept.computeIfAbsent(sizeClass, unused -> new ArrayDeque<>()).push(block);
-      keptBytes += buffer.capacity();
-    } else {
-      pool.give(block, sizeClass);
-    }
-  }
-
-  synchronized long liveBytes() {
-    return live.stream().mapToLong(Buffer::capacity).sum();
-  }
-
-  synchronized void freeAll() {
-    retire();
-    closed = true;
-    for (Buffer buffer : live) {
-      buffer.invalidate();
-      pool.give(buffer.arrowBuf(), SizeClasses.of(buffer.capacity()));
-    }
-    live.clear();
   }
 
   boolean isClosed() {
-    return closed;
+    return blocks.isClosed();
   }
 }

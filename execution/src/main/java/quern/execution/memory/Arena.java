@@ -11,7 +11,7 @@ import quern.error.QuernException;
  */
 public final class Arena implements AutoCloseable {
   private final BufferPool pool;
-  private final List<Allocator> allocators = new ArrayList<>();
+  private final List<Blocks> tasks = new ArrayList<>();
   private boolean closed;
 
   Arena(BufferPool pool) {
@@ -23,21 +23,21 @@ public final class Arena implements AutoCloseable {
     if (closed) {
       throw new QuernException(ErrorCode.ALREADY_CLOSED, "The query is closed");
     }
-    Allocator allocator = new Allocator(pool);
-    allocators.add(allocator);
-    return allocator;
+    Blocks blocks = new Blocks(pool);
+    tasks.add(blocks);
+    return new Allocator(blocks, null);
   }
 
   /** The bytes of the buffers that nobody has closed yet. */
   public synchronized long liveBytes() {
-    return allocators.stream().mapToLong(Allocator::liveBytes).sum();
+    return tasks.stream().mapToLong(Blocks::liveBytes).sum();
   }
 
   /** Frees every buffer. No thread may be using one. */
   @Override
   public synchronized void close() {
     closed = true;
-    allocators.forEach(Allocator::freeAll);
-    allocators.clear();
+    tasks.forEach(Blocks::freeAll);
+    tasks.clear();
   }
 }

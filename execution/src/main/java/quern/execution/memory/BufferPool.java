@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
@@ -23,12 +24,17 @@ public final class BufferPool implements AutoCloseable {
 
   private final MemoryBudget budget;
   private final Reservation inUse;
+
+  /** Counts what has been promised to {@link Claim}s, whether or not they have allocated it. */
+  private final MemoryBudget claims;
+
   private final List<ArrayDeque<ArrowBuf>> idle = new ArrayList<>();
   private final AtomicLong idleBytes = new AtomicLong();
   private final BufferAllocator arrow = new RootAllocator();
 
   public BufferPool(MemoryBudget budget) {
     this.budget = budget;
+    this.claims = new MemoryBudget(budget.limit() / 8 * 5);
     this.inUse = budget.reserve("batches and hash tables");
     for (int i = 0; i < SizeClasses.COUNT; i++) {
       idle.add(new ArrayDeque<>());
@@ -43,6 +49,25 @@ public final class BufferPool implements AutoCloseable {
   /** The allocator that owns every block, for vectors that share them. */
   public BufferAllocator arrowAllocator() {
     return arrow;
+  }
+
+  /** The most that the broadcast tables of all queries may take together. */
+  public long broadcastBytes() {
+    return budget.limit() / 2;
+  }
+
+  /** A claim of {@code bytes} for a broadcast table, or null if there is no room for one. */
+  public synchronized @Nullable Claim claimBroadcast(long bytes) {
+    Claim claim = newClaim(() -> Math.max(broadcastBytes() - claims.used(), limit() / 1024));
+    return claim.covers(bytes) ? claim : null;
+  }
+
+  Claim newClaim(LongSupplier share) {
+    return new Claim(budget, claims.reserve("a claim"), share);
+  }
+
+  long limit() {
+    return budget.limit();
   }
 
   ArrowBuf take(int sizeClass) {
@@ -83,6 +108,7 @@ public final class BufferPool implements AutoCloseable {
   public void close() {
     freeIdle();
     assert inUse.size() == 0 : inUse.size() + " bytes are still in use";
+    assert claims.used() == 0 : claims.used() + " bytes are still claimed";
     inUse.close();
     // A caller may still hold exported vectors, which free their blocks when closed.
     if (arrow.getAllocatedMemory() == 0) {

@@ -1,6 +1,7 @@
 package quern.execution.plan;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import quern.execution.QueryContext;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.type.StructType;
@@ -8,32 +9,73 @@ import quern.execution.vector.Batch;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.ShuffleDependency;
+import quern.rdd.ShuffleRange;
+import quern.rdd.ShuffleStatistics;
 
 /**
  * The output of a stage that has run, and is held by its shuffle.
  *
  * @param origin the plan that made it
- * @param partitions the number of partitions to read it as, which divides the shuffle's
+ * @param operator the number under which writing and reading it are measured
+ * @param reducerRows the rows in each of the shuffle's partitions
+ * @param slices what each partition reads of the shuffle
  * @param reread whether several stages may read it, so that the first must not drop it
  */
 public record FinishedStep(
     Plan origin,
     ShuffleDependency<Integer, Batch> shuffle,
-    int partitions,
+    int operator,
+    List<Long> reducerRows,
     long bytes,
+    List<ShuffleRange> slices,
     boolean reread)
     implements Step {
+  /** The output as it was written. */
+  public static FinishedStep of(
+      Plan origin,
+      ShuffleDependency<Integer, Batch> shuffle,
+      int operator,
+      ShuffleStatistics sizes,
+      boolean reread) {
+    int count = sizes.numPartitions();
+    List<Long> rows = IntStream.range(0, count).mapToObj(sizes::rows).toList();
+    return new FinishedStep(
+        origin,
+        shuffle,
+        operator,
+        rows,
+        sizes.totalBytes(),
+        BatchShuffle.slices(shuffle, count),
+        reread);
+  }
+
+  public int partitions() {
+    return slices.size();
+  }
+
+  /** The same rows in a number of partitions that divides the shuffle's. */
   public FinishedStep mergedInto(int fewer) {
-    return new FinishedStep(origin, shuffle, fewer, bytes, reread);
+    return readAs(BatchShuffle.slices(shuffle, fewer));
+  }
+
+  public FinishedStep readAs(List<ShuffleRange> others) {
+    return new FinishedStep(origin, shuffle, operator, reducerRows, bytes, others, reread);
+  }
+
+  /** Whether several partitions read one of the shuffle's, to share the work of a skewed join. */
+  public boolean isSplit() {
+    return IntStream.range(1, slices.size())
+        .anyMatch(i -> slices.get(i).fromReducer() < slices.get(i - 1).toReducer());
   }
 
   @Override
   public String describe(Plan plan) {
-    if (origin.step() instanceof ShuffleStep) {
-      return origin.step().describe(origin)
-          + (partitions < shuffle.partitioner().numPartitions() ? ", read as " + partitions : "");
+    if (!(origin.step() instanceof ShuffleStep)) {
+      return "Stage";
     }
-    return "Stage";
+    String reading = isSplit() ? ", split for skew into " : ", read as ";
+    return origin.step().describe(origin)
+        + (isSplit() || partitions() < reducerRows.size() ? reading + partitions() : "");
   }
 
   @Override
@@ -43,12 +85,12 @@ public record FinishedStep(
 
   @Override
   public Partitioning gives(List<Plan> inputs, StructType schema) {
-    return origin.partitioning().withCount(partitions);
+    return isSplit() ? Partitioning.UNKNOWN : origin.partitioning().withCount(partitions());
   }
 
   @Override
   public Rdd<Batch> toRdd(
       Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
-    return BatchShuffle.read(shuffle, partitions, plan.partitioning().partitioner(plan.schema()));
+    return BatchShuffle.read(shuffle, slices, plan.partitioning().partitioner(plan.schema()));
   }
 }

@@ -31,11 +31,13 @@ import quern.rdd.ZippedPartitionsRdd;
  * @param filtered whether its runtime filters have been handed down
  */
 public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
-  /** How the user wants the join done. */
+  /** How the user wants the join done, or how it must be. */
   public enum Hint {
     NONE,
     BROADCAST,
-    SHUFFLE
+    SHUFFLE,
+    /** The memory had no room for its table when the time came to broadcast it. */
+    NO_ROOM
   }
 
   public JoinStep with(Join other) {
@@ -102,7 +104,7 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
     Rdd<Batch> probe = parents.get(join.build().other().ordinal());
     Broadcast<SharedTable> table = built.table();
     if (join.tracksBuildRows()) {
-      return TrackedJoinRdd.of(probe, join, table, (int) build.rows(), plan.types(), query);
+      return TrackedJoinRdd.of(probe, join, table, (int) build.rows(), plan, query);
     }
     return new MapPartitionsRdd<>(
         probe,

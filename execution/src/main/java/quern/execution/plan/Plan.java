@@ -1,9 +1,15 @@
 package quern.execution.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import quern.execution.QueryContext;
@@ -11,6 +17,7 @@ import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.ExprText;
 import quern.execution.join.Side;
+import quern.execution.metrics.QueryMetrics;
 import quern.execution.sort.SortKey;
 import quern.execution.source.ColumnStatistics;
 import quern.execution.type.DataType;
@@ -119,16 +126,35 @@ public final class Plan implements Serializable {
     return withInputs(others);
   }
 
-  /** This tree with each topmost node that passes {@code test} replaced. */
-  public Plan replace(Predicate<Step> test, Plan replacement) {
-    return test.test(step) ? replacement : mapInputs(input -> input.replace(test, replacement));
+  /**
+   * What {@code rule} makes of this node, given the same rewrite to use on its inputs. A subplan
+   * that several steps share is rewritten once.
+   */
+  public Plan rewrite(BiFunction<Plan, UnaryOperator<Plan>, Plan> rule) {
+    Map<Step, Plan> shared = new HashMap<>();
+    return new UnaryOperator<Plan>() {
+      @Override
+      public Plan apply(Plan plan) {
+        if (!(plan.step instanceof SharedStep)) {
+          return rule.apply(plan, this);
+        }
+        if (!shared.containsKey(plan.step)) {
+          shared.put(plan.step, rule.apply(plan, this));
+        }
+        return requireNonNull(shared.get(plan.step));
+      }
+    }.apply(this);
   }
 
-  /** This node and all below it. */
+  /** This node and all below it, with those of a shared subplan once. */
   public List<Plan> nodes() {
     List<Plan> nodes = new ArrayList<>(List.of(this));
+    Set<Step> shared = new HashSet<>();
     for (int i = 0; i < nodes.size(); i++) {
-      nodes.addAll(nodes.get(i).inputs);
+      Plan node = nodes.get(i);
+      if (!(node.step instanceof SharedStep) || shared.add(node.step)) {
+        nodes.addAll(node.inputs);
+      }
     }
     return nodes;
   }
@@ -139,7 +165,13 @@ public final class Plan implements Serializable {
     for (Plan input : inputs) {
       parents.add(input.toRdd(context, query));
     }
-    return step.toRdd(this, parents, context, query).setName(step.describe(this));
+    Rdd<Batch> rdd = step.toRdd(this, parents, context, query).setName(step.describe(this));
+    // Reading a stage back counts as work of the step that ended it.
+    int operator =
+        step instanceof FinishedStep finished
+            ? finished.operator()
+            : query.metrics().numberOf(this);
+    return new MeasuredRdd(rdd, operator, query);
   }
 
   /** The names of these columns, with commas. */
@@ -169,6 +201,6 @@ public final class Plan implements Serializable {
 
   @Override
   public String toString() {
-    return PlanText.of(this);
+    return PlanProfile.of(this, new QueryMetrics()).toString();
   }
 }

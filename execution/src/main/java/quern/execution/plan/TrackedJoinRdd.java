@@ -50,18 +50,19 @@ final class TrackedJoinRdd extends Rdd<Batch> {
       Join join,
       Broadcast<SharedTable> table,
       int buildRows,
-      List<DataType> types,
+      Plan plan,
       QueryContext query) {
     int first = join.type().pairsRows() ? probe.getNumPartitions() : 0;
     int last =
         Math.min(
             2 * probe.context().threads(),
             buildRows / query.settings().batchRows() / BATCHES_A_PARTITION + 1);
-    Tracking tracking = new Tracking(join, table, types, first, last, query);
+    Tracking tracking = new Tracking(join, table, plan.types(), first, last, query);
     ShuffleDependency<Integer, Batch> shuffle =
-        BatchShuffle.of(
-            probe, tracking::probe, new BatchPartitioner(first + last, List.of()), query);
-    return new TrackedJoinRdd(BatchShuffle.read(shuffle, first + last, null), tracking);
+        new BatchShuffle(query, query.metrics().numberOf(plan))
+            .of(probe, tracking::probe, new BatchPartitioner(first + last, List.of()), pair -> 0);
+    return new TrackedJoinRdd(
+        BatchShuffle.read(shuffle, BatchShuffle.slices(shuffle, first + last), null), tracking);
   }
 
   @Override

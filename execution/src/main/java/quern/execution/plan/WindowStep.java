@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import quern.execution.ExecContext;
 import quern.execution.vector.Batch;
+import quern.execution.window.WindowCall;
+import quern.execution.window.WindowFrame;
 import quern.execution.window.WindowOperator;
 import quern.execution.window.WindowSpec;
 import quern.rdd.CloseableIterator;
@@ -24,12 +26,21 @@ public record WindowStep(List<WindowSpec> specs, List<Integer> clustering) imple
   private static String describe(WindowSpec spec, Plan input) {
     String calls =
         spec.calls().stream()
-            .map(call -> AggregateStep.describe(call.asAggregate(), input))
+            .map(call -> AggregateStep.describe(call.asAggregate(), input) + frameText(call, spec))
             .collect(Collectors.joining(", "));
     String partition =
         spec.partition().isEmpty() ? "" : "PARTITION BY " + input.names(spec.partition());
     String order = spec.order().isEmpty() ? "" : " ORDER BY " + input.orderText(spec.order());
     return calls + " OVER (" + (partition + order).strip() + ")";
+  }
+
+  /** Nothing for the default frame, and for a function that ignores its frame. */
+  private static String frameText(WindowCall call, WindowSpec spec) {
+    boolean usual =
+        spec.order().isEmpty()
+            ? call.frame().coversPartition(false)
+            : call.frame().equals(WindowFrame.RUNNING);
+    return usual || !call.usesFrame() ? "" : " [" + call.frame() + "]";
   }
 
   @Override

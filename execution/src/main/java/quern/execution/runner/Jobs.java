@@ -3,9 +3,16 @@ package quern.execution.runner;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.QueryContext;
+import quern.execution.join.Join;
+import quern.execution.join.KeyFilters;
 import quern.execution.join.Parallel;
+import quern.execution.memory.BufferPool;
+import quern.execution.memory.Claim;
+import quern.execution.plan.BroadcastStep;
 import quern.execution.plan.FinishedStep;
 import quern.execution.plan.Partitioning;
 import quern.execution.plan.Plan;
@@ -15,8 +22,12 @@ import quern.execution.shuffle.BatchPartitioner;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.shuffle.Router;
 import quern.execution.sort.RangeBounds;
+import quern.execution.source.KeyFilter;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Gather;
+import quern.execution.vector.Vector;
+import quern.execution.vector.Vectors;
+import quern.rdd.Broadcast;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.PartitionFunction;
@@ -28,28 +39,39 @@ import quern.rdd.ShuffleStatistics;
 /** Runs the jobs that finish a query's stages. */
 final class Jobs implements Parallel {
   private static final int SAMPLES_A_PARTITION = 64;
+  private static final int FILTER_BYTES_A_KEY = 4;
 
   private final RddContext context;
+  private final BufferPool pool;
+  private final Broadcasts broadcasts;
   private final QueryContext query;
   private final Cancellation cancellation;
 
-  Jobs(RddContext context, QueryContext query, Cancellation cancellation) {
+  Jobs(RddContext context, BufferPool pool, QueryContext query, Cancellation cancellation) {
+    this.pool = pool;
+    this.broadcasts = new Broadcasts(context, pool, query);
     this.context = context;
     this.query = query;
     this.cancellation = cancellation;
   }
 
+  RddContext context() {
+    return context;
+  }
+
   /** Computes a plan and holds its partitions as they are. */
   Plan keep(Plan plan, boolean reread) {
-    return finish(plan, BatchShuffle.keep(plan.toRdd(context, query), plan.types(), query), reread);
+    BatchShuffle writer = new BatchShuffle(query, query.metrics().numberOf(new Object()));
+    return finish(plan, writer, writer.keep(plan.toRdd(context, query), plan.types()), reread);
   }
 
   /** Runs the map side of a {@link ShuffleStep}. One by ranges needs its input finished. */
   Plan shuffle(Plan plan) {
     Partitioning target = plan.partitioning();
     Rdd<Batch> input = plan.input(0).toRdd(context, query);
+    BatchShuffle writer = new BatchShuffle(query, query.metrics().numberOf(plan));
     if (target.isSingle()) {
-      return finish(plan, BatchShuffle.gather(input, plan.types(), query), false);
+      return finish(plan, writer, writer.gather(input, plan.types()), false);
     }
     BatchPartitioner hashes = target.partitioner(plan.schema());
     Router router =
@@ -58,8 +80,52 @@ final class Jobs implements Parallel {
             : byRanges(input, plan.input(0).rows(), target);
     BatchPartitioner partitioner =
         hashes != null ? hashes : new BatchPartitioner(target.count(), List.of());
-    return finish(
-        plan, BatchShuffle.scatter(input, plan.types(), partitioner, router, query), false);
+    return finish(plan, writer, writer.scatter(input, plan.types(), partitioner, router), false);
+  }
+
+  /** Runs a {@link BroadcastStep} whose input has finished; null if there is no room for it. */
+  Broadcasts.@Nullable Built broadcast(Plan plan, Join join) {
+    Broadcasts.Built built = broadcasts.build(plan, join, this);
+    if (built != null) {
+      dropInputs(plan);
+    }
+    return built;
+  }
+
+  Broadcast<KeyFilter> share(KeyFilter filter) {
+    return context.broadcast(filter);
+  }
+
+  /** The memory for {@link #keysOf} any of these columns, or null if there is none to spare. */
+  @Nullable Claim claimKeys(Plan finished, IntStream columns) {
+    double bytes =
+        columns
+            .mapToDouble(
+                column -> finished.column(column).type().layout().width() * finished.rows())
+            .map(fixed -> fixed > 0 ? fixed : finished.bytes())
+            .max()
+            .orElse(0);
+    return pool.claimBroadcast((long) (2 * bytes + FILTER_BYTES_A_KEY * finished.rows()));
+  }
+
+  /** A filter of the values in one column of a finished plan. */
+  KeyFilter keysOf(Plan finished, int column) {
+    List<Batch> batches =
+        collect(
+            finished.toRdd(context, query),
+            (task, rows) ->
+                rows.map(
+                        batch -> {
+                          try (batch) {
+                            return batch.select(new int[] {column});
+                          }
+                        })
+                    .toList());
+    try (Vector keys =
+        Vectors.concatenate(finished.column(column).type(), batches, 0, query.newAllocator())) {
+      batches.forEach(Batch::close);
+      return KeyFilters.of(keys);
+    }
   }
 
   /** The batches of a finished plan, which the caller closes. */
@@ -68,7 +134,7 @@ final class Jobs implements Parallel {
   }
 
   /** Frees the finished stages that only {@code plan} read. Lineage could compute them again. */
-  void dropInputs(Plan plan) {
+  private void dropInputs(Plan plan) {
     for (Plan node : plan.nodes()) {
       if (node.step() instanceof FinishedStep finished && !finished.reread()) {
         context.dropShuffle(finished.shuffle());
@@ -82,9 +148,14 @@ final class Jobs implements Parallel {
   }
 
   @Override
+  public void checkCancelled() {
+    cancellation.check();
+  }
+
+  @Override
   public void run(int parts, IntConsumer part) {
     if (parts < 2 || threads() < 2) {
-      Parallel.SERIAL.run(parts, part);
+      Parallel.serial(cancellation::check).run(parts, part);
       return;
     }
     context.runJob(
@@ -96,11 +167,12 @@ final class Jobs implements Parallel {
         cancellation);
   }
 
-  private Plan finish(Plan plan, ShuffleDependency<Integer, Batch> shuffle, boolean reread) {
+  private Plan finish(
+      Plan plan, BatchShuffle writer, ShuffleDependency<Integer, Batch> shuffle, boolean reread) {
     ShuffleStatistics sizes = context.runMapStage(shuffle, cancellation);
     dropInputs(plan);
-    Step finished =
-        new FinishedStep(plan, shuffle, sizes.numPartitions(), sizes.totalBytes(), reread);
+    broadcasts.stageEnded(plan);
+    Step finished = FinishedStep.of(plan, shuffle, writer.operator(), sizes, reread);
     return new Plan(finished, List.of(), plan.schema(), (double) sizes.totalRows());
   }
 

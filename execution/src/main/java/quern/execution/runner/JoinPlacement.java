@@ -19,7 +19,7 @@ import quern.execution.plan.ShuffleStep;
  * Otherwise the smaller is broadcast if it fits the limit. Failing that, a side that fits the keys
  * stays and the other is shuffled to match it, or both are shuffled.
  */
-record JoinPlacement(RunOptions options, int threads, int partitions) {
+record JoinPlacement(RunOptions options, Placement.Resources resources, int partitions) {
   /** Offsets are 32 bits wide, so one table's column must stay well below 2 GB. */
   private static final long LARGEST_BROADCAST = 1L << 30;
 
@@ -32,7 +32,8 @@ record JoinPlacement(RunOptions options, int threads, int partitions) {
   /** {@code plan} is a join whose inputs are placed. */
   Plan place(Plan plan) {
     JoinStep step = (JoinStep) plan.step();
-    if (plan.input(step.join().build()).step() instanceof BuiltStep) {
+    if (plan.input(step.join().build()).step() instanceof BuiltStep
+        || (plan.input(0).step() instanceof FinishedStep finished && finished.isSplit())) {
       return plan;
     }
     Join join = step.join().building(buildSide(plan, step));
@@ -49,7 +50,7 @@ record JoinPlacement(RunOptions options, int threads, int partitions) {
     for (Side stays : List.of(join.build().other(), join.build())) {
       Partitioning fitting = plan.input(stays).partitioning();
       List<JoinKey> keys = keysOf(join, stays, fitting);
-      if (!keys.isEmpty() && fitting.count() >= Math.min(threads, partitions)) {
+      if (!keys.isEmpty() && fitting.count() >= Math.min(resources.threads(), partitions)) {
         return shuffle(chosen, stays.other(), keys, fitting.count());
       }
     }
@@ -66,7 +67,8 @@ record JoinPlacement(RunOptions options, int threads, int partitions) {
       return Side.RIGHT;
     }
     boolean started = plan.input(join.build()).step() instanceof FinishedStep;
-    if (step.hint() != JoinStep.Hint.NONE || (started && !options.adaptive())) {
+    boolean named = step.hint() == JoinStep.Hint.BROADCAST || step.hint() == JoinStep.Hint.SHUFFLE;
+    if (named || (started && !options.adaptive())) {
       return join.build();
     }
     double stay = cost(plan, join) / (started ? SWAP_COST : 1);
@@ -80,7 +82,7 @@ record JoinPlacement(RunOptions options, int threads, int partitions) {
   }
 
   private boolean broadcasts(JoinStep step, Plan build) {
-    if (options.broadcastLimit() == 0) {
+    if (options.broadcastLimit() == 0 || step.hint() == JoinStep.Hint.NO_ROOM) {
       return false;
     }
     // Without keys the alternative is one partition, which holds the same table.
@@ -88,9 +90,11 @@ record JoinPlacement(RunOptions options, int threads, int partitions) {
       return true;
     }
     return switch (step.hint()) {
-      case NONE -> build.bytes() <= Math.min(options.broadcastLimit(), LARGEST_BROADCAST);
+      case NONE ->
+          build.bytes() <= Math.min(options.broadcastLimit(), LARGEST_BROADCAST)
+              && Broadcasts.peakBytes(build) <= resources.broadcastBytes();
       case BROADCAST -> build.bytes() <= LARGEST_BROADCAST;
-      case SHUFFLE -> false;
+      case SHUFFLE, NO_ROOM -> false;
     };
   }
 

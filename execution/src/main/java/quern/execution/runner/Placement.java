@@ -1,5 +1,6 @@
 package quern.execution.runner;
 
+import java.util.function.UnaryOperator;
 import quern.execution.plan.BroadcastStep;
 import quern.execution.plan.Distribution;
 import quern.execution.plan.JoinStep;
@@ -18,43 +19,70 @@ final class Placement {
 
   private static final int MOST_PARTITIONS = 1024;
 
+  /** An operator works on about this many times the bytes of its input, in half a task's memory. */
+  private static final int PARTITIONS_A_TASK = 8;
+
+  /** Each partition costs every map task a batch, of at least about this size. */
+  private static final int SMALLEST_BATCH_BYTES = 32 << 10;
+
   private final RunOptions options;
-  private final int threads;
+  private final Resources resources;
 
   /** The same for all of a query's shuffles, so that their outputs fit one another. */
   private final int partitions;
 
-  private Placement(RunOptions options, int threads, int partitions) {
+  /**
+   * What the session has to run a query with.
+   *
+   * @param taskBytes a task's part of the memory while all threads are busy
+   * @param broadcastBytes the most memory that broadcast tables may take
+   */
+  record Resources(int threads, long taskBytes, long broadcastBytes) {}
+
+  private Placement(RunOptions options, Resources resources, int partitions) {
     this.options = options;
-    this.threads = threads;
+    this.resources = resources;
     this.partitions = partitions;
   }
 
   /** The pass for one query, with enough partitions for its largest shuffle. */
-  static Placement forQuery(Plan plan, RunOptions options, int threads) {
-    Placement least = new Placement(options, threads, powerOfTwo(2.0 * threads));
-    double rows =
+  static Placement forQuery(Plan plan, RunOptions options, Resources resources) {
+    Placement least = new Placement(options, resources, powerOfTwo(2.0 * resources.threads()));
+    int most =
         least.apply(plan).nodes().stream()
             .filter(node -> node.step() instanceof ShuffleStep)
-            .mapToDouble(Plan::rows)
-            .max()
-            .orElse(0);
-    return new Placement(options, threads, Math.max(least.partitions, least.partitionsFor(rows)));
+            .mapToInt(least::partitionsFor)
+            .reduce(least.partitions, Math::max);
+    return new Placement(options, resources, most);
   }
 
-  /** The power of two of partitions that suits this many rows. */
-  int partitionsFor(double rows) {
-    double batches = rows / options.settings().batchRows();
-    return powerOfTwo(Math.max(batches / BATCHES_A_PARTITION, Math.min(batches, 2.0 * threads)));
+  /** The power of two of partitions that suits a plan's rows, so that each fits in memory. */
+  int partitionsFor(Plan plan) {
+    double batches = plan.rows() / options.settings().batchRows();
+    double forCaches = batches / BATCHES_A_PARTITION;
+    double forMemory = plan.bytes() * PARTITIONS_A_TASK / resources.taskBytes();
+    double affordable = (double) resources.taskBytes() / PARTITIONS_A_TASK / SMALLEST_BATCH_BYTES;
+    double forThreads = Math.min(batches, 2.0 * resources.threads());
+    return powerOfTwo(Math.max(forThreads, Math.min(affordable, Math.max(forCaches, forMemory))));
+  }
+
+  /** What splits skewed partitions. */
+  Skew skew() {
+    return new Skew(
+        resources.threads(), (long) BATCHES_A_PARTITION * options.settings().batchRows());
   }
 
   Plan apply(Plan plan) {
+    return plan.rewrite(this::place);
+  }
+
+  private Plan place(Plan plan, UnaryOperator<Plan> below) {
     if (plan.step() instanceof ShuffleStep || plan.step() instanceof BroadcastStep) {
-      return apply(plan.input(0));
+      return below.apply(plan.input(0));
     }
-    Plan placed = plan.mapInputs(this::apply);
+    Plan placed = plan.mapInputs(below);
     if (placed.step() instanceof JoinStep) {
-      return new JoinPlacement(options, threads, partitions).place(placed);
+      return new JoinPlacement(options, resources, partitions).place(placed);
     }
     if (!(placed.step() instanceof UnaryStep step)
         || step.requires().isMetBy(placed.input(0).partitioning())) {

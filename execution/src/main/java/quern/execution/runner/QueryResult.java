@@ -4,6 +4,7 @@ import quern.execution.QueryContext;
 import quern.execution.memory.Arena;
 import quern.execution.plan.LimitStep;
 import quern.execution.plan.Plan;
+import quern.execution.plan.PlanProfile;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Rdd;
@@ -36,6 +37,11 @@ public final class QueryResult implements CloseableIterator<Batch> {
   /** The plan as real sizes have corrected it. */
   public Plan plan() {
     return plan;
+  }
+
+  /** That plan with the work that each operator has done so far. */
+  public PlanProfile profile() {
+    return PlanProfile.of(plan, query.metrics());
   }
 
   /** The RDD whose partitions are being read, with the lineage of the stages that ran. */

@@ -26,20 +26,28 @@ public final class QueryRunner {
   /** The plan that {@link #run} would start from, with its shuffles, broadcasts and filters. */
   public Plan explain(Plan plan, RunOptions options) {
     Plan root = limitedByReader(plan);
-    Plan placed = Placement.forQuery(root, options, context.threads()).apply(root);
+    Plan placed = placement(root, options).apply(root);
     return options.runtimeFilters() ? RuntimeFilters.preview(placed) : placed;
   }
 
   /** Runs all stages but the last, which runs as the result is read. */
   public QueryResult run(Plan plan, RunOptions options, Cancellation cancellation) {
+    return run(plan, options, cancellation, new Progress());
+  }
+
+  /** As {@link #run(Plan, RunOptions, Cancellation)}, and keeps {@code progress} up to date. */
+  public QueryResult run(
+      Plan plan, RunOptions options, Cancellation cancellation, Progress progress) {
     Arena arena = pool.newArena();
     QueryContext query = new QueryContext(options.settings(), arena);
     TaskContext driver = TaskContext.standalone(context.memory(), cancellation);
     query.onClose(driver::close);
     try {
       Plan root = limitedByReader(plan);
-      Placement placement = Placement.forQuery(root, options, context.threads());
-      Plan last = new Stages(context, query, options, placement, driver, cancellation).run(root);
+      Jobs jobs = new Jobs(context, pool, query, cancellation);
+      Plan last =
+          new Stages(jobs, options, placement(root, options))
+              .run(root, now -> progress.show(now, query.metrics()));
       Rdd<Batch> rdd = last.toRdd(context, query);
       CloseableIterator<Batch> batches = context.stream(rdd, cancellation, Batch::close);
       if (last.step() instanceof LimitStep limit && limit.scope() == LimitStep.Scope.RESULT) {
@@ -52,6 +60,14 @@ public final class QueryRunner {
         throw e;
       }
     }
+  }
+
+  private Placement placement(Plan plan, RunOptions options) {
+    long taskBytes = context.memory().limit() / context.threads();
+    return Placement.forQuery(
+        plan,
+        options,
+        new Placement.Resources(context.threads(), taskBytes, pool.broadcastBytes()));
   }
 
   private static Plan limitedByReader(Plan plan) {

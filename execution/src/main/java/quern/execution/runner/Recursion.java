@@ -22,12 +22,12 @@ import quern.execution.plan.WorkTableStep;
 final class Recursion {
   private Recursion() {}
 
-  /** The union of all rounds, each of them finished. */
-  static Plan run(Plan seed, RecursiveStep step, Stages stages) {
+  /** The union of all rounds, each of them finished, or of enough to give {@code wanted} rows. */
+  static Plan run(Plan seed, RecursiveStep step, long wanted, Stages stages) {
     List<Plan> rounds = new ArrayList<>();
     Plan last = stages.keep(step.all() ? seed : distinct(seed));
     rounds.add(last);
-    while (last.rows() > 0) {
+    for (double rows = last.rows(); last.rows() > 0 && rows < wanted; rows += last.rows()) {
       if (rounds.size() > step.maxRounds()) {
         throw new QuernException(
                 ErrorCode.RECURSION_LIMIT_EXCEEDED,
@@ -43,16 +43,18 @@ final class Recursion {
   }
 
   private static Plan bind(Plan plan, int tableId, Plan rows) {
-    if (plan.step().equals(new WorkTableStep(tableId))) {
-      return rows;
-    }
-    Plan bound = plan.mapInputs(input -> bind(input, tableId, rows));
-    if (plan.step() instanceof RecursiveStep inner) {
-      return bound.withStep(
-          new RecursiveStep(
-              bind(inner.round(), tableId, rows), inner.tableId(), inner.all(), inner.maxRounds()));
-    }
-    return bound;
+    return plan.rewrite(
+        (node, below) -> {
+          if (node.step().equals(new WorkTableStep(tableId))) {
+            return rows;
+          }
+          Plan bound = node.mapInputs(below);
+          return node.step() instanceof RecursiveStep inner
+              ? bound.withStep(
+                  new RecursiveStep(
+                      below.apply(inner.round()), inner.tableId(), inner.all(), inner.maxRounds()))
+              : bound;
+        });
   }
 
   private static Plan union(List<Plan> rounds) {

@@ -3,6 +3,7 @@ package quern.execution.runner;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quern.execution.join.Join;
 import quern.execution.join.JoinKey;
@@ -75,11 +76,14 @@ final class RuntimeFilters {
 
   /** {@code plan} with the filters that running it would make, but without their keys. */
   static Plan preview(Plan plan) {
+    return plan.rewrite(RuntimeFilters::preview);
+  }
+
+  private static Plan preview(Plan plan, UnaryOperator<Plan> below) {
     boolean filters =
         plan.step() instanceof JoinStep step
             && plan.input(step.join().build()).step() instanceof StageStep;
-    return (filters ? push(plan, column -> false, column -> null) : plan)
-        .mapInputs(RuntimeFilters::preview);
+    return (filters ? push(plan, column -> false, column -> null) : plan).mapInputs(below);
   }
 
   private Plan push(Plan plan, int column) {

@@ -1,32 +1,26 @@
 package quern.execution.runner;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import quern.execution.QueryContext;
 import quern.execution.join.Join;
-import quern.execution.join.JoinTable;
-import quern.execution.join.KeyFilters;
-import quern.execution.join.SharedTable;
 import quern.execution.join.Side;
-import quern.execution.memory.Allocator;
+import quern.execution.memory.Claim;
 import quern.execution.plan.BroadcastStep;
-import quern.execution.plan.BuiltStep;
 import quern.execution.plan.FinishedStep;
 import quern.execution.plan.JoinStep;
+import quern.execution.plan.LimitStep;
 import quern.execution.plan.Plan;
+import quern.execution.plan.ProjectStep;
 import quern.execution.plan.RecursiveStep;
 import quern.execution.plan.SharedStep;
 import quern.execution.plan.StageStep;
 import quern.execution.plan.Step;
-import quern.execution.source.KeyFilter;
-import quern.execution.vector.Batch;
-import quern.execution.vector.Vector;
-import quern.execution.vector.Vectors;
-import quern.rdd.Cancellation;
-import quern.rdd.RddContext;
-import quern.rdd.TaskContext;
+import quern.execution.plan.UnionStep;
 
 /**
  * Runs a plan's stages one at a time, deepest first and a join's build side before its other, and
@@ -37,40 +31,45 @@ final class Stages {
   /** Reading a shuffled build side once more for its keys pays only up to this many rows. */
   private static final long MOST_SHUFFLED_KEYS = 1 << 23;
 
-  private final RddContext context;
-  private final QueryContext query;
+  private final Jobs jobs;
   private final RunOptions options;
   private final Placement placement;
-  private final Jobs jobs;
-  private final Allocator allocator;
 
-  Stages(
-      RddContext context,
-      QueryContext query,
-      RunOptions options,
-      Placement placement,
-      TaskContext driver,
-      Cancellation cancellation) {
-    this.context = context;
-    this.query = query;
+  /** The output of each {@link SharedStep} that has run. */
+  private final Map<Step, Plan> shared = new HashMap<>();
+
+  Stages(Jobs jobs, RunOptions options, Placement placement) {
+    this.jobs = jobs;
     this.options = options;
     this.placement = placement;
-    this.jobs = new Jobs(context, query, cancellation);
-    this.allocator = query.open(driver).allocator();
   }
 
-  /** Runs every stage of {@code plan} but its last, and returns what is left of it. */
-  Plan run(Plan plan) {
-    Plan root = placement.apply(plan);
-    for (List<Integer> path = next(root); path != null; path = next(root)) {
-      root = placement.apply(advance(root, path));
+  /**
+   * Runs every stage of {@code plan} but its last, and returns what is left of it.
+   *
+   * @param show is told of each form that the plan takes
+   */
+  Plan run(Plan plan, Consumer<Plan> show) {
+    Plan root = place(plan);
+    while (true) {
+      show.accept(root);
+      List<Integer> path = next(root);
+      if (path == null) {
+        return root;
+      }
+      root = place(advance(root, path, show));
     }
-    return root;
   }
 
-  /** Runs all of {@code plan}, and holds its rows until the query closes. */
+  /** Runs all of {@code plan} as a query of its own, and holds its rows until this one closes. */
   Plan keep(Plan plan) {
-    return jobs.keep(run(plan), true);
+    return jobs.keep(new Stages(jobs, options, placement).run(plan, form -> {}), true);
+  }
+
+  private Plan place(Plan plan) {
+    Plan placed = placement.apply(shared.isEmpty() ? plan : substitute(plan, shared));
+    Plan simpler = options.adaptive() ? new UniqueKeys(jobs.context()).apply(placed) : placed;
+    return simpler.equals(placed) ? placed : placement.apply(simpler);
   }
 
   /** The way to the next node that has work to do, as input numbers from that node up. */
@@ -82,6 +81,9 @@ final class Stages {
     for (int i = 0; i < plan.inputs().size(); i++) {
       int input = rightFirst ? 1 - i : i;
       List<Integer> path = next(plan.input(input));
+      if (path != null && plan.step() instanceof UnionStep) {
+        return new ArrayList<>();
+      }
       if (path != null) {
         path.add(input);
         return path;
@@ -104,67 +106,102 @@ final class Stages {
         && build.rows() <= MOST_SHUFFLED_KEYS;
   }
 
-  private Plan advance(Plan root, List<Integer> path) {
-    Plan plan = root;
-    for (int depth = path.size() - 1; depth >= 0; depth--) {
-      plan = plan.input(path.get(depth));
-    }
+  private Plan advance(Plan root, List<Integer> path, Consumer<Plan> show) {
+    Plan plan = find(root, path);
     Step step = plan.step();
+    if (step instanceof UnionStep) {
+      return replace(
+          root, path, runBranches(plan, union -> show.accept(replace(root, path, union))));
+    }
     if (step instanceof SharedStep) {
-      return root.replace(step::equals, jobs.keep(plan.input(0), true));
+      shared.put(step, jobs.keep(plan.input(0), true));
+      return root;
     }
     if (step instanceof JoinStep join) {
       return replace(root, path, finishBuildSide(plan, join.join()));
     }
     if (step instanceof RecursiveStep recursive) {
-      return replace(root, path, Recursion.run(plan.input(0), recursive, this));
+      return replace(
+          root, path, Recursion.run(plan.input(0), recursive, rowsWanted(root, path), this));
     }
     boolean needsSize = step instanceof BroadcastStep || !plan.partitioning().ranges().isEmpty();
     if (needsSize && !(plan.input(0).step() instanceof FinishedStep)) {
       return replace(root, path, jobs.keep(plan.input(0), false));
     }
-    return merged(root, path, jobs.shuffle(plan));
+    Plan shuffled = merged(root, path, jobs.shuffle(plan));
+    return options.adaptive() ? withoutSkew(placement.apply(shuffled)) : shuffled;
+  }
+
+  /** No branch's partitioning matters above a union, so each is planned without the others. */
+  private Plan runBranches(Plan union, Consumer<Plan> show) {
+    List<Plan> branches = new ArrayList<>(union.inputs());
+    for (int i = 0; i < branches.size(); i++) {
+      int index = i;
+      run(
+          branches.get(index),
+          branch -> {
+            branches.set(index, branch);
+            show.accept(union.withInputs(branches));
+          });
+    }
+    return union.withInputs(branches);
   }
 
   private Plan finishBuildSide(Plan plan, Join join) {
+    JoinStep step = (JoinStep) plan.step();
     Plan build = plan.input(join.build());
     if (build.step() instanceof FinishedStep) {
-      return RuntimeFilters.push(
-          plan, column -> false, column -> context.broadcast(keysOf(build, column)));
+      try (Claim keys =
+          jobs.claimKeys(build, join.keys().stream().mapToInt(key -> key.column(join.build())))) {
+        return keys == null
+            ? plan.withStep(new JoinStep(join, step.hint(), true))
+            : RuntimeFilters.push(
+                plan, column -> false, column -> jobs.share(jobs.keysOf(build, column)));
+      }
     }
-    List<Batch> batches = jobs.collect(build.input(0));
-    jobs.dropInputs(build);
-    JoinTable table = new JoinTable(join, batches, jobs, allocator);
-    query.onClose(table::close);
-    batches.forEach(Batch::close);
-    Step built = new BuiltStep(build, context.broadcast(new SharedTable(join, table)));
-    Plan ready =
-        plan.withInput(
-            join.build().ordinal(), new Plan(built, List.of(), build.schema(), build.rows()));
-    if (!options.runtimeFilters() || ((JoinStep) plan.step()).filtered()) {
+    Broadcasts.Built built = jobs.broadcast(build, join);
+    if (built == null) {
+      return plan.withStep(new JoinStep(join, JoinStep.Hint.NO_ROOM, step.filtered()));
+    }
+    Plan ready = plan.withInput(join.build().ordinal(), built.plan());
+    if (!options.runtimeFilters() || step.filtered()) {
       return ready;
     }
     return RuntimeFilters.push(
         ready,
-        column -> !table.rows().column(column).mayHaveNulls(),
-        column -> context.broadcast(table.keyFilter(column)));
+        column -> !built.table().rows().column(column).mayHaveNulls(),
+        column -> jobs.share(built.table().keyFilter(column)));
   }
 
-  private KeyFilter keysOf(Plan finished, int column) {
-    List<Batch> batches = jobs.collect(finished);
-    try (Vector keys =
-        Vectors.concatenate(finished.column(column).type(), batches, column, allocator)) {
-      batches.forEach(Batch::close);
-      return KeyFilters.of(keys);
+  /** Splits the skewed partitions of joins, unless a later step relies on their keys. */
+  private Plan withoutSkew(Plan root) {
+    Skew skew = placement.skew();
+    Plan split = root.rewrite((node, below) -> skew.split(node.mapInputs(below)));
+    return split.equals(root) || !addsNoExchange(root, placement.apply(split)) ? root : split;
+  }
+
+  /** How many rows of a node are read at most, where a limit is above it or its projections. */
+  private static long rowsWanted(Plan root, List<Integer> path) {
+    for (int up = 1; up <= path.size(); up++) {
+      Step step = find(root, path.subList(up, path.size())).step();
+      if (step instanceof LimitStep limit && limit.keys().isEmpty()) {
+        return limit.end();
+      }
+      if (!(step instanceof ProjectStep)) {
+        break;
+      }
     }
+    return Long.MAX_VALUE;
   }
 
   /** Reads a small shuffle as fewer partitions, unless a later step relies on their number. */
   private Plan merged(Plan root, List<Integer> path, Plan shuffled) {
     Plan whole = replace(root, path, shuffled);
     FinishedStep finished = (FinishedStep) shuffled.step();
-    int fewer = placement.partitionsFor(shuffled.rows());
-    if (!options.adaptive() || fewer >= finished.partitions()) {
+    int fewer = placement.partitionsFor(shuffled);
+    if (!options.adaptive()
+        || fewer >= finished.partitions()
+        || finished.partitions() % fewer != 0) {
       return whole;
     }
     Plan merged =
@@ -184,12 +221,43 @@ final class Stages {
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
+  private static Plan find(Plan root, List<Integer> path) {
+    Plan plan = root;
+    for (int depth = path.size() - 1; depth >= 0; depth--) {
+      plan = plan.input(path.get(depth));
+    }
+    return plan;
+  }
+
+  /** A node below a shared step is replaced for all of that step's readers. */
   private static Plan replace(Plan root, List<Integer> path, Plan replacement) {
+    Map<Step, Plan> changed = new HashMap<>();
+    Plan replaced = replaceOnPath(root, path, replacement, changed);
+    return changed.isEmpty() ? replaced : substitute(replaced, changed);
+  }
+
+  private static Plan replaceOnPath(
+      Plan plan, List<Integer> path, Plan replacement, Map<Step, Plan> changed) {
     if (path.isEmpty()) {
       return replacement;
     }
     int input = path.get(path.size() - 1);
-    return root.withInput(
-        input, replace(root.input(input), path.subList(0, path.size() - 1), replacement));
+    Plan replaced =
+        plan.withInput(
+            input,
+            replaceOnPath(
+                plan.input(input), path.subList(0, path.size() - 1), replacement, changed));
+    if (plan.step() instanceof SharedStep) {
+      changed.put(plan.step(), replaced);
+    }
+    return replaced;
+  }
+
+  /** {@code plan} with each of these shared steps as its value has it. */
+  private static Plan substitute(Plan plan, Map<Step, Plan> shared) {
+    return plan.rewrite(
+        (node, below) ->
+            (node.step() instanceof SharedStep ? shared.getOrDefault(node.step(), node) : node)
+                .mapInputs(below));
   }
 }

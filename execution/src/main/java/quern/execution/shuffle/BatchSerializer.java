@@ -4,13 +4,14 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import quern.execution.QueryContext;
+import quern.execution.metrics.OperatorMetrics;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchCodec;
 import quern.rdd.ShuffleSerializer;
 import quern.rdd.TaskContext;
 
 /** Hands batches over by reference within a process, and as their buffers beyond it. */
-record BatchSerializer(QueryContext query) implements ShuffleSerializer<Batch> {
+record BatchSerializer(QueryContext query, int operator) implements ShuffleSerializer<Batch> {
   @Override
   public long sizeInBytes(Batch batch) {
     return batch.retainedBytes();
@@ -33,7 +34,8 @@ record BatchSerializer(QueryContext query) implements ShuffleSerializer<Batch> {
 
   @Override
   public void write(Batch batch, DataOutput out) throws IOException {
-    BatchCodec.write(batch, out);
+    long bytes = BatchCodec.write(batch, out);
+    query.metrics().add(operator, new OperatorMetrics(0, 0, 0, 0, bytes));
   }
 
   @Override

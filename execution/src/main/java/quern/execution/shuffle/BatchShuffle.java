@@ -1,5 +1,6 @@
 package quern.execution.shuffle;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -13,71 +14,86 @@ import quern.rdd.Pair;
 import quern.rdd.PartitionFunction;
 import quern.rdd.Partitioner;
 import quern.rdd.Rdd;
+import quern.rdd.SerializableFunction;
 import quern.rdd.ShuffleDependency;
+import quern.rdd.ShuffleRange;
 import quern.rdd.ShuffledRdd;
 
-/** Makes the dependencies by which batches cross from one stage to the next. */
-public final class BatchShuffle {
-  private BatchShuffle() {}
-
+/**
+ * Makes the dependencies by which batches cross from one stage to the next.
+ *
+ * @param operator the number under which their writing is measured
+ */
+public record BatchShuffle(QueryContext query, int operator) implements Serializable {
   /** Sends each row to the partition that {@code router} picks. */
-  public static ShuffleDependency<Integer, Batch> scatter(
-      Rdd<Batch> input,
-      List<DataType> types,
-      BatchPartitioner partitioner,
-      Router router,
-      QueryContext query) {
+  public ShuffleDependency<Integer, Batch> scatter(
+      Rdd<Batch> input, List<DataType> types, BatchPartitioner partitioner, Router router) {
     int partitions = partitioner.numPartitions();
     return of(
         input,
         (task, batches) -> new Scatter(batches, types, router, partitions, query.open(task)),
         partitioner,
-        query);
+        Batch::rows);
   }
 
   /** Sends all rows to one partition, which gets them in the order of the input's partitions. */
-  public static ShuffleDependency<Integer, Batch> gather(
-      Rdd<Batch> input, List<DataType> types, QueryContext query) {
+  public ShuffleDependency<Integer, Batch> gather(Rdd<Batch> input, List<DataType> types) {
     return of(
         input,
         (task, batches) -> sendTo(0, batches, types, query.open(task)),
         new BatchPartitioner(1, List.of()),
-        query);
+        Batch::rows);
   }
 
   /** Keeps each partition as it is, to be measured and read any number of times. */
-  public static ShuffleDependency<Integer, Batch> keep(
-      Rdd<Batch> input, List<DataType> types, QueryContext query) {
+  public ShuffleDependency<Integer, Batch> keep(Rdd<Batch> input, List<DataType> types) {
     return of(
         input,
         (task, batches) -> sendTo(task.partitionIndex(), batches, types, query.open(task)),
         new BatchPartitioner(input.getNumPartitions(), List.of()),
-        query);
+        Batch::rows);
   }
 
-  /** A shuffle of the pairs that {@code writer} makes of each partition. The query drops it. */
-  public static ShuffleDependency<Integer, Batch> of(
+  /**
+   * A shuffle of the pairs that {@code writer} makes of each partition. The query drops it.
+   *
+   * @param rows how many of a batch's rows count as the operator's output
+   */
+  public ShuffleDependency<Integer, Batch> of(
       Rdd<Batch> input,
       PartitionFunction<Batch, CloseableIterator<Pair<Integer, Batch>>> writer,
       BatchPartitioner partitioner,
-      QueryContext query) {
+      SerializableFunction<Batch, Integer> rows) {
+    PartitionFunction<Batch, CloseableIterator<Pair<Integer, Batch>>> measured =
+        (task, batches) ->
+            query
+                .meters(task)
+                .measure(
+                    operator, () -> writer.apply(task, batches), pair -> rows.apply(pair.value()));
     Rdd<Pair<Integer, Batch>> routed =
-        new MapPartitionsRdd<>(input, writer, false).setName("Route");
+        new MapPartitionsRdd<>(input, measured, false).setName("Route");
     ShuffleDependency<Integer, Batch> shuffle =
-        new ShuffleDependency<>(routed, partitioner, new BatchSerializer(query));
+        new ShuffleDependency<>(routed, partitioner, new BatchSerializer(query, operator));
     query.onClose(() -> input.context().dropShuffle(shuffle));
     return shuffle;
   }
 
-  /** Reads a shuffle as {@code partitions} partitions, a number that divides its own. */
+  /** All of a shuffle as {@code partitions} partitions, a number that divides its own. */
+  public static List<ShuffleRange> slices(ShuffleDependency<?, ?> shuffle, int partitions) {
+    int merged = shuffle.partitioner().numPartitions() / partitions;
+    int maps = shuffle.numMaps();
+    return IntStream.range(0, partitions)
+        .mapToObj(i -> new ShuffleRange(i * merged, (i + 1) * merged, 0, maps))
+        .toList();
+  }
+
+  /** A partition for each of {@code slices}. */
   public static Rdd<Batch> read(
       ShuffleDependency<Integer, Batch> shuffle,
-      int partitions,
+      List<ShuffleRange> slices,
       @Nullable Partitioner partitioner) {
-    int merged = shuffle.partitioner().numPartitions() / partitions;
-    int[] boundaries = IntStream.rangeClosed(0, partitions).map(i -> i * merged).toArray();
     return new MapPartitionsRdd<>(
-            new ShuffledRdd<>(shuffle, boundaries),
+            new ShuffledRdd<>(shuffle, slices),
             (task, pairs) -> pairs.map(Pair::value),
             partitioner)
         .setName("Read");

@@ -1,6 +1,5 @@
 package quern.execution.shuffle;
 
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
@@ -8,7 +7,7 @@ import quern.execution.Operator;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
-import quern.execution.vector.Vector;
+import quern.execution.vector.Footprint;
 import quern.rdd.CloseableIterator;
 
 /**
@@ -33,15 +32,17 @@ public final class CompactOperator extends Operator {
     }
     int enough = context.batchRows() / 2;
     Batch first = input.next();
-    if (first.rows() >= enough && Arrays.stream(first.columns()).noneMatch(Vector::isDictionary)) {
+    if (first.rows() >= enough && !Footprint.hasDictionary(first)) {
       return first;
     }
     BatchBuilder builder = new BatchBuilder(types, first.rows(), context.allocator());
+    long bytesLeft = context.batchBytes() - Footprint.flatBytes(first);
     builder.append(first);
     first.close();
-    while (builder.rows() < enough && input.hasNext()) {
+    while (builder.rows() < enough && bytesLeft > 0 && input.hasNext()) {
       try (Batch batch = input.next()) {
         builder.append(batch);
+        bytesLeft -= Footprint.flatBytes(batch);
       }
     }
     return builder.build();

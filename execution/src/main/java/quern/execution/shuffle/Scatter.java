@@ -8,6 +8,7 @@ import quern.execution.ExecContext;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
+import quern.execution.vector.Footprint;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Pair;
 
@@ -15,7 +16,7 @@ import quern.rdd.Pair;
  * Sorts rows into flat batches, each for one partition. It reads ahead until a batch for each would
  * be about full, so that every output is allocated once, at its exact size.
  */
-final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
+public final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
   private static final int MOST_HELD_ROWS = 1 << 18;
   private static final long MOST_HELD_BYTES = 16 << 20;
 
@@ -25,12 +26,13 @@ final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
   private final int partitions;
   private final ExecContext context;
   private final ArrayDeque<Pair<Integer, Batch>> ready = new ArrayDeque<>();
+  private final List<Routed> held = new ArrayList<>();
   private int[] targets = {};
 
   /** The rows of partition {@code p} are {@code rows[starts[p]..starts[p + 1])}. */
   private record Routed(Batch batch, int[] rows, int[] starts) {}
 
-  Scatter(
+  public Scatter(
       CloseableIterator<Batch> input,
       List<DataType> types,
       Router router,
@@ -46,7 +48,10 @@ final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
   @Override
   public boolean hasNext() {
     if (ready.isEmpty() && input.hasNext()) {
-      copy(readAhead());
+      readAhead();
+      List<Routed> taken = List.copyOf(held);
+      held.clear();
+      copy(taken);
     }
     return !ready.isEmpty();
   }
@@ -63,21 +68,22 @@ final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
   public void close() {
     ready.forEach(pair -> pair.value().close());
     ready.clear();
+    held.forEach(routed -> routed.batch().close());
+    held.clear();
     input.close();
   }
 
-  private List<Routed> readAhead() {
+  private void readAhead() {
     long rowsLeft = Math.min(MOST_HELD_ROWS, (long) partitions * context.batchRows());
-    long bytesLeft = MOST_HELD_BYTES;
-    List<Routed> held = new ArrayList<>();
+    long bytesLeft = Math.min(MOST_HELD_BYTES, context.task().memory().fairShare() / 12 + 1);
+
     while (rowsLeft > 0 && bytesLeft > 0 && input.hasNext()) {
       Batch batch = input.next();
       held.add(route(batch));
       // A small batch may keep the strings of a whole one alive, so it counts for more.
       rowsLeft -= Math.max(batch.rows(), context.batchRows() / 4);
-      bytesLeft -= batch.retainedBytes();
+      bytesLeft -= Math.max(batch.retainedBytes(), Footprint.flatBytes(batch));
     }
-    return held;
   }
 
   private Routed route(Batch batch) {

@@ -3,7 +3,7 @@ package quern.execution.sort;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import quern.execution.memory.Allocator;
+import quern.execution.ExecContext;
 import quern.execution.memory.Buffer;
 
 /**
@@ -14,14 +14,19 @@ final class RadixSort implements AutoCloseable {
   private static final int MOST_DIGIT_BITS = 11;
   private static final int INSERTION_LIMIT = 24;
 
+  /** A loop checks for cancellation after this many entries. */
+  static final int STRIDE = 1 << 18;
+
+  private final ExecContext context;
   private final Buffer entries;
   private final Buffer scratch;
   private final long keyMask;
   private final List<int[]> countsByDepth = new ArrayList<>();
 
-  RadixSort(Buffer entries, int count, int rowBits, Allocator allocator) {
+  RadixSort(Buffer entries, int count, int rowBits, ExecContext context) {
+    this.context = context;
     this.entries = entries;
-    this.scratch = allocator.allocate(8L * count);
+    this.scratch = context.allocator().allocate(8L * count);
     this.keyMask = -1L << rowBits;
   }
 
@@ -85,8 +90,11 @@ final class RadixSort implements AutoCloseable {
     Buffer target = scratch;
     int mask = digits - 1;
     Arrays.fill(ends, 0, digits, 0);
-    for (int i = from; i < to; i++) {
-      ends[(int) (source.getLong(i) >>> shift) & mask]++;
+    for (int first = from; first < to; first += STRIDE) {
+      context.checkCancelled();
+      for (int i = first, end = Math.min(to, first + STRIDE); i < end; i++) {
+        ends[(int) (source.getLong(i) >>> shift) & mask]++;
+      }
     }
     int largest = 0;
     int start = from;
@@ -97,9 +105,12 @@ final class RadixSort implements AutoCloseable {
       largest = Math.max(largest, count);
     }
     // The scratch space is used from its start, where it stays in the cache.
-    for (int i = from; i < to; i++) {
-      long entry = source.getLong(i);
-      target.setLong((long) ends[(int) (entry >>> shift) & mask]++ - from, entry);
+    for (int first = from; first < to; first += STRIDE) {
+      context.checkCancelled();
+      for (int i = first, end = Math.min(to, first + STRIDE); i < end; i++) {
+        long entry = source.getLong(i);
+        target.setLong((long) ends[(int) (entry >>> shift) & mask]++ - from, entry);
+      }
     }
     source.copyFrom(8L * from, target, 0, 8L * (to - from));
     return largest;

@@ -35,7 +35,7 @@ public final class RowSorter {
     this.context = context;
     this.rowBits = 32 - Integer.numberOfLeadingZeros(rows);
     this.entries = context.allocator().allocate(8L * rows);
-    this.radixSort = new RadixSort(entries, rows, rowBits, context.allocator());
+    this.radixSort = new RadixSort(entries, rows, rowBits, context);
   }
 
   /** The row numbers of {@code batch} in the order of {@code keys}. */
@@ -52,6 +52,7 @@ public final class RowSorter {
   }
 
   private void addRounds(Vector vector, SortKey key) {
+    context.checkCancelled();
     if (vector.layout().isFixedWidth()) {
       for (BitField field : BitField.of(vector, key)) {
         for (int bits = field.bits(); bits > 0; ) {
@@ -101,9 +102,11 @@ public final class RowSorter {
     int index = firstRound;
     int depth = firstDepth;
     while (to - from > 1 && index < rounds.size()) {
-      context.checkCancelled();
       Round round = rounds.get(index);
-      round.load(entries, from, to, depth);
+      for (int start = from; start < to; start += RadixSort.STRIDE) {
+        context.checkCancelled();
+        round.load(entries, start, Math.min(to, start + RadixSort.STRIDE), depth);
+      }
       radixSort.sort(from, to);
       if (index + 1 == rounds.size() && round instanceof PackedRound) {
         return;

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.Operator;
+import quern.execution.spill.Intake;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
 
@@ -11,13 +12,16 @@ import quern.rdd.CloseableIterator;
 public final class SortOperator extends Operator {
   private final CloseableIterator<Batch> input;
   private final List<SortKey> keys;
-  private @Nullable SortedRows sorted;
-  private int emitted;
+  private final Intake intake;
+  private final SortedRuns runs;
+  private @Nullable CloseableIterator<Batch> sorted;
 
   public SortOperator(CloseableIterator<Batch> input, List<SortKey> keys, ExecContext context) {
     super(context);
     this.input = input;
     this.keys = keys;
+    this.intake = new Intake(SortedRows.BYTES_A_ROW, SortedRows.HEAP_BYTES_A_ROW, context);
+    this.runs = new SortedRuns(keys, context);
   }
 
   @Override
@@ -26,11 +30,9 @@ public final class SortOperator extends Operator {
       if (!input.hasNext()) {
         return null;
       }
-      sorted = new SortedRows(input.toList(), keys, context);
+      sorted = intake.fill(input) ? sortIntake() : sortOnDisk();
     }
-    int count = Math.min(context.batchRows(), sorted.size() - emitted);
-    emitted += count;
-    return count == 0 ? null : sorted.range(emitted - count, count);
+    return nextOf(sorted);
   }
 
   @Override
@@ -39,5 +41,21 @@ public final class SortOperator extends Operator {
     if (sorted != null) {
       sorted.close();
     }
+    intake.close();
+    runs.close();
+  }
+
+  private CloseableIterator<Batch> sortIntake() {
+    int batchRows = context.batchRows(intake.rows(), intake.bytes());
+    return new SortedRows(intake.take(), keys, context).batches(batchRows, context);
+  }
+
+  private CloseableIterator<Batch> sortOnDisk() {
+    while (intake.rows() > 0) {
+      runs.add(sortIntake());
+      intake.close();
+      intake.fill(input);
+    }
+    return runs.merge();
   }
 }

@@ -2,33 +2,36 @@ package quern.execution.sort;
 
 import java.util.Arrays;
 import java.util.List;
-import quern.error.ErrorCode;
-import quern.error.QuernException;
+import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
+import quern.execution.Operator;
 import quern.execution.memory.Allocator;
-import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
-import quern.rdd.memory.Reservation;
+import quern.rdd.CloseableIterator;
 
 /** Many batches as one, with the order of its rows. */
 public final class SortedRows implements AutoCloseable {
+  /** What sorting takes for each row, off the heap and on it. */
+  public static final int BYTES_A_ROW = 16;
+
+  public static final int HEAP_BYTES_A_ROW = 4;
+
   private final Batch rows;
   private final int[] order;
-  private final Reservation orderMemory;
+
   private final Allocator allocator;
 
-  /** Takes over {@code batches}, of which there is at least one. */
+  /**
+   * Takes over {@code batches}, of which there is at least one. The caller has claimed the memory.
+   */
   public SortedRows(List<Batch> batches, List<SortKey> keys, ExecContext context) {
     this.allocator = context.allocator();
     this.rows = concatenate(batches, context);
-    this.orderMemory = context.task().memory().reserve("sorting");
-    // The arena frees buffers after a failure, but knows nothing of this.
-    context.task().onCompletion(orderMemory::close);
-    orderMemory.grow(4L * rows.rows());
+
     this.order = RowSorter.sort(rows, keys, context);
   }
 
@@ -39,6 +42,25 @@ public final class SortedRows implements AutoCloseable {
   /** The rows at some places in the order. Their strings and lists refer to all the rows. */
   public Batch range(int from, int count) {
     return Gather.rows(rows, Arrays.copyOfRange(order, from, from + count), count, allocator);
+  }
+
+  /** All rows in order, {@code batchRows} at a time. Closing the iterator closes this. */
+  CloseableIterator<Batch> batches(int batchRows, ExecContext context) {
+    return new Operator(context) {
+      private int emitted;
+
+      @Override
+      protected @Nullable Batch produce() {
+        int count = Math.min(batchRows, size() - emitted);
+        emitted += count;
+        return count == 0 ? null : range(emitted - count, count);
+      }
+
+      @Override
+      protected void release() {
+        SortedRows.this.close();
+      }
+    };
   }
 
   /** Compares the rows at two places in the order. */
@@ -62,7 +84,6 @@ public final class SortedRows implements AutoCloseable {
   @Override
   public void close() {
     rows.close();
-    orderMemory.close();
   }
 
   private static Batch concatenate(List<Batch> batches, ExecContext context) {
@@ -70,12 +91,9 @@ public final class SortedRows implements AutoCloseable {
       return batches.get(0);
     }
     long total = batches.stream().mapToLong(Batch::rows).sum();
-    if (total > Integer.MAX_VALUE - Buffer.PADDING) {
-      throw new QuernException(
-          ErrorCode.LIMIT_EXCEEDED, "One task cannot sort " + total + " rows; the limit is 2^31");
-    }
+
     try (BatchBuilder builder =
-        new BatchBuilder(typesOf(batches.get(0)), (int) total, context.allocator())) {
+        new BatchBuilder(typesOf(batches.get(0)), Math.toIntExact(total), context.allocator())) {
       for (Batch batch : batches) {
         context.checkCancelled();
         builder.append(batch);
@@ -85,7 +103,7 @@ public final class SortedRows implements AutoCloseable {
     }
   }
 
-  private static List<DataType> typesOf(Batch batch) {
+  public static List<DataType> typesOf(Batch batch) {
     return Arrays.stream(batch.columns()).map(Vector::type).toList();
   }
 }

@@ -1,17 +1,20 @@
 package quern.execution.sort;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.Operator;
+import quern.execution.rowwise.LimitOperator;
+import quern.execution.spill.Intake;
 import quern.execution.vector.Batch;
+import quern.execution.vector.Footprint;
 import quern.rdd.CloseableIterator;
 
 /**
  * Emits the first {@code n} rows that a {@link SortOperator} would, holding about twice that many.
  * Whenever the candidates outgrow that, they are cut back to {@code n}; the last of those becomes
- * the threshold, which most later rows fail on one comparison of words.
+ * the threshold, which most later rows fail on one comparison of words. If the candidates do not
+ * fit in memory, it sorts on disk.
  */
 public final class TopNOperator extends Operator {
   private static final int FEWEST_SPARE_ROWS = 256;
@@ -19,12 +22,9 @@ public final class TopNOperator extends Operator {
   private final CloseableIterator<Batch> input;
   private final List<SortKey> keys;
   private final long limit;
-  private final List<Batch> candidates = new ArrayList<>();
-  private long candidateRows;
+  private final Intake candidates;
   private @Nullable Batch threshold;
-
-  private @Nullable SortedRows sorted;
-  private int emitted;
+  private @Nullable CloseableIterator<Batch> best;
 
   /** {@code keys} is not empty. */
   public TopNOperator(
@@ -33,50 +33,59 @@ public final class TopNOperator extends Operator {
     this.input = input;
     this.keys = keys;
     this.limit = n;
+    this.candidates = new Intake(SortedRows.BYTES_A_ROW, SortedRows.HEAP_BYTES_A_ROW, context);
   }
 
   @Override
   protected @Nullable Batch produce() {
-    if (sorted == null) {
-      while (limit > 0 && input.hasNext()) {
+    if (best == null) {
+      boolean fits = true;
+      while (fits && limit > 0 && input.hasNext()) {
         try (Batch batch = input.next()) {
-          offer(batch);
+          fits = offer(batch);
         }
       }
-      if (candidates.isEmpty()) {
-        return null;
-      }
-      sorted = sortCandidates();
+      // Copies, or a few rows would keep the strings of all candidates alive.
+      best =
+          new LimitOperator(
+                  new SortOperator(candidates.followedBy(input), keys, context), 0, limit, context)
+              .map(this::trim);
     }
-    int count = (int) Math.min(context.batchRows(), Math.min(limit, sorted.size()) - emitted);
-    emitted += count;
-    return count == 0 ? null : sorted.copy(emitted - count, count);
+    return nextOf(best);
   }
 
   @Override
   protected void release() {
     input.close();
-    candidates.forEach(Batch::close);
+    candidates.close();
     if (threshold != null) {
       threshold.close();
     }
-    if (sorted != null) {
-      sorted.close();
+    if (best != null) {
+      best.close();
     }
   }
 
-  private void offer(Batch batch) {
+  private Batch trim(Batch batch) {
+    try (batch) {
+      return Footprint.trim(batch, context.allocator());
+    }
+  }
+
+  /** Says whether the candidates still fit. */
+  private boolean offer(Batch batch) {
     int[] chosen = new int[batch.rows()];
     int count = threshold == null ? batch.rows() : chooseBefore(threshold, batch, chosen);
-    if (count == batch.rows()) {
-      candidates.add(batch.retain());
-    } else if (count > 0) {
-      // A copy, or a few rows of each batch would keep all its strings alive.
-      candidates.add(SortedRows.copy(batch, chosen, 0, count, context.allocator()));
+    if (count == 0) {
+      return true;
     }
-    candidateRows += count;
-    if (candidateRows - limit >= Math.max(limit, FEWEST_SPARE_ROWS)) {
-      cutBack();
+    try (Batch rows =
+        count == batch.rows()
+            ? batch.retain()
+            : SortedRows.copy(batch, chosen, 0, count, context.allocator())) {
+      boolean fits = candidates.add(rows);
+      long spare = candidates.rows() - limit;
+      return spare >= Math.max(limit, fits ? FEWEST_SPARE_ROWS : 0) ? cutBack() : fits;
     }
   }
 
@@ -94,22 +103,15 @@ public final class TopNOperator extends Operator {
     return count;
   }
 
-  private void cutBack() {
-    try (SortedRows rows = sortCandidates()) {
-      int kept = (int) limit;
-      candidates.add(rows.copy(0, kept));
-      candidateRows = kept;
+  private boolean cutBack() {
+    try (SortedRows rows = new SortedRows(candidates.take(), keys, context);
+        Batch kept = rows.copy(0, (int) limit)) {
       Batch previous = threshold;
-      threshold = rows.copy(kept - 1, 1);
+      threshold = rows.copy(kept.rows() - 1, 1);
       if (previous != null) {
         previous.close();
       }
+      return candidates.add(kept);
     }
-  }
-
-  private SortedRows sortCandidates() {
-    List<Batch> batches = List.copyOf(candidates);
-    candidates.clear();
-    return new SortedRows(batches, keys, context);
   }
 }

@@ -18,11 +18,11 @@ import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 
 /**
- * Writes a batch as its types and buffers, for another process of the same release to read. Arrow's
- * own IPC classes would need JVM flags.
+ * Writes a batch as its types and its compressed buffers, for another process of the same release
+ * to read. Arrow's own IPC classes would need JVM flags.
  */
 public final class BatchCodec {
-  private static final int CHUNK = 1 << 16;
+  private final BufferCodec buffers = new BufferCodec();
 
   private enum Tag {
     PRIMITIVE,
@@ -35,101 +35,81 @@ public final class BatchCodec {
 
   private BatchCodec() {}
 
-  public static void write(Batch batch, DataOutput out) throws IOException {
+  /** Allocates nothing from the budget, and returns about the number of bytes that it wrote. */
+  public static long write(Batch batch, DataOutput out) throws IOException {
+    BatchCodec codec = new BatchCodec();
     out.writeInt(batch.rows());
     out.writeInt(batch.width());
     for (Vector column : batch.columns()) {
       writeType(column.type(), out);
-      writeVector(column, out);
+      codec.writeVector(column, out);
     }
+    return codec.buffers.written();
   }
 
   public static Batch read(DataInput in, Allocator allocator) throws IOException {
+    BatchCodec codec = new BatchCodec();
     int rows = in.readInt();
     Vector[] columns = new Vector[in.readInt()];
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = readVector(readType(in), in, allocator);
+      columns[i] = codec.readVector(readType(in), in, allocator);
     }
     return new Batch(rows, columns);
   }
 
-  private static void writeVector(Vector vector, DataOutput out) throws IOException {
+  private void writeVector(Vector vector, DataOutput out) throws IOException {
     int length = vector.length();
     out.writeInt(length);
     Buffer validity = vector.validity();
     out.writeBoolean(validity != null);
     if (validity != null) {
-      writeBuffer(validity, Bitmaps.bytes(length), out);
+      buffers.write(validity, Bitmaps.bytes(length), 1, out);
     }
     out.writeBoolean(vector.isDictionary());
     if (vector.isDictionary()) {
-      writeBuffer(vector.indices(), 4L * length, out);
+      buffers.write(vector.indices(), length, Integer.BYTES, out);
       writeVector(vector.values(), out);
       return;
     }
     if (vector.layout().isFixedWidth()) {
-      writeBuffer(vector.data(), (long) length * vector.layout().width(), out);
+      buffers.write(vector.data(), length, vector.layout().width(), out);
     } else if (vector.layout() != Layout.STRUCT) {
-      writeBuffer(vector.offsets(), 4 * (length + 1L), out);
+      buffers.write(vector.offsets(), length + 1L, Integer.BYTES, out);
     }
     if (vector.layout() == Layout.BYTES) {
-      writeBuffer(vector.data(), vector.offsets().getInt(length), out);
+      buffers.write(vector.data(), vector.offsets().getInt(length), 1, out);
     }
     for (int i = 0; i < vector.childCount(); i++) {
       writeVector(vector.child(i), out);
     }
   }
 
-  private static Vector readVector(DataType type, DataInput in, Allocator allocator)
-      throws IOException {
+  private Vector readVector(DataType type, DataInput in, Allocator allocator) throws IOException {
     int length = in.readInt();
-    Buffer validity = in.readBoolean() ? readBuffer(in, allocator) : null;
+    Buffer validity =
+        in.readBoolean() ? buffers.read(Bitmaps.bytes(length), 1, in, allocator) : null;
     if (in.readBoolean()) {
-      return Vector.dictionary(
-          length, validity, readBuffer(in, allocator), readVector(type, in, allocator));
+      Buffer indices = buffers.read(length, Integer.BYTES, in, allocator);
+      return Vector.dictionary(length, validity, indices, readVector(type, in, allocator));
     }
-    return switch (type.layout()) {
-      case BYTES ->
-          Vector.bytes(
-              type, length, validity, readBuffer(in, allocator), readBuffer(in, allocator));
-      case LIST ->
-          Vector.list(
-              type,
-              length,
-              validity,
-              readBuffer(in, allocator),
-              readVector(type.childTypes().get(0), in, allocator));
-      case STRUCT -> {
-        List<Vector> fields = new ArrayList<>();
-        for (DataType field : type.childTypes()) {
-          fields.add(readVector(field, in, allocator));
-        }
-        yield Vector.struct(type, length, validity, fields.toArray(Vector[]::new));
+    Layout layout = type.layout();
+    if (layout.isFixedWidth()) {
+      return Vector.fixed(
+          type, length, validity, buffers.read(length, layout.width(), in, allocator));
+    }
+    if (layout == Layout.STRUCT) {
+      List<Vector> fields = new ArrayList<>();
+      for (DataType field : type.childTypes()) {
+        fields.add(readVector(field, in, allocator));
       }
-      default -> Vector.fixed(type, length, validity, readBuffer(in, allocator));
-    };
-  }
-
-  private static void writeBuffer(Buffer buffer, long size, DataOutput out) throws IOException {
-    out.writeLong(size);
-    byte[] chunk = new byte[(int) Math.min(CHUNK, size)];
-    for (long done = 0; done < size; done += CHUNK) {
-      int count = (int) Math.min(CHUNK, size - done);
-      buffer.getBytes(done, chunk, 0, count);
-      out.write(chunk, 0, count);
+      return Vector.struct(type, length, validity, fields.toArray(Vector[]::new));
     }
-  }
-
-  private static Buffer readBuffer(DataInput in, Allocator allocator) throws IOException {
-    long size = in.readLong();
-    Buffer buffer = allocator.allocate(size);
-    byte[] chunk = new byte[(int) Math.min(CHUNK, size)];
-    for (long done = 0; done < size; done += CHUNK) {
-      int count = (int) Math.min(CHUNK, size - done);
-      in.readFully(chunk, 0, count);
-      buffer.setBytes(done, chunk, 0, count);
-    }
-    return buffer;
+    Buffer offsets = buffers.read(length + 1L, Integer.BYTES, in, allocator);
+    return layout == Layout.BYTES
+        ? Vector.bytes(
+            type, length, validity, offsets, buffers.read(offsets.getInt(length), 1, in, allocator))
+        : Vector.list(
+            type, length, validity, offsets, readVector(type.childTypes().get(0), in, allocator));
   }
 
   private static void writeType(DataType type, DataOutput out) throws IOException {

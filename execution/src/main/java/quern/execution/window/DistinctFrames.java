@@ -8,16 +8,13 @@ import quern.execution.vector.Vector;
 /**
  * DISTINCT aggregates over any frames. One walk finds each value's stays: the runs of rows whose
  * frames hold it, of which there are no more than about three a row. Each stay is added to the few
- * nodes of a {@link SegmentTree segment tree} that cover it, and a row's result is the merge of the
+ * nodes of a {@link StateTree segment tree} that cover it, and a row's result is the merge of the
  * nodes above it.
  */
 final class DistinctFrames implements Frames.Walker {
   private final CallInput input;
-  private final int[] valueIds;
 
-  /** By value: how many of its rows are in the frame, and since which row some have been. */
-  private final int[] copies;
-
+  /** For the row that stands for a value in the frame, since which row it has. */
   private final int[] since;
 
   /** Three numbers a stay: a row that has the value, the first row, and the row after the last. */
@@ -28,39 +25,32 @@ final class DistinctFrames implements Frames.Walker {
 
   private DistinctFrames(CallInput input) {
     this.input = input;
-    try (Grouper grouper = new Grouper(input.context)) {
-      this.valueIds = grouper.assign(input.arguments, input.rows);
-      this.copies = new int[grouper.size()];
-      this.since = new int[grouper.size()];
-    }
+    this.since = new int[input.rows];
   }
 
   static Vector evaluate(CallInput input, Frames frames) {
     DistinctFrames distinct = new DistinctFrames(input);
     boolean count = input.call.function().equals("count");
-    frames.walk(input.eligible(count ? input.arguments.length : 0), distinct);
+    frames.walk(
+        input.eligible(count ? input.arguments.length : 0), DistinctWalker.around(distinct, input));
     return count ? distinct.countStays() : distinct.aggregateStays();
   }
 
   @Override
   public void enter(int member, int row) {
-    if (copies[valueIds[member]]++ == 0) {
-      since[valueIds[member]] = row;
-    }
+    since[member] = row;
   }
 
   @Override
   public void leave(int member, int row) {
-    if (--copies[valueIds[member]] > 0) {
-      return;
-    }
+
     if (3 * stayCount == stays.length) {
       stays = Arrays.copyOf(stays, 2 * stays.length);
     }
     stays[3 * stayCount] = member;
-    stays[3 * stayCount + 1] = since[valueIds[member]];
+    stays[3 * stayCount + 1] = since[member];
     stays[3 * stayCount++ + 2] = row;
-    longestStay = Math.max(longestStay, row - since[valueIds[member]]);
+    longestStay = Math.max(longestStay, row - since[member]);
   }
 
   @Override
@@ -83,7 +73,7 @@ final class DistinctFrames implements Frames.Walker {
     Allocator allocator = input.context.allocator();
     Picks picks = new Picks(Math.max(input.rows, 2 * stayCount));
     Vector[] above = null;
-    for (int level = Math.max(0, SegmentTree.heightFor(longestStay) - 1); ; level--) {
+    for (int level = Math.max(0, StateTree.heightFor(longestStay) - 1); ; level--) {
       input.context.checkCancelled();
       int nodes = ((input.rows - 1) >> level) + 1;
       try (Accumulator accumulator = input.newAccumulator(nodes)) {
@@ -107,7 +97,7 @@ final class DistinctFrames implements Frames.Walker {
 
   private void pickEdges(int level, boolean left, Picks picks) {
     for (int stay = 0; stay < stayCount; stay++) {
-      int node = SegmentTree.edgeNode(stays[3 * stay + 1], stays[3 * stay + 2], level, left);
+      int node = StateTree.edgeNode(stays[3 * stay + 1], stays[3 * stay + 2], level, left);
       if (node >= 0) {
         picks.add(stays[3 * stay], node);
       }

@@ -12,13 +12,16 @@ import quern.execution.sort.SortKey;
 import quern.execution.vector.Gather;
 
 /**
- * The frame of every row of a slab. An exclusion cuts a frame into up to three pieces, in row
- * order. From one row to the next, a piece's ends move forward but for rare steps back, where a
- * calendar offset crosses a month's end or a change of clocks.
+ * The frame of each of some rows. An exclusion cuts a frame into up to three pieces, in row order.
+ * From one row to the next, a piece's ends move forward but for rare steps back, where a calendar
+ * offset crosses a month's end or a change of clocks.
  */
 final class Frames {
+  private static final int ROWS_BETWEEN_CHECKS = 1 << 12;
   final List<Ranges> pieces;
   final int rows;
+  private final int first;
+  private final ExecContext context;
 
   /** Is told how the frame changes from each row to the next. */
   interface Walker {
@@ -30,11 +33,13 @@ final class Frames {
     void visit(int row);
   }
 
-  Frames(Slab slab, List<SortKey> order, WindowFrame frame, ExecContext context) {
-    this.rows = slab.rows;
+  Frames(Positions slab, List<SortKey> order, WindowFrame frame, ExecContext context) {
+    this.rows = slab.rows();
+    this.first = slab.first();
+    this.context = context;
     int[] start = places(slab, order, frame.unit(), frame.start(), false, context);
     int[] end = places(slab, order, frame.unit(), frame.end(), true, context);
-    Ranges whole = new Ranges(start, new Ranges(start, slab.partitions.end).clamp(end));
+    Ranges whole = new Ranges(start, new Ranges(start, slab.partitions().end).clamp(end));
     this.pieces =
         switch (frame.exclusion()) {
           case NO_OTHERS -> List.of(whole);
@@ -79,6 +84,9 @@ final class Frames {
   /** Moves through the frames. Each {@code eligible} row enters and leaves about once a piece. */
   void walk(boolean[] eligible, Walker walker) {
     for (int row = 0; row <= rows; row++) {
+      if (row % ROWS_BETWEEN_CHECKS == 0) {
+        context.checkCancelled();
+      }
       // All leave before any enters, so a row that changes pieces is never in the frame twice.
       for (Ranges piece : pieces) {
         forDifference(piece, row - 1, row, eligible, walker, false);
@@ -112,12 +120,14 @@ final class Frames {
       } else if (eligible[member]) {
         walker.leave(member, out);
       }
-      member++;
+      if (++member % ROWS_BETWEEN_CHECKS == 0) {
+        context.checkCancelled();
+      }
     }
   }
 
   private Ranges currentRows() {
-    return new Ranges(Gather.sequence(0, rows), Gather.sequence(1, rows));
+    return new Ranges(Gather.sequence(first, rows), Gather.sequence(first + 1, rows));
   }
 
   private List<Ranges> around(Ranges whole, Ranges excluded, boolean keepCurrentRow) {
@@ -134,22 +144,23 @@ final class Frames {
 
   /** Where a bound lies for each row: on the frame's first row, or just past its last. */
   private static int[] places(
-      Slab slab,
+      Positions slab,
       List<SortKey> order,
       WindowFrame.Unit unit,
       WindowFrame.Bound bound,
       boolean isEnd,
       ExecContext context) {
+    context.checkCancelled();
     Literal offset = bound.offset();
     boolean preceding = bound.kind() == WindowFrame.Kind.PRECEDING;
     if (bound.kind() == WindowFrame.Kind.UNBOUNDED_PRECEDING) {
-      return slab.partitions.start;
+      return slab.partitions().start;
     } else if (bound.kind() == WindowFrame.Kind.UNBOUNDED_FOLLOWING) {
-      return slab.partitions.end;
+      return slab.partitions().end;
     } else if (unit == WindowFrame.Unit.ROWS) {
       long count = offset == null ? 0 : (Long) requireNonNull(offset.value());
-      long bounded = Math.max(-slab.rows, Math.min(slab.rows, count));
-      return rowPlaces(slab, (preceding ? -bounded : bounded) + (isEnd ? 1 : 0));
+      long bounded = Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, count));
+      return rowPlaces(slab, slab.first() + (preceding ? -bounded : bounded) + (isEnd ? 1 : 0));
     } else if (offset == null) {
       return isEnd ? slab.peers(order).end : slab.peers(order).start;
     }
@@ -157,13 +168,12 @@ final class Frames {
       throw new QuernException(
           ErrorCode.INVALID_WINDOW, "A RANGE frame with an offset needs exactly one sort key");
     }
-    return new RangeSearch(slab, order.get(0), isEnd, context.settings().zone())
-        .places(offset, preceding);
+    return slab.search(order.get(0), bound, isEnd, context.settings().zone());
   }
 
-  private static int[] rowPlaces(Slab slab, long shift) {
-    Ranges partitions = slab.partitions;
-    int[] places = new int[slab.rows];
+  private static int[] rowPlaces(Positions slab, long shift) {
+    Ranges partitions = slab.partitions();
+    int[] places = new int[slab.rows()];
     for (int row = 0; row < places.length; row++) {
       places[row] =
           (int) Math.min(Math.max(row + shift, partitions.start[row]), partitions.end[row]);

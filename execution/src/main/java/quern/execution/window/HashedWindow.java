@@ -1,15 +1,16 @@
 package quern.execution.window;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.Operator;
 import quern.execution.aggregate.Accumulator;
 import quern.execution.memory.Buffer;
+import quern.execution.memory.Claim;
+import quern.execution.spill.Spool;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Gather;
@@ -21,21 +22,30 @@ import quern.rdd.CloseableIterator;
  * Computes calls that need no order: aggregates of a whole partition, and {@code row_number}. It
  * aggregates the batches as they come and holds them untouched, then gives each row its group's
  * result. A list or string is held once a group, and the rows refer to it.
+ *
+ * <p>Rows that do not fit in memory wait on disk. If the groups do not fit either, all rows go to a
+ * {@link SpilledWindow}.
  */
 final class HashedWindow extends Operator {
+  /** A buffer that doubles is held twice over beside its old self. */
+  private static final int GROWTH = 3;
+
   private final CloseableIterator<Batch> input;
   private final int[] partitionColumns;
   private final List<Column> columns = new ArrayList<>();
   private final Grouper partitions;
-  private final Queue<Held> held = new ArrayDeque<>();
-  private boolean consumed;
+  private final Pass pass;
 
-  private record Held(Batch batch, Buffer groups) {
-    void close() {
-      batch.close();
-      groups.close();
-    }
-  }
+  /** Counts the memory of the groups and their states. */
+  private final ExecContext state;
+
+  private final Claim claim;
+  private boolean overdrawn;
+
+  /** The rows, with their groups as a last column. */
+  private final Spool held;
+
+  private @Nullable CloseableIterator<Batch> output;
 
   /** One call: it sees every batch, and is then asked for the values of each in turn. */
   private interface Column extends AutoCloseable {
@@ -51,7 +61,11 @@ final class HashedWindow extends Operator {
     super(context);
     this.input = input;
     this.partitionColumns = pass.partitionColumns();
-    this.partitions = new Grouper(context);
+    this.pass = pass;
+    this.state = context.child();
+    this.claim = context.newClaim();
+    this.held = new Spool(context);
+    this.partitions = new Grouper(state);
     for (Pass.Item item : pass.items()) {
       WindowCall call = item.call();
       columns.add(isRowNumber(call) ? new RowNumber(call.type()) : new Aggregate(call));
@@ -69,44 +83,87 @@ final class HashedWindow extends Operator {
 
   @Override
   protected @Nullable Batch produce() {
-    if (!consumed) {
-      input.forEachRemaining(this::consume);
-      consumed = true;
-    }
-    Held next = held.poll();
-    if (next == null) {
-      return null;
-    }
-    int[] groups = new int[next.batch().rows()];
-    for (int row = 0; row < groups.length; row++) {
-      groups[row] = next.groups().getInt(row);
-    }
-    Vector[] results = new Vector[columns.size()];
-    Arrays.setAll(results, i -> columns.get(i).values(groups, partitions.size()));
-    Batch output = next.batch().append(results);
-    next.close();
-    return output;
-  }
-
-  private void consume(Batch batch) {
-    int[] groups = partitions.assign(batch.columns(partitionColumns), batch.rows());
-    held.add(new Held(batch, IntVectors.buffer(groups, context.allocator())));
-    for (Column column : columns) {
-      column.add(batch, groups, partitions.size());
+    try {
+      if (output == null) {
+        output = consumeAll() ? held.drain().map(this::withResults) : sortInstead();
+      }
+      return nextOf(output);
+    } catch (QuernException e) {
+      WindowCall largest =
+          pass.items().stream()
+              .map(Pass.Item::call)
+              .filter(WindowCall::gathersValues)
+              .findFirst()
+              .orElse(null);
+      throw overdrawn && largest != null ? largest.blame(e, context) : e;
     }
   }
 
   @Override
   protected void release() {
+    if (output != null) {
+      output.close();
+    }
     input.close();
-    held.forEach(Held::close);
+    held.close();
+    dropGroups();
+  }
+
+  /** False if the groups have outgrown the memory. */
+  private boolean consumeAll() {
+    while (input.hasNext()) {
+      try (Batch batch = input.next()) {
+        int[] groups = partitions.assign(batch.columns(partitionColumns), batch.rows());
+        held.add(batch.append(IntVectors.of(groups, context.allocator())));
+        for (Column column : columns) {
+          column.add(batch, groups, partitions.size());
+        }
+      }
+      // Sorting cannot divide one partition.
+      overdrawn = !claim.covers(GROWTH * state.allocator().heldBytes());
+      if (overdrawn && partitions.size() > 1) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private CloseableIterator<Batch> sortInstead() {
+    dropGroups();
+    CloseableIterator<Batch> read = held.drain().map(HashedWindow::withoutGroups);
+    return new SpilledWindow(
+        CloseableIterator.of(List.of(read, input)).flatMap(part -> part), pass, context);
+  }
+
+  private Batch withResults(Batch batch) {
+    int[] groups = new int[batch.rows()];
+    Buffer numbers = batch.column(batch.width() - 1).data();
+    for (int row = 0; row < groups.length; row++) {
+      groups[row] = numbers.getInt(row);
+    }
+    try (Batch rows = withoutGroups(batch)) {
+      Vector[] results = new Vector[columns.size()];
+      Arrays.setAll(results, i -> columns.get(i).values(groups, partitions.size()));
+      return rows.append(results);
+    }
+  }
+
+  private static Batch withoutGroups(Batch batch) {
+    try (batch) {
+      return batch.select(Gather.sequence(0, batch.width() - 1));
+    }
+  }
+
+  private void dropGroups() {
     columns.forEach(Column::close);
+    columns.clear();
     partitions.close();
+    claim.close();
   }
 
   private final class RowNumber implements Column {
     private final DataType type;
-    private Buffer seen = context.allocator().allocateZeroed(0);
+    private Buffer seen = state.allocator().allocateZeroed(0);
 
     RowNumber(DataType type) {
       this.type = type;
@@ -114,7 +171,7 @@ final class HashedWindow extends Operator {
 
     @Override
     public void add(Batch batch, int[] groups, int groupCount) {
-      seen = context.allocator().growZeroed(seen, 4L * groupCount);
+      seen = state.allocator().growZeroed(seen, 4L * groupCount);
     }
 
     @Override
@@ -136,13 +193,13 @@ final class HashedWindow extends Operator {
   private final class Aggregate implements Column {
     private final WindowCall call;
     private final Accumulator accumulator;
-    private final Grouper distinctValues = new Grouper(context);
+    private final Grouper distinctValues = new Grouper(state);
     private int distinctCount;
     private @Nullable Vector results;
 
     Aggregate(WindowCall call) {
       this.call = call;
-      this.accumulator = call.newAccumulator(context);
+      this.accumulator = call.newAccumulator(state);
     }
 
     @Override

@@ -36,7 +36,7 @@ final class ModeFrames implements Frames.Walker {
 
   static Vector evaluate(CallInput input, Frames frames) {
     ModeFrames walker = new ModeFrames(input);
-    frames.walk(input.eligible(1), walker);
+    frames.walk(input.eligible(1), DistinctWalker.around(walker, input));
     return Gather.rowsOrNull(walker.values, walker.winners, input.rows, input.context.allocator());
   }
 

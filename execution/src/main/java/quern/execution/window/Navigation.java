@@ -1,110 +1,118 @@
 package quern.execution.window;
 
 import java.util.Arrays;
-import quern.execution.aggregate.Parameters;
+import java.util.List;
+import java.util.Set;
 import quern.execution.expr.Literal;
-import quern.execution.vector.Gather;
+import quern.execution.sort.SortKey;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 
 /** The functions that give another row's value. Skipping NULLs costs them nothing a row. */
 final class Navigation {
-  private static final int NONE = -1;
+  private static final Set<String> FUNCTIONS =
+      Set.of("lag", "lead", "nth_value", "first", "any_value", "last");
 
   private final CallInput input;
+  private final Candidates candidates;
 
-  /** For each row, how many candidates come before it. */
-  private final int[] before;
-
-  /** The row of each candidate: one that passes the filter and, if asked, is not NULL. */
-  private final int[] candidates;
-
-  private Navigation(CallInput input) {
+  private Navigation(CallInput input, Candidates candidates) {
     this.input = input;
-    this.before =
-        Frames.countBefore(
-            input.eligible(Parameters.ignoresNulls(input.call.asAggregate()) ? 1 : 0));
-    this.candidates = new int[input.rows];
-    for (int row = 0; row < input.rows; row++) {
-      candidates[before[row]] = row;
+    this.candidates = candidates;
+  }
+
+  static boolean computes(WindowCall call) {
+    return FUNCTIONS.contains(call.function());
+  }
+
+  static Vector evaluate(
+      CallInput input, Candidates candidates, Positions rows, List<SortKey> order) {
+    Navigation navigation = new Navigation(input, candidates);
+    if (!input.call.usesFrame()) {
+      return navigation.shift(rows, input.call.function().equals("lag") ? -1 : 1);
     }
+    Frames frames = new Frames(rows, order, input.call.frame(), input.context);
+    return candidates.values(
+        input.call.function().equals("last") ? navigation.last(frames) : navigation.nth(frames));
   }
 
   /** {@code lead} where {@code direction} is 1, and {@code lag} where it is -1. */
-  static Vector shift(CallInput input, Ranges partitions, int direction) {
-    Navigation navigation = new Navigation(input);
+  private Vector shift(Positions rows, int direction) {
     Vector offsets = input.arguments.length > 1 ? input.arguments[1] : null;
+    Ranges partitions = rows.partitions();
+    int first = rows.first();
     int[] sources = new int[input.rows];
     for (int row = 0; row < sources.length; row++) {
       long offset = offsets == null ? 1 : offsets.getLong(row);
-      long steps = direction * Math.max(-sources.length, Math.min(sources.length, offset));
+      long steps = direction * Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, offset));
       boolean unknown = offsets != null && offsets.isNull(row);
-      sources[row] = unknown ? NONE : navigation.step(partitions, row, steps);
+      sources[row] =
+          unknown
+              ? Candidates.NONE
+              : step(first + row, steps, partitions.start[row], partitions.end[row]);
     }
     boolean hasDefault =
         input.arguments.length > 2
             && !(input.call.arguments().get(2) instanceof Literal literal && literal.isNull());
-    return hasDefault ? navigation.valuesOrDefault(sources) : navigation.values(sources);
+    return hasDefault ? valuesOrDefault(sources) : candidates.values(sources);
   }
 
   /** {@code nth_value}, or without a second argument the first value. */
-  static Vector nth(CallInput input, Frames frames) {
-    Navigation navigation = new Navigation(input);
+  private int[] nth(Frames frames) {
     boolean first = !input.call.function().equals("nth_value");
     int[] sources = new int[input.rows];
     for (int row = 0; row < sources.length; row++) {
-      sources[row] = navigation.find(frames, row, first ? 0 : input.arguments[1].getLong(row) - 1);
+      sources[row] = find(frames, row, first ? 0 : input.arguments[1].getLong(row) - 1);
     }
-    return navigation.values(sources);
+    return sources;
   }
 
-  static Vector last(CallInput input, Frames frames) {
-    Navigation navigation = new Navigation(input);
-    int[] before = navigation.before;
+  private int[] last(Frames frames) {
     int[] sources = new int[input.rows];
-    Arrays.fill(sources, NONE);
+    Arrays.fill(sources, Candidates.NONE);
     for (Ranges piece : frames.pieces) {
       for (int row = 0; row < sources.length; row++) {
-        if (before[piece.end[row]] > before[piece.start[row]]) {
-          sources[row] = navigation.candidates[before[piece.end[row]] - 1];
+        int end = candidates.before(piece.end[row]);
+        if (end > candidates.before(piece.start[row])) {
+          sources[row] = candidates.place(end - 1);
         }
       }
     }
-    return navigation.values(sources);
+    return sources;
   }
 
-  private int step(Ranges partitions, int row, long steps) {
+  private int step(int place, long steps, int start, int end) {
     if (steps == 0) {
-      return row;
+      return place;
     }
-    long index = steps < 0 ? before[row] + steps : before[row + 1] + steps - 1;
-    boolean inside = index >= before[partitions.start[row]] && index < before[partitions.end[row]];
-    return inside ? candidates[(int) index] : NONE;
+    long index =
+        steps < 0 ? candidates.before(place) + steps : candidates.before(place + 1) + steps - 1;
+    boolean inside = steps < 0 ? index >= candidates.before(start) : index < candidates.before(end);
+    return inside ? candidates.place((int) index) : Candidates.NONE;
   }
 
   private int find(Frames frames, int row, long index) {
     long left = index;
     for (int i = 0; i < frames.pieces.size(); i++) {
       Ranges piece = frames.pieces.get(i);
-      int first = before[piece.start[row]];
-      int count = before[piece.end[row]] - first;
+      int first = candidates.before(piece.start[row]);
+      int count = candidates.before(piece.end[row]) - first;
       if (left < count) {
-        return candidates[first + (int) left];
+        return candidates.place(first + (int) left);
       }
       left -= count;
     }
-    return NONE;
-  }
-
-  private Vector values(int[] sources) {
-    return Gather.rowsOrNull(input.arguments[0], sources, input.rows, input.context.allocator());
+    return Candidates.NONE;
   }
 
   private Vector valuesOrDefault(int[] sources) {
     VectorBuilder builder = input.newBuilder();
     for (int row = 0; row < sources.length; row++) {
-      boolean found = sources[row] != NONE;
-      builder.append(input.arguments[found ? 0 : 2], found ? sources[row] : row);
+      if (sources[row] == Candidates.NONE) {
+        builder.append(input.arguments[2], row);
+      } else {
+        candidates.append(sources[row], builder);
+      }
     }
     return builder.build();
   }

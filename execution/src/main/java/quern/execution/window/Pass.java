@@ -36,6 +36,10 @@ record Pass(List<Integer> partition, List<SortKey> order, List<Item> items) {
     return !order.isEmpty() || !items.stream().map(Item::call).allMatch(HashedWindow::supports);
   }
 
+  List<SortKey> partitionKeys() {
+    return partition.stream().map(SortKey::ascending).toList();
+  }
+
   int[] partitionColumns() {
     return partition.stream().mapToInt(Integer::intValue).toArray();
   }

@@ -33,7 +33,7 @@ final class QuantileFrames implements Frames.Walker {
 
   static Vector evaluate(CallInput input, Frames frames) {
     QuantileFrames walker = new QuantileFrames(input);
-    frames.walk(input.eligible(0), walker);
+    frames.walk(input.eligible(0), DistinctWalker.around(walker, input));
     return walker.out.build();
   }
 

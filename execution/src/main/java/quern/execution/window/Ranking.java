@@ -10,8 +10,10 @@ import quern.execution.vector.Vector;
 final class Ranking {
   private Ranking() {}
 
-  static Vector evaluate(CallInput input, Slab slab, List<SortKey> order) {
-    Ranges partitions = slab.partitions;
+  /** {@code denseRankBefore} is that of the row before the first, if that is in its partition. */
+  static Vector evaluate(
+      CallInput input, Positions slab, List<SortKey> order, int denseRankBefore) {
+    Ranges partitions = slab.partitions();
     Allocator allocator = input.context.allocator();
     String function = input.call.function();
     if (function.equals("percent_rank") || function.equals("cume_dist")) {
@@ -20,10 +22,11 @@ final class Ranking {
     }
     int[] numbers =
         switch (function) {
-          case "row_number" -> ranks(partitions, Gather.sequence(0, slab.rows));
+          case "row_number" -> ranks(partitions, Gather.sequence(slab.first(), slab.rows()));
           case "rank" -> ranks(partitions, slab.peers(order).start);
-          case "dense_rank" -> denseRanks(partitions, slab.peers(order));
-          default -> tiles(input, partitions);
+          case "dense_rank" ->
+              denseRanks(partitions, slab.peers(order), slab.first(), denseRankBefore);
+          default -> tiles(input, partitions, slab.first());
         };
     return Results.integers(input.call.type(), numbers, allocator);
   }
@@ -36,11 +39,12 @@ final class Ranking {
     return ranks;
   }
 
-  private static int[] denseRanks(Ranges partitions, Ranges peers) {
+  private static int[] denseRanks(Ranges partitions, Ranges peers, int first, int before) {
     int[] ranks = new int[peers.start.length];
-    int rank = 0;
+    int rank = before;
     for (int row = 0; row < ranks.length; row++) {
-      rank = (partitions.start[row] == row ? 0 : rank) + (peers.start[row] == row ? 1 : 0);
+      int place = first + row;
+      rank = (partitions.start[row] == place ? 0 : rank) + (peers.start[row] == place ? 1 : 0);
       ranks[row] = rank;
     }
     return ranks;
@@ -60,12 +64,12 @@ final class Ranking {
   }
 
   /** The first tiles take one row more where the rows do not divide evenly. */
-  private static int[] tiles(CallInput input, Ranges partitions) {
+  private static int[] tiles(CallInput input, Ranges partitions, int first) {
     int[] tiles = new int[input.rows];
     for (int row = 0; row < tiles.length; row++) {
       long count = input.arguments.length == 0 ? 1 : input.arguments[0].getLong(row);
       int size = partitions.end[row] - partitions.start[row];
-      int index = row - partitions.start[row];
+      int index = first + row - partitions.start[row];
       long small = size / count;
       long inLarge = (size % count) * (small + 1);
       long tile = index < inLarge ? index / (small + 1) : size % count + (index - inLarge) / small;

@@ -1,22 +1,14 @@
 package quern.execution.window;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
 import quern.execution.aggregate.Accumulator;
 import quern.execution.memory.Allocator;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 
-/**
- * Any aggregate over any frames, through its partial states. Node {@code j} of level {@code k} is
- * the state of the 2^k rows from {@code j << k}, and a frame merges at most two nodes a level, in
- * row order. All frames advance a level at a time, so each merge is one call on whole vectors.
- */
+/** Any aggregate over any frames of a slab, through a {@link StateTree} of its rows. */
 final class SegmentTree {
   private final CallInput input;
   private final Allocator allocator;
-  private final List<Vector[]> levels = new ArrayList<>();
 
   /** For each row, its group: rows in a row with equal frames share one result. */
   private final int[] groups;
@@ -41,17 +33,21 @@ final class SegmentTree {
 
   static Vector evaluate(CallInput input, Frames frames) {
     SegmentTree tree = new SegmentTree(input, frames);
-    try (Accumulator accumulator = input.newAccumulator(tree.groupCount)) {
+    try (Accumulator accumulator = input.newAccumulator(tree.groupCount);
+        StateTree states =
+            new StateTree(
+                input.call,
+                input.rows,
+                leaves -> input.addAll(leaves, Gather.sequence(0, input.rows)),
+                input.context)) {
       if (frames.pieces.size() == 1 && tree.eachFrameIsItsGroup(frames.pieces.get(0))) {
         input.addAll(accumulator, tree.groups);
       } else {
-        frames.pieces.forEach(piece -> tree.mergePiece(piece, accumulator));
+        frames.pieces.forEach(piece -> states.merge(tree.ofGroups(piece), accumulator));
       }
       try (Vector results = accumulator.result(0, tree.groupCount)) {
         return Gather.rows(results, tree.groups, input.rows, tree.allocator);
       }
-    } finally {
-      tree.levels.forEach(Vector::closeAll);
     }
   }
 
@@ -67,56 +63,12 @@ final class SegmentTree {
     return true;
   }
 
-  /** A frame's left edge climbs the tree, and then its right edge comes down. */
-  private void mergePiece(Ranges piece, Accumulator accumulator) {
-    int longest = 0;
-    for (int row = 0; row < input.rows; row++) {
-      longest = Math.max(longest, piece.end[row] - piece.start[row]);
+  private Ranges ofGroups(Ranges piece) {
+    Ranges ranges = new Ranges(new int[groupCount], new int[groupCount]);
+    for (int group = 0; group < groupCount; group++) {
+      ranges.start[group] = piece.start[leaders[group]];
+      ranges.end[group] = piece.end[leaders[group]];
     }
-    int height = heightFor(longest);
-    Picks picks = new Picks(groupCount);
-    for (int step = 0; step < 2 * height; step++) {
-      boolean left = step < height;
-      int level = left ? step : 2 * height - 1 - step;
-      for (int group = 0; group < groupCount; group++) {
-        int node = edgeNode(piece.start[leaders[group]], piece.end[leaders[group]], level, left);
-        if (node >= 0) {
-          picks.add(node, group);
-        }
-      }
-      input.context.checkCancelled();
-      picks.mergeInto(accumulator, level(level), allocator);
-    }
-  }
-
-  /** The number of levels whose nodes fit in a range of {@code length} rows. */
-  static int heightFor(int length) {
-    return 32 - Integer.numberOfLeadingZeros(length);
-  }
-
-  /** The node of {@code level} at one edge of a range that no higher node covers, or -1. */
-  static int edgeNode(int start, int end, int level, boolean left) {
-    int first = -(-start >> level);
-    int last = (end >> level) - 1;
-    int node = left ? first : last;
-    return first <= last && (node & 1) == (left ? 1 : 0) ? node : -1;
-  }
-
-  private Vector[] level(int level) {
-    if (level < levels.size()) {
-      return levels.get(level);
-    }
-    int nodes = ((input.rows - 1) >> level) + 1;
-    try (Accumulator accumulator = input.newAccumulator(nodes)) {
-      if (level == 0) {
-        input.addAll(accumulator, Gather.sequence(0, nodes));
-      } else {
-        int[] parents = new int[((input.rows - 1) >> (level - 1)) + 1];
-        Arrays.setAll(parents, child -> child >> 1);
-        accumulator.merge(parents, level(level - 1), parents.length);
-      }
-      levels.add(accumulator.state(0, nodes));
-    }
-    return levels.get(level);
+    return ranges;
   }
 }

@@ -1,5 +1,8 @@
 package quern.execution.window;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +13,7 @@ import quern.execution.vector.Ordering;
 import quern.execution.vector.Vector;
 
 /** Some whole partitions, sorted, and where each row's partition and peers lie among them. */
-final class Slab {
+final class Slab implements Positions {
   final Batch batch;
   final int rows;
   final Ranges partitions;
@@ -26,8 +29,29 @@ final class Slab {
     peersByOrder.put(List.of(), partitions);
   }
 
-  /** For each row, the rows of its partition that equal it on {@code order}. */
-  Ranges peers(List<SortKey> order) {
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public int first() {
+    return 0;
+  }
+
+  @Override
+  public Ranges partitions() {
+    return partitions;
+  }
+
+  @Override
+  public int[] search(SortKey key, WindowFrame.Bound bound, boolean isEnd, ZoneId zone) {
+    return new RangeSearch(this, key, isEnd, zone)
+        .places(requireNonNull(bound.offset()), bound.kind() == WindowFrame.Kind.PRECEDING);
+  }
+
+  @Override
+  public Ranges peers(List<SortKey> order) {
     return peersByOrder.computeIfAbsent(
         order, keys -> Ranges.ofRuns(markChanges(partitionFirsts.clone(), keys)));
   }

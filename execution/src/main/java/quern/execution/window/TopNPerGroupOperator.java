@@ -12,6 +12,7 @@ import quern.execution.sort.SortKey;
 import quern.execution.sort.SortWords;
 import quern.execution.sort.SortedRows;
 import quern.execution.vector.Batch;
+import quern.execution.vector.Footprint;
 import quern.rdd.CloseableIterator;
 
 /**
@@ -34,9 +35,11 @@ public final class TopNPerGroupOperator extends Operator {
   private final SortKey key;
   private final boolean dense;
   private final int limit;
+  private final ExecContext state;
   private final Grouper grouper;
   private final Queue<Held> held = new ArrayDeque<>();
   private int heldRows;
+  private long heldBytes;
   private boolean filtering;
 
   /** {@code limit} slots a group, worst first. Empty slots hold the greatest long. */
@@ -76,15 +79,20 @@ public final class TopNPerGroupOperator extends Operator {
     this.dense = dense;
     this.filtering = n <= MOST_PER_GROUP;
     this.limit = (int) Math.max(1, Math.min(n, MOST_PER_GROUP));
-    this.grouper = new Grouper(context);
-    this.best = context.allocator().allocate(0);
+    this.state = context.child();
+    this.grouper = new Grouper(state);
+    this.best = state.allocator().allocate(0);
   }
 
   @Override
   protected @Nullable Batch produce() {
     if (held.isEmpty()) {
       heldRows = 0;
-      while (filtering && heldRows < MOST_HELD_ROWS && input.hasNext()) {
+      heldBytes = 0;
+      while (filtering
+          && heldRows < MOST_HELD_ROWS
+          && heldBytes <= mostBytes()
+          && input.hasNext()) {
         try (Batch batch = input.next()) {
           consume(batch);
         }
@@ -115,10 +123,18 @@ public final class TopNPerGroupOperator extends Operator {
     if (count > 0) {
       int[] kept = new int[count];
       Arrays.setAll(kept, i -> groups[rows[i]]);
-      held.add(new Held(pick(batch, rows, count), kept));
+      Batch contenders = pick(batch, rows, count);
+      held.add(new Held(contenders, kept));
+      heldBytes += Footprint.pinnedBytes(contenders);
       heldRows += count;
     }
-    filtering = (long) groupCount * limit <= MOST_PREFIXES;
+    filtering =
+        (long) groupCount * limit <= MOST_PREFIXES && state.allocator().heldBytes() <= mostBytes();
+  }
+
+  /** The memory for the held rows, and likewise for the groups. */
+  private long mostBytes() {
+    return context.task().memory().fairShare() / 12;
   }
 
   /** Pushes out the worst prefix of the group at {@code first}. */
@@ -148,7 +164,7 @@ public final class TopNPerGroupOperator extends Operator {
   private void addGroups(int count) {
     long used = (long) groupCount * limit;
     long needed = (long) count * limit;
-    best = context.allocator().grow(best, 8 * used, 8 * needed);
+    best = state.allocator().grow(best, 8 * used, 8 * needed);
     for (long slot = used; slot < needed; slot++) {
       best.setLong(slot, Long.MAX_VALUE);
     }

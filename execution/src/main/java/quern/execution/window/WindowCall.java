@@ -2,14 +2,19 @@ package quern.execution.window;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quern.error.Position;
+import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.aggregate.Accumulator;
 import quern.execution.aggregate.AggregateCall;
+import quern.execution.aggregate.Aggregation;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
 import quern.execution.function.FunctionRegistry;
+import quern.execution.spill.Indivisible;
 import quern.execution.type.DataType;
 
 /**
@@ -40,6 +45,30 @@ public record WindowCall(
   /** The same function as an ordinary aggregate, without DISTINCT. */
   public AggregateCall asAggregate() {
     return new AggregateCall(function, arguments, type, filter, ignoreNulls, position);
+  }
+
+  /** False for the ranking functions, {@code lag} and {@code lead}. */
+  public boolean usesFrame() {
+    return !WindowEvaluator.isWindowOnly(this) || function.equals("nth_value");
+  }
+
+  /** This call over a batch that has column {@code i} at {@code mapping(i)}. */
+  WindowCall remap(IntUnaryOperator mapping) {
+    AggregateCall moved = asAggregate().remap(mapping);
+    return new WindowCall(
+        function, moved.arguments(), type, distinct, moved.filter(), ignoreNulls, frame, position);
+  }
+
+  /** Whether it needs all the values of a frame at once. */
+  boolean gathersValues() {
+    return !WindowEvaluator.isWindowOnly(this)
+        && (WindowEvaluator.isDistinct(this) || Aggregation.gathersValues(asAggregate()));
+  }
+
+  /** Says of a shortage of memory that this call's frame caused it. */
+  QuernException blame(QuernException error, ExecContext context) {
+    String frameOf = "One window frame of `" + function + (distinct ? "(DISTINCT)`" : "`");
+    return Indivisible.blame(error, frameOf, context);
   }
 
   Accumulator newAccumulator(ExecContext context) {

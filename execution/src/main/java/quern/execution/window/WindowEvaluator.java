@@ -1,9 +1,13 @@
 package quern.execution.window;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import quern.execution.ExecContext;
 import quern.execution.aggregate.Parameters;
 import quern.execution.aggregate.Quantiles;
+import quern.execution.sort.SortKey;
+import quern.execution.vector.Batch;
 import quern.execution.vector.Vector;
 
 /** Picks the algorithm for a call over a slab. None takes more than n log n beyond its output. */
@@ -12,6 +16,11 @@ final class WindowEvaluator {
       Set.of("row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile");
   private static final Set<String> OFFSET = Set.of("lag", "lead", "nth_value");
 
+  private static final Set<String> EXTREMES = Set.of("min", "max", "bool_and", "bool_or");
+
+  /** About what the arrays of one call take on the heap for each row of a slab. */
+  static final int HEAP_BYTES_A_ROW = 64;
+
   private WindowEvaluator() {}
 
   /** Whether the function is no aggregate. */
@@ -19,29 +28,48 @@ final class WindowEvaluator {
     return RANKING.contains(call.function()) || OFFSET.contains(call.function());
   }
 
+  static boolean isRanking(WindowCall call) {
+    return RANKING.contains(call.function());
+  }
+
+  /** Whether DISTINCT changes the result. */
+  static boolean isDistinct(WindowCall call) {
+    return call.distinct() && !EXTREMES.contains(call.function());
+  }
+
+  /** The result of each call of a pass for {@code batch}, which holds whole partitions. */
+  static Vector[] evaluate(
+      Pass pass, Batch batch, List<SortKey> partitionKeys, ExecContext context) {
+    Slab slab = new Slab(batch, partitionKeys);
+    Vector[] results = new Vector[pass.items().size()];
+    Arrays.setAll(results, i -> evaluate(pass.items().get(i), slab, context));
+    return results;
+  }
+
   static Vector evaluate(Pass.Item item, Slab slab, ExecContext context) {
     context.checkCancelled();
     WindowCall call = item.call();
     try (CallInput input = new CallInput(call, slab.batch, context)) {
-      if (RANKING.contains(call.function())) {
-        return Ranking.evaluate(input, slab, item.order());
+      if (isRanking(call)) {
+        return Ranking.evaluate(input, slab, item.order(), 0);
       }
-      return switch (call.function()) {
-        case "lag" -> Navigation.shift(input, slab.partitions, -1);
-        case "lead" -> Navigation.shift(input, slab.partitions, 1);
-        default -> framed(input, new Frames(slab, item.order(), call.frame(), context));
-      };
+      return Navigation.computes(call)
+          ? Navigation.evaluate(input, new SlabCandidates(input), slab, item.order())
+          : framed(input, new Frames(slab, item.order(), call.frame(), context));
     }
   }
 
   private static Vector framed(CallInput input, Frames frames) {
-    WindowCall call = input.call;
-    return switch (call.function()) {
-      case "nth_value", "first", "any_value" -> Navigation.nth(input, frames);
-      case "last" -> Navigation.last(input, frames);
+    String function = input.call.function();
+    if (Quantiles.computes(function)) {
+      return QuantileFrames.evaluate(input, frames);
+    }
+    return switch (function) {
       case "min", "bool_and" -> SlidingExtreme.evaluate(input, frames, false);
       case "max", "bool_or" -> SlidingExtreme.evaluate(input, frames, true);
-      default -> call.distinct() ? DistinctFrames.evaluate(input, frames) : plain(input, frames);
+      case "mode", "mode" + Parameters.WITHIN_GROUP -> ModeFrames.evaluate(input, frames);
+      default ->
+          input.call.distinct() ? DistinctFrames.evaluate(input, frames) : plain(input, frames);
     };
   }
 
@@ -50,11 +78,7 @@ final class WindowEvaluator {
       case "count" -> count(input, frames);
       case "sum", "try_sum" -> sum(input, frames, false);
       case "avg", "try_avg" -> sum(input, frames, true);
-      case "mode", "mode" + Parameters.WITHIN_GROUP -> ModeFrames.evaluate(input, frames);
-      default ->
-          Quantiles.computes(input.call.function())
-              ? QuantileFrames.evaluate(input, frames)
-              : SegmentTree.evaluate(input, frames);
+      default -> SegmentTree.evaluate(input, frames);
     };
   }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.IntConsumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -33,8 +34,20 @@ class JoinTest {
   @ParameterizedTest
   @EnumSource(JoinType.class)
   void agreesWithNestedLoops(JoinType type) {
+    checkRandomJoins(type, 200, random -> Long.MAX_VALUE);
+    assertThat(fixture.allocator.spilledBytes()).isZero();
+  }
+
+  @ParameterizedTest
+  @EnumSource(JoinType.class)
+  void agreesWithNestedLoopsWhenItSpills(JoinType type) {
+    checkRandomJoins(type, 120, random -> random.nextInt(3) * 2000L);
+    assertThat(fixture.allocator.spilledBytes()).isPositive();
+  }
+
+  private void checkRandomJoins(JoinType type, int rounds, ToLongFunction<Random> operatorBytes) {
     Random random = new Random(type.ordinal());
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < rounds; round++) {
       Join join = randomJoin(type, random);
       int distinct = 2 << random.nextInt(6);
       List<List<Object>> left =
@@ -51,7 +64,9 @@ class JoinTest {
                   Fixture.lend(leftBatches),
                   Fixture.lend(rightBatches),
                   join,
-                  fixture.context(1 + random.nextInt(40))));
+                  fixture.context(
+                      1 + random.nextInt(1 + random.nextInt(40)),
+                      operatorBytes.applyAsLong(random))));
       leftBatches.forEach(Batch::close);
       rightBatches.forEach(Batch::close);
       assertThat(Fixture.bag(actual))
@@ -73,6 +88,9 @@ class JoinTest {
           public void run(int parts, IntConsumer part) {
             Parallel.SERIAL.run(parts, part);
           }
+
+          @Override
+          public void checkCancelled() {}
         };
     for (long spacing : new long[] {1, 50, 1L << 40}) {
       List<DataType> types = List.of(Primitive.BIGINT);

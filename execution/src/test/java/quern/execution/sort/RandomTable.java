@@ -62,6 +62,18 @@ public final class RandomTable implements AutoCloseable {
     this.context = new ExecContext(settings, memory.allocator, memory.context(1).task());
   }
 
+  /** A context of small batches, in which operators spill at once or after a few of them. */
+  public ExecContext spilling() {
+    QuerySettings settings =
+        new QuerySettings(
+            pick(List.of(1, 3, 8)), context.settings().zone(), 0, pick(List.of(0L, 0L, 12_000L)));
+    return new ExecContext(settings, memory.allocator, context.task());
+  }
+
+  public boolean hasSpilled() {
+    return memory.allocator.spilledBytes() > 0;
+  }
+
   public <T> T pick(List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
   }
@@ -192,6 +204,14 @@ public final class RandomTable implements AutoCloseable {
         || (a instanceof Double x
             && b instanceof Double y
             && Math.abs(x - y) < 1e-9 * (1 + Math.abs(x + y)));
+  }
+
+  /** Whether the rows {@link #agree} cell by cell, in order. */
+  public static boolean agreeAll(List<List<@Nullable Object>> a, List<List<@Nullable Object>> b) {
+    return Arrays.equals(
+        a.stream().flatMap(List::stream).toArray(),
+        b.stream().flatMap(List::stream).toArray(),
+        (x, y) -> agree(x, y) ? 0 : 1);
   }
 
   /** Fails if a buffer or a reservation has leaked. */

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import quern.execution.ExecContext;
 import quern.execution.aggregate.AggregateCall;
 import quern.execution.aggregate.ReferenceAggregates;
 import quern.execution.expr.ColumnRef;
@@ -38,7 +39,7 @@ class WindowOperatorTest {
   private static final int ORDER = 6;
   private static final int ID = 7;
   private static final Set<String> DISTINCT_FUNCTIONS =
-      Set.of("count", "sum", "avg", "var_samp", "median", "min");
+      Set.of("count", "sum", "avg", "var_samp", "median", "mode", "min");
 
   @Test
   void everyFunctionAndFrameAgreesWithTheDefinitions() {
@@ -62,6 +63,25 @@ class WindowOperatorTest {
         }
       }
     }
+  }
+
+  @Test
+  void spillingChangesNoResult() {
+    int spilled = 0;
+    for (int seed = 0; seed < 900; seed++) {
+      try (RandomTable table = new RandomTable(seed)) {
+        List<DataType> types = typesOf(table);
+        List<List<@Nullable Object>> rows = rowsOf(table, types, table.random.nextInt(50));
+        List<WindowSpec> specs = List.of(specOf(table, types));
+        List<List<@Nullable Object>> expected = run(table, types, rows, specs);
+        List<List<@Nullable Object>> actual = run(table, types, rows, specs, table.spilling());
+        assertThat(RandomTable.agreeAll(actual, expected))
+            .as("seed %d: %s gave %s, not %s", seed, specs, actual, expected)
+            .isTrue();
+        spilled += table.hasSpilled() ? 1 : 0;
+      }
+    }
+    assertThat(spilled).isGreaterThan(600);
   }
 
   @Test
@@ -282,8 +302,17 @@ class WindowOperatorTest {
       List<DataType> types,
       List<List<@Nullable Object>> rows,
       List<WindowSpec> specs) {
+    return run(table, types, rows, specs, table.context);
+  }
+
+  private static List<List<@Nullable Object>> run(
+      RandomTable table,
+      List<DataType> types,
+      List<List<@Nullable Object>> rows,
+      List<WindowSpec> specs,
+      ExecContext context) {
     List<List<@Nullable Object>> output =
-        RandomTable.read(new WindowOperator(table.batches(types, rows), specs, table.context));
+        RandomTable.read(new WindowOperator(table.batches(types, rows), specs, context));
     output.sort(RandomTable.comparator(List.of(SortKey.ascending(types.size() - 1))));
     return output;
   }
@@ -294,7 +323,10 @@ class WindowOperatorTest {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     values.forEach(value -> rows.add(List.of(value, (long) rows.size())));
     WindowSpec spec = new WindowSpec(List.of(), List.of(SortKey.ascending(key)), List.of(call));
-    return RandomTable.column(run(table, List.of(type, Primitive.INT), rows, List.of(spec)), 2);
+    List<DataType> types = List.of(type, Primitive.INT);
+    List<List<@Nullable Object>> output = run(table, types, rows, List.of(spec));
+    assertThat(run(table, types, rows, List.of(spec), table.spilling())).isEqualTo(output);
+    return RandomTable.column(output, 2);
   }
 
   private static List<@Nullable Object> sumsOfTwo(DataType type, Object... values) {

@@ -16,6 +16,7 @@ import quern.error.QuernException;
 import quern.execution.memory.Arena;
 import quern.execution.memory.BufferPool;
 import quern.execution.runner.QueryRunner;
+import quern.execution.spill.Shelf;
 import quern.formats.Formats;
 import quern.planner.catalog.Catalog;
 import quern.rdd.Cancellation;
@@ -35,7 +36,7 @@ final class Database {
   private final Catalog catalog = new Catalog();
   private final Formats formats = new Formats();
   private final Map<Workers, RddContext> contexts = new HashMap<>();
-  private final Set<Arena> tableArenas = new HashSet<>();
+  private final Set<TableMemory> tables = new HashSet<>();
 
   /** For each running statement, the discarded rows that it may still be reading. */
   private final Map<Arena, List<Discarded>> running = new HashMap<>();
@@ -153,7 +154,7 @@ final class Database {
     if (limit == budget.limit()) {
       return;
     }
-    if (!running.isEmpty() || !tableArenas.isEmpty()) {
+    if (!running.isEmpty() || !tables.isEmpty()) {
       throw new QuernException(
               ErrorCode.INVALID_SETTING,
               "The setting `memory` cannot change while tables or open results use the memory")
@@ -197,17 +198,18 @@ final class Database {
     }
   }
 
-  synchronized Arena newTableArena() {
-    Arena arena = pool.newArena();
-    tableArenas.add(arena);
-    return arena;
+  synchronized TableMemory newTableMemory(Settings session) {
+    TableMemory memory =
+        new TableMemory(pool.newArena(), new Shelf(budget, rddContext(session).spills()));
+    tables.add(memory);
+    return memory;
   }
 
-  Discarded dropTableArena(Arena arena) {
+  Discarded drop(TableMemory memory) {
     return discard(
         () -> {
-          tableArenas.remove(arena);
-          arena.close();
+          tables.remove(memory);
+          memory.close();
         });
   }
 
@@ -230,10 +232,18 @@ final class Database {
   private synchronized void free() {
     contexts.values().forEach(RddContext::close);
     contexts.clear();
-    tableArenas.forEach(Arena::close);
-    tableArenas.clear();
+    tables.forEach(TableMemory::close);
+    tables.clear();
     pool.close();
     assert budget.used() == 0 : budget.used() + " bytes are still reserved";
+  }
+
+  /** Where one table's rows are made, and where they wait. */
+  record TableMemory(Arena arena, Shelf shelf) {
+    void close() {
+      shelf.close();
+      arena.close();
+    }
   }
 
   private record Workers(int threads, Path spillFolder) {}

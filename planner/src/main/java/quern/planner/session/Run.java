@@ -70,7 +70,10 @@ final class Run implements AutoCloseable {
     context =
         new ExecContext(
             new QuerySettings(
-                settings.get(Setting.BATCH_ROWS), settings.get(Setting.TIMEZONE), now),
+                settings.get(Setting.BATCH_ROWS),
+                settings.get(Setting.TIMEZONE),
+                now,
+                settings.get(Setting.OPERATOR_MEMORY)),
             arena.newAllocator(),
             TaskContext.standalone(database.budget(), cancellation));
     rulesOff = settings.get(Setting.RULES_OFF);
@@ -79,6 +82,10 @@ final class Run implements AutoCloseable {
 
   Database database() {
     return database;
+  }
+
+  Settings settings() {
+    return scope.settings();
   }
 
   Catalog catalog() {
@@ -100,10 +107,6 @@ final class Run implements AutoCloseable {
 
   Analyzer analyzer(Catalog names) {
     return new Analyzer(names, this::open, context.settings(), scope.parameters());
-  }
-
-  Settings settings() {
-    return scope.settings();
   }
 
   /** What the user should know, though the statement went on. */
@@ -148,15 +151,15 @@ final class Run implements AutoCloseable {
   /** The first plan or, if {@code analyze}, the one that ran, followed by the optimizer's notes. */
   String explain(BoundQuery query, boolean analyze) {
     Optimizer.Result optimized = optimize(query);
-    Plan plan;
+    String plan;
     if (analyze) {
       QueryResult result = open(optimized);
       result.forEachRemaining(Batch::close);
-      plan = result.plan();
+      plan = result.profile().toString();
     } else {
-      plan = runner.explain(Lowering.lower(optimized, rulesOff), options);
+      plan = runner.explain(Lowering.lower(optimized, rulesOff), options).toString();
     }
-    return Stream.concat(Stream.of(plan.toString().stripTrailing()), optimized.notes().stream())
+    return Stream.concat(Stream.of(plan.stripTrailing()), optimized.notes().stream())
         .collect(Collectors.joining("\n"));
   }
 

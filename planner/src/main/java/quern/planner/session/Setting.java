@@ -36,6 +36,11 @@ public final class Setting<T> {
           text -> count(text, MAX_THREADS));
   public static final Setting<Long> MEMORY =
       new Setting<>("memory", Setting::spareMemory, text -> size(text, MIN_MEMORY));
+
+  /** {@link Long#MAX_VALUE} where only the memory budget makes an operator spill. */
+  public static final Setting<Long> OPERATOR_MEMORY =
+      new Setting<>("memory.operator", () -> "memory", Setting::sizeOrBudget);
+
   public static final Setting<Path> SPILL_DIR =
       new Setting<>("spill.dir", () -> System.getProperty("java.io.tmpdir"), Setting::folder);
   public static final Setting<ZoneId> TIMEZONE =
@@ -43,10 +48,7 @@ public final class Setting<T> {
 
   /** {@link Long#MAX_VALUE} where only the memory budget limits a broadcast. */
   public static final Setting<Long> BROADCAST_LIMIT =
-      new Setting<>(
-          "broadcast.limit",
-          () -> "memory",
-          text -> text.equalsIgnoreCase("memory") ? Long.MAX_VALUE : size(text, 0));
+      new Setting<>("broadcast.limit", () -> "memory", Setting::sizeOrBudget);
 
   public static final Setting<Set<String>> RULES_OFF =
       new Setting<>("rules.off", () -> "", RuleNames::parse);
@@ -76,6 +78,7 @@ public final class Setting<T> {
     return List.of(
         THREADS,
         MEMORY,
+        OPERATOR_MEMORY,
         SPILL_DIR,
         TIMEZONE,
         BROADCAST_LIMIT,
@@ -140,6 +143,10 @@ public final class Setting<T> {
       throw new IllegalArgumentException("Give a whole number from 1 to " + most + ".");
     }
     return count;
+  }
+
+  private static long sizeOrBudget(String text) {
+    return text.equalsIgnoreCase("memory") ? Long.MAX_VALUE : size(text, 0);
   }
 
   private static long size(String text, long least) {

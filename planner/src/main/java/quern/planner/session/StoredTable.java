@@ -9,22 +9,26 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.ExecContext;
 import quern.execution.memory.Allocator;
-import quern.execution.memory.Arena;
 import quern.execution.source.TableSource;
+import quern.execution.spill.Shelf;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
+import quern.execution.vector.Footprint;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.catalog.TableShape;
 
 /**
- * A table in memory. A write is all or nothing, and a running query keeps the rows it began with.
+ * A table in memory, which moves to disk as far as queries need its memory. A write is all or
+ * nothing, and a running query keeps the rows it began with.
  */
 final class StoredTable implements TableDefinition.Stored {
   private final Database database;
@@ -32,24 +36,27 @@ final class StoredTable implements TableDefinition.Stored {
   private final TableShape shape;
   private final ReadWriteLock writers = new ReentrantReadWriteLock();
   private final StructType schema;
-  private final Arena arena;
+  private final Database.TableMemory memory;
   private final Allocator allocator;
-  private final List<Batch> batches = new ArrayList<>();
+  private final Shelf shelf;
+  private final List<Shelf.Item> batches = new ArrayList<>();
   private @Nullable TableSource snapshot;
   private Database.@Nullable Discarded dropped;
 
-  StoredTable(Database database, String name, TableShape shape) {
-    this.database = database;
+  StoredTable(Run run, String name, TableShape shape) {
+    this.database = run.database();
     this.name = name;
     this.shape = shape;
     this.schema = shape.schema();
-    this.arena = database.newTableArena();
-    this.allocator = arena.newAllocator();
+    this.memory = database.newTableMemory(run.settings());
+    this.allocator = memory.arena().newAllocator();
+    this.shelf = memory.shelf();
+    allocator.retire();
   }
 
   /** A new table of the rows of {@code query}. */
   static StoredTable of(Run run, String name, BoundQuery query) {
-    StoredTable table = new StoredTable(run.database(), name, TableShape.of(query.schema()));
+    StoredTable table = new StoredTable(run, name, TableShape.of(query.schema()));
     try {
       table.write(run, List.of(query), false);
       return table;
@@ -79,7 +86,7 @@ final class StoredTable implements TableDefinition.Stored {
   }
 
   synchronized long rows() {
-    return batches.stream().mapToLong(Batch::rows).sum();
+    return batches.stream().mapToLong(Shelf.Item::rows).sum();
   }
 
   @Override
@@ -89,7 +96,7 @@ final class StoredTable implements TableDefinition.Stored {
       throw gone();
     }
     if (snapshot == null) {
-      snapshot = new MemoryTable(name, schema, List.copyOf(batches));
+      snapshot = new MemoryTable(name, schema, List.copyOf(batches), allocator);
     }
     return snapshot;
   }
@@ -97,25 +104,25 @@ final class StoredTable implements TableDefinition.Stored {
   /** Adds the rows of {@code queries}, or puts them in place of all; returns those of the last. */
   long write(Run run, List<BoundQuery> queries, boolean overwrite) {
     int batchRows = run.context().batchRows();
-    List<Batch> staged = new ArrayList<>();
+    List<Shelf.Item> staged = new ArrayList<>();
     try (BatchBuilder builder = new BatchBuilder(schema.childTypes(), 1, allocator)) {
       long rows = 0;
       for (BoundQuery query : queries) {
-        rows = stage(run.open(query), builder, batchRows, staged);
+        rows = stage(run.open(query), builder, run.context(), staged);
       }
       if (builder.rows() > 0) {
-        staged.add(builder.build());
+        staged.add(shelf.put(builder.build()));
       }
       commit(staged, overwrite, batchRows);
       return rows;
     } finally {
-      staged.forEach(Batch::close);
+      staged.forEach(Shelf.Item::close);
     }
   }
 
   synchronized void drop() {
     if (dropped == null) {
-      dropped = database.dropTableArena(arena);
+      dropped = database.drop(memory);
     }
   }
 
@@ -125,14 +132,19 @@ final class StoredTable implements TableDefinition.Stored {
 
   /** Copies rows out of their query's memory and into the table's. */
   private long stage(
-      Iterator<Batch> input, BatchBuilder builder, int batchRows, List<Batch> staged) {
+      Iterator<Batch> input, BatchBuilder builder, ExecContext context, List<Shelf.Item> staged) {
     long rows = 0;
+    long bytes = 0;
     while (input.hasNext()) {
       try (Batch given = input.next();
           Batch batch = shape.fit(given, allocator)) {
-        if (builder.rows() > 0 && builder.rows() + batch.rows() > batchRows) {
-          staged.add(builder.build());
+        if (builder.rows() > 0
+            && (builder.rows() + batch.rows() > context.batchRows()
+                || bytes > context.batchBytes())) {
+          staged.add(shelf.put(builder.build()));
+          bytes = 0;
         }
+        bytes += Footprint.flatBytes(batch);
         builder.append(batch);
         rows += batch.rows();
       }
@@ -140,7 +152,7 @@ final class StoredTable implements TableDefinition.Stored {
     return rows;
   }
 
-  private synchronized void commit(List<Batch> staged, boolean overwrite, int batchRows) {
+  private synchronized void commit(List<Shelf.Item> staged, boolean overwrite, int batchRows) {
     if (dropped != null) {
       throw gone();
     }
@@ -149,32 +161,36 @@ final class StoredTable implements TableDefinition.Stored {
     } else if (staged.size() == 1) {
       mergeWithTail(staged, batchRows);
     }
-    staged.forEach(batch -> batches.add(batch.retain()));
+    batches.addAll(staged);
+    staged.clear();
     snapshot = null;
   }
 
   /** Joins a small write to the small batches at the end, copying each row about log n times. */
-  private void mergeWithTail(List<Batch> staged, int batchRows) {
+  private void mergeWithTail(List<Shelf.Item> staged, int batchRows) {
     int rows = staged.get(0).rows();
     int first = batches.size();
     while (first > 0 && batches.get(first - 1).rows() <= Math.min(rows, batchRows - rows)) {
       rows += batches.get(--first).rows();
     }
-    List<Batch> tail = batches.subList(first, batches.size());
+    List<Shelf.Item> tail = batches.subList(first, batches.size());
     if (!tail.isEmpty()) {
       try (BatchBuilder merged = new BatchBuilder(schema.childTypes(), rows, allocator)) {
-        tail.forEach(merged::append);
-        merged.append(staged.get(0));
-        staged.set(0, merged.build()).close();
+        for (Shelf.Item item : Stream.concat(tail.stream(), staged.stream()).toList()) {
+          try (Batch batch = item.open(allocator)) {
+            merged.append(batch);
+          }
+        }
+        staged.set(0, shelf.put(merged.build())).close();
       }
       discard(tail);
     }
   }
 
-  private void discard(List<Batch> part) {
-    List<Batch> old = List.copyOf(part);
+  private void discard(List<Shelf.Item> part) {
+    List<Shelf.Item> old = List.copyOf(part);
     part.clear();
-    database.discard(() -> old.forEach(Batch::close));
+    database.discard(() -> old.forEach(Shelf.Item::close));
   }
 
   private QuernException gone() {

@@ -67,7 +67,7 @@ final class TableCreation {
   private long inMemory(String name) {
     SqlNode query = create.query();
     BoundQuery bound = query == null ? null : run.analyzer().query(query);
-    StoredTable table = new StoredTable(run.database(), name, shape(bound));
+    StoredTable table = new StoredTable(run, name, shape(bound));
     try {
       if (bound != null) {
         table.write(run, List.of(fitted(bound, table.shape())), false);

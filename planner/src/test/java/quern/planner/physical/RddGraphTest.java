@@ -12,7 +12,6 @@ import quern.execution.runner.QueryResult;
 import quern.rdd.OneToOneDependency;
 import quern.rdd.Rdd;
 import quern.rdd.ShuffleDependency;
-import quern.rdd.ZippedPartitionsRdd;
 
 /** Checks the dependencies of the RDDs that really run, beside the rows that they give. */
 class RddGraphTest {
@@ -173,7 +172,7 @@ class RddGraphTest {
   }
 
   private static Rdd<?> join(Rdd<?> rdd) {
-    return rdd instanceof ZippedPartitionsRdd ? rdd : join(side(rdd, 0));
+    return rdd.dependencies().size() == 2 ? rdd : join(side(rdd, 0));
   }
 
   private static int shuffles(Rdd<?> rdd) {

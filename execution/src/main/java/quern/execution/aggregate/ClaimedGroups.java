@@ -1,0 +1,97 @@
+package quern.execution.aggregate;
+
+import java.util.Iterator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
+import quern.execution.memory.Claim;
+import quern.execution.spill.Indivisible;
+import quern.execution.vector.Batch;
+
+/** A table of groups that stops growing when its claim on memory is refused. */
+final class ClaimedGroups implements AutoCloseable {
+  /** A buffer that doubles is held twice over beside its old self. */
+  private static final int GROWTH = 3;
+
+  private final Aggregation aggregation;
+  private final ExecContext context;
+  private final Claim claim;
+  private ExecContext own;
+  private @Nullable Groups groups;
+  private long bytes;
+  private int emitted;
+  private boolean overdrawn;
+
+  ClaimedGroups(Aggregation aggregation, ExecContext context) {
+    this.aggregation = aggregation;
+    this.context = context;
+    this.claim = context.newClaim();
+    this.own = context;
+  }
+
+  /**
+   * Starts again with more of {@code input}, and says whether that has ended.
+   *
+   * @param fewestGroups it goes on without a claim until it has this many
+   */
+  boolean fill(Iterator<Batch> input, int fewestGroups) {
+    close();
+    own = context.child();
+    groups = new Groups(aggregation, own);
+    emitted = 0;
+    overdrawn = false;
+    while (!(overdrawn && groups.size() >= fewestGroups) && input.hasNext()) {
+      try (Batch batch = input.next()) {
+        add(groups, batch);
+      }
+    }
+    return !input.hasNext();
+  }
+
+  /** The next batch of results, or of keys and states; null after the last. */
+  @Nullable Batch next(boolean states) {
+    if (groups == null || emitted == groups.size()) {
+      return null;
+    }
+    int first = emitted;
+    int count = Math.min(context.batchRows(groups.size(), bytes), groups.size() - first);
+    emitted += count;
+    try {
+      return states ? groups.readStates(first, count) : groups.read(first, count);
+    } catch (QuernException e) {
+      throw blame(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (groups != null) {
+      groups.close();
+      groups = null;
+    }
+    claim.close();
+  }
+
+  private void add(Groups table, Batch batch) {
+    try {
+      table.add(batch);
+    } catch (QuernException e) {
+      throw blame(e);
+    }
+    bytes = own.allocator().heldBytes();
+    overdrawn = !claim.covers(GROWTH * bytes);
+  }
+
+  private QuernException blame(QuernException error) {
+    String functions =
+        aggregation.calls().stream()
+            .filter(Aggregation::gathersValues)
+            .map(call -> "`" + call.function() + "`")
+            .distinct()
+            .collect(Collectors.joining(" and "));
+    return overdrawn && !functions.isEmpty()
+        ? Indivisible.blame(error, "One group of " + functions, context)
+        : error;
+  }
+}

@@ -1,0 +1,113 @@
+package quern.execution.memory;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.ArrowBuf;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+
+/**
+ * The memory of one task's allocators. It reuses the block freed last, which is still in the
+ * processor's cache. Its monitor also guards those allocators' counts.
+ */
+final class Blocks {
+  private static final int LARGEST_KEPT_CLASS = SizeClasses.of(256 << 10);
+  private static final long MOST_KEPT_BYTES = 2 << 20;
+  private static final int KEPT_PART_OF_BUDGET = 128;
+
+  private final BufferPool pool;
+  private final long mostKeptBytes;
+  private final List<Buffer> live = new ArrayList<>();
+  private final Map<Integer, ArrayDeque<ArrowBuf>> kept = new HashMap<>();
+  private long keptBytes;
+  private boolean keeping = true;
+  private volatile boolean closed;
+
+  Blocks(BufferPool pool) {
+    this.pool = pool;
+    this.mostKeptBytes = Math.min(MOST_KEPT_BYTES, pool.limit() / KEPT_PART_OF_BUDGET);
+  }
+
+  BufferPool pool() {
+    return pool;
+  }
+
+  Buffer allocate(int sizeClass, Allocator owner) {
+    Buffer reused = reuse(sizeClass, owner);
+    // Outside the monitor: to make room, the budget may close other tasks' buffers.
+    return reused != null ? reused : adopt(pool.take(sizeClass), sizeClass, owner);
+  }
+
+  synchronized void retire() {
+    keeping = false;
+    kept.forEach((sizeClass, blocks) -> blocks.forEach(block -> pool.give(block, sizeClass)));
+    kept.clear();
+    keptBytes = 0;
+  }
+
+  synchronized void recycle(Buffer buffer, Allocator owner) {
+    if (closed) {
+      return;
+    }
+    owner.count(-buffer.capacity());
+    Buffer last = live.remove(live.size() - 1);
+    if (last != buffer) {
+      last.slot = buffer.slot;
+      live.set(buffer.slot, last);
+    }
+    int sizeClass = SizeClasses.of(buffer.capacity());
+    ArrowBuf block = buffer.arrowBuf();
+    if (keeping
+        && sizeClass <= LARGEST_KEPT_CLASS
+        && keptBytes < mostKeptBytes
+        && block.refCnt() == 1) {
+      kept.computeIfAbsent(sizeClass, unused -> new ArrayDeque<>()).push(block);
+      keptBytes += buffer.capacity();
+    } else {
+      pool.give(block, sizeClass);
+    }
+  }
+
+  synchronized long liveBytes() {
+    return live.stream().mapToLong(Buffer::capacity).sum();
+  }
+
+  synchronized void freeAll() {
+    retire();
+    closed = true;
+    for (Buffer buffer : live) {
+      buffer.invalidate();
+      pool.give(buffer.arrowBuf(), SizeClasses.of(buffer.capacity()));
+    }
+    live.clear();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  private synchronized @Nullable Buffer reuse(int sizeClass, Allocator owner) {
+    ArrayDeque<ArrowBuf> blocks = kept.get(sizeClass);
+    if (blocks == null || blocks.isEmpty()) {
+      return null;
+    }
+    keptBytes -= SizeClasses.bytes(sizeClass);
+    return adopt(blocks.pop(), sizeClass, owner);
+  }
+
+  private synchronized Buffer adopt(ArrowBuf block, int sizeClass, Allocator owner) {
+    if (closed) {
+      pool.give(block, sizeClass);
+      throw new QuernException(ErrorCode.ALREADY_CLOSED, "The query is closed");
+    }
+    Buffer buffer = new Buffer(block, SizeClasses.bytes(sizeClass), owner);
+    buffer.slot = live.size();
+    live.add(buffer);
+    owner.count(buffer.capacity());
+    return buffer;
+  }
+}

@@ -1,0 +1,123 @@
+package quern.execution.vector;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
+
+/**
+ * Writes and reads the buffers of one batch. Integers go a chunk at a time as their distances from
+ * the chunk's least, in as few bytes as the greatest needs, which is about as quick as a copy.
+ */
+final class BufferCodec {
+  private static final int CHUNK_VALUES = 2048;
+  private static final int CHUNK_BYTES = CHUNK_VALUES * Long.BYTES;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private byte[] chunk = {};
+  private long written;
+
+  /** The bytes of all buffers written so far. */
+  long written() {
+    return written;
+  }
+
+  /** Writes {@code count} values of {@code width} bytes each. */
+  void write(Buffer buffer, long count, int width, DataOutput out) throws IOException {
+    if (width < Integer.BYTES) {
+      writeBytes(buffer, count * width, out);
+      return;
+    }
+    // The two words of 128-bit values go apart, since the high ones hardly differ.
+    for (long from = 0; from < count; from += CHUNK_VALUES) {
+      for (int word = 0; word < width; word += Long.BYTES) {
+        pack(buffer, from * width + word, (int) Math.min(CHUNK_VALUES, count - from), width, out);
+      }
+    }
+  }
+
+  Buffer read(long count, int width, DataInput in, Allocator allocator) throws IOException {
+    Buffer buffer = allocator.allocate(count * width);
+    if (width < Integer.BYTES) {
+      readBytes(buffer, count * width, in);
+      return buffer;
+    }
+    for (long from = 0; from < count; from += CHUNK_VALUES) {
+      for (int word = 0; word < width; word += Long.BYTES) {
+        unpack(buffer, from * width + word, (int) Math.min(CHUNK_VALUES, count - from), width, in);
+      }
+    }
+    return buffer;
+  }
+
+  private void pack(Buffer buffer, long start, int count, int stride, DataOutput out)
+      throws IOException {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      long value = get(buffer, start + (long) i * stride, stride);
+      min = Math.min(min, value);
+      max = Math.max(max, value);
+    }
+    int size = (Long.SIZE - Long.numberOfLeadingZeros(max - min) + 7) / 8;
+    byte[] bytes = chunk(count * size);
+    for (int i = 0; i < count; i++) {
+      WORDS.set(bytes, i * size, get(buffer, start + (long) i * stride, stride) - min);
+    }
+    out.writeLong(min);
+    out.writeByte(size);
+    out.write(bytes, 0, count * size);
+    written += Long.BYTES + 1 + (long) count * size;
+  }
+
+  private void unpack(Buffer buffer, long start, int count, int stride, DataInput in)
+      throws IOException {
+    long min = in.readLong();
+    int size = in.readByte();
+    long mask = Bytes.firstBytes(-1, size);
+    byte[] bytes = chunk(count * size);
+    in.readFully(bytes, 0, count * size);
+    for (int i = 0; i < count; i++) {
+      long value = ((long) WORDS.get(bytes, i * size) & mask) + min;
+      if (stride == Integer.BYTES) {
+        buffer.setIntAt(start + (long) i * stride, (int) value);
+      } else {
+        buffer.setLongAt(start + (long) i * stride, value);
+      }
+    }
+  }
+
+  private static long get(Buffer buffer, long offset, int stride) {
+    return stride == Integer.BYTES ? buffer.getIntAt(offset) : buffer.getLongAt(offset);
+  }
+
+  private void writeBytes(Buffer buffer, long size, DataOutput out) throws IOException {
+    for (long done = 0; done < size; done += CHUNK_BYTES) {
+      int count = (int) Math.min(CHUNK_BYTES, size - done);
+      buffer.getBytes(done, chunk(count), 0, count);
+      out.write(chunk, 0, count);
+    }
+    written += size;
+  }
+
+  private void readBytes(Buffer buffer, long size, DataInput in) throws IOException {
+    for (long done = 0; done < size; done += CHUNK_BYTES) {
+      int count = (int) Math.min(CHUNK_BYTES, size - done);
+      in.readFully(chunk(count), 0, count);
+      buffer.setBytes(done, chunk, 0, count);
+    }
+  }
+
+  /** Room for {@code bytes}, and for a whole word at the last of them. */
+  private byte[] chunk(int bytes) {
+    if (chunk.length < bytes + Long.BYTES) {
+      chunk = new byte[Math.min(CHUNK_BYTES, 2 * bytes) + Long.BYTES];
+    }
+    return chunk;
+  }
+}
