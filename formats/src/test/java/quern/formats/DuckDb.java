@@ -10,14 +10,19 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import quern.execution.type.Binary;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Field;
+import quern.execution.type.Layout;
+import quern.execution.type.MapType;
 import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
 
 /** Writes files for tests, and reads them for the expected values. */
 public final class DuckDb implements AutoCloseable {
@@ -44,7 +49,10 @@ public final class DuckDb implements AutoCloseable {
   /** Some columns of the rows that pass {@code condition}, as the objects that Quern uses. */
   public List<List<Object>> rows(Path file, List<Field> columns, String condition)
       throws SQLException {
-    String list = columns.stream().map(DuckDb::select).collect(Collectors.joining(", "));
+    String list =
+        columns.stream()
+            .map(column -> select('"' + column.name() + '"', column.type(), 0))
+            .collect(Collectors.joining(", "));
     try (Statement statement = connection.createStatement();
         ResultSet result =
             statement.executeQuery(
@@ -53,8 +61,7 @@ public final class DuckDb implements AutoCloseable {
       while (result.next()) {
         List<Object> row = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-          row.add(
-              result.getObject(i + 1) == null ? null : value(result, i + 1, columns.get(i).type()));
+          row.add(value(result.getObject(i + 1), columns.get(i).type()));
         }
         rows.add(row);
       }
@@ -62,31 +69,81 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
-  private static String select(Field column) {
-    String name = '"' + column.name() + '"';
-    DataType type = column.type();
-    if (type == Primitive.DATE) {
-      return name + " - DATE '1970-01-01'";
+  /** The rows of any query, each value as text. */
+  public List<List<String>> text(String query) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
+      List<List<String>> rows = new ArrayList<>();
+      while (result.next()) {
+        List<String> row = new ArrayList<>();
+        for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
+          row.add(result.getString(i));
+        }
+        rows.add(row);
+      }
+      return rows;
     }
-    if (type == Primitive.TIMESTAMP || type == Primitive.TIMESTAMP_NTZ) {
-      return "epoch_us(" + name + ")";
-    }
-    return type instanceof DecimalType || type == Primitive.STRING ? name + "::VARCHAR" : name;
   }
 
-  private static Object value(ResultSet result, int index, DataType type) throws SQLException {
-    if (type instanceof DecimalType) {
-      return new BigDecimal(result.getString(index));
+  /** A form of the value that the driver hands over unchanged. */
+  private static String select(String value, DataType type, int depth) {
+    if (type instanceof StructType struct) {
+      String fields =
+          IntStream.range(0, struct.size())
+              .mapToObj(
+                  i ->
+                      "f"
+                          + i
+                          + " := "
+                          + select(
+                              "struct_extract_at(%s, %d)".formatted(value, i + 1),
+                              struct.field(i).type(),
+                              depth))
+              .collect(Collectors.joining(", "));
+      return "CASE WHEN %s IS NOT NULL THEN struct_pack(%s) END".formatted(value, fields);
     }
-    if (type.isFloating()) {
-      return ((Number) result.getObject(index)).doubleValue();
+    if (type.layout() == Layout.LIST) {
+      return "list_transform(%s, lambda x%d: %s)"
+          .formatted(
+              type instanceof MapType ? "map_entries(" + value + ")" : value,
+              depth,
+              select("x" + depth, type.childTypes().get(0), depth + 1));
+    }
+    if (type == Primitive.DATE) {
+      return value + " - DATE '1970-01-01'";
+    }
+    if (type == Primitive.TIMESTAMP || type == Primitive.TIMESTAMP_NTZ) {
+      return "epoch_us(" + value + ")";
     }
     if (type == Primitive.BINARY) {
-      return new Binary(result.getBytes(index));
+      return "hex(" + value + ")";
     }
-    return type == Primitive.BOOLEAN || type == Primitive.STRING
-        ? result.getObject(index)
-        : (Object) result.getLong(index);
+    return type instanceof DecimalType || type == Primitive.STRING ? value + "::VARCHAR" : value;
+  }
+
+  private static Object value(Object value, DataType type) throws SQLException {
+    if (value == null || type == Primitive.BOOLEAN || type == Primitive.STRING) {
+      return value;
+    }
+    if (!type.childTypes().isEmpty()) {
+      Object[] parts =
+          value instanceof java.sql.Struct struct
+              ? struct.getAttributes()
+              : (Object[]) ((java.sql.Array) value).getArray();
+      List<Object> values = new ArrayList<>();
+      for (int i = 0; i < parts.length; i++) {
+        values.add(value(parts[i], type.childTypes().get(type instanceof StructType ? i : 0)));
+      }
+      return values;
+    }
+    if (value instanceof String text) {
+      return type == Primitive.BINARY
+          ? new Binary(HexFormat.of().parseHex(text))
+          : new BigDecimal(text);
+    }
+    return type.isFloating()
+        ? (Object) ((Number) value).doubleValue()
+        : (Object) ((Number) value).longValue();
   }
 
   @Override

@@ -47,6 +47,11 @@ public final class Bytes {
     return hash ^ (hash >>> 32);
   }
 
+  /** Eight bytes that are each 0 or 1, as the bits of one byte. */
+  public static int lowBits(long word) {
+    return (int) ((word * 0x0102040810204080L) >>> 56);
+  }
+
   /** The first {@code count} bytes, from 0 to 8, of a little-endian word. */
   public static long firstBytes(long word, int count) {
     return count == 0 ? 0 : word & (-1L >>> (64 - 8 * count));

@@ -34,6 +34,11 @@ final class DictionaryFilter {
     evaluated = false;
   }
 
+  /** Whether the current page has ids. */
+  boolean applies() {
+    return column.hasIds();
+  }
+
   /** Whether the dictionary alone decides every row of the current page, which has ids. */
   boolean isDecided() {
     if (!evaluated) {

@@ -2,14 +2,74 @@ package quern.formats.parquet;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import quern.execution.vector.Bytes;
 import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
 
 /** Estimates the distinct values of a column from a {@link Sample} of it. */
 final class DistinctEstimator {
   private DistinctEstimator() {}
+
+  /** A hash of each entry of a dictionary. */
+  static long[] hashes(Vector dictionary) {
+    long[] hashes = new long[dictionary.length()];
+    int width = dictionary.layout().width();
+    for (int i = 0; i < hashes.length; i++) {
+      hashes[i] =
+          width > 0
+              ? Bytes.hash(dictionary.data(), (long) width * i, width)
+              : Bytes.hash(
+                  dictionary.data(), dictionary.start(i), dictionary.end(i) - dictionary.start(i));
+    }
+    return hashes;
+  }
+
+  /**
+   * Estimates by capture and recapture: the less the dictionaries of two distant chunks overlap,
+   * the larger the population that both draw on. The order of the rows within a chunk plays no
+   * part.
+   *
+   * @param dictionaries the {@link #hashes} of two, or of one if the table has no other chunk
+   * @param scale the table's rows for each row of these chunks
+   */
+  static long fromDictionaries(List<long[]> dictionaries, double scale) {
+    long[] first = dictionaries.get(0);
+    if (dictionaries.size() == 1) {
+      return first.length;
+    }
+    long[] second = dictionaries.get(1);
+    int shared = overlap(first, second);
+    double seen = (double) first.length + second.length - shared;
+    if (shared == 0) {
+      return Math.round(seen * scale);
+    }
+    double population = (double) first.length * second.length / shared;
+    return Math.round(population * (1 - Math.pow(Math.max(0, 1 - seen / population), scale)));
+  }
+
+  private static int overlap(long[] first, long[] second) {
+    int mask = Integer.highestOneBit(first.length) * 4 - 1;
+    long[] table = new long[mask + 1];
+    for (long hash : first) {
+      table[place(table, hash | 1, mask)] = hash | 1;
+    }
+    int shared = 0;
+    for (long hash : second) {
+      shared += table[place(table, hash | 1, mask)] == 0 ? 0 : 1;
+    }
+    return shared;
+  }
+
+  private static int place(long[] table, long hash, int mask) {
+    int place = (int) (hash >>> 32) & mask;
+    while (table[place] != 0 && table[place] != hash) {
+      place = (place + 1) & mask;
+    }
+    return place;
+  }
 
   /**
    * Equal neighbours count as one draw, even with NULLs between them, or a sorted column would seem

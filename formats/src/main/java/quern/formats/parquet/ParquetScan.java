@@ -1,7 +1,7 @@
 package quern.formats.parquet;
 
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ import quern.execution.Operator;
 import quern.execution.source.ScanRequest;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
-import quern.formats.parquet.decode.ColumnReader;
+import quern.formats.parquet.decode.FieldReader;
 import quern.formats.parquet.decode.Rows;
 import quern.formats.parquet.metadata.DamageException;
 
@@ -22,10 +22,14 @@ import quern.formats.parquet.metadata.DamageException;
 final class ParquetScan extends Operator {
   private final Iterator<Segment> segments;
   private final SegmentReader reader;
-  private final ColumnReader[] outputs;
+  private final ScanRequest request;
+  private final FieldReader[] outputs;
   private final FilterChain filters;
 
+  /** The stretch of a segment that is being read, and the others that its indexes left. */
   private @Nullable Segment segment;
+
+  private Iterator<Segment> stretches = Collections.emptyIterator();
 
   /** The first row of the segment that the filters have not seen. */
   private int nextRow;
@@ -39,7 +43,8 @@ final class ParquetScan extends Operator {
   ParquetScan(List<Segment> segments, StructType schema, ScanRequest request, ExecContext context) {
     super(context);
     this.segments = segments.iterator();
-    this.reader = new SegmentReader(context.allocator());
+    this.request = request;
+    this.reader = new SegmentReader(schema, context.batchRows(), context.allocator());
     this.outputs = reader.columns(request.columns());
     this.filters = new FilterChain(request, schema, reader, context);
     this.passed =
@@ -49,21 +54,13 @@ final class ParquetScan extends Operator {
                 : 2 * context.batchRows()];
   }
 
-  static BitSet columnsRead(ScanRequest request) {
-    BitSet columns = new BitSet();
-    request.columns().forEach(columns::set);
-    request.filters().forEach(filter -> columns.or(filter.columns()));
-    request.keyFilters().forEach(key -> columns.set(key.column()));
-    return columns;
-  }
-
   @Override
   protected @Nullable Batch produce() {
     if (segment == null || (passedCount == 0 && nextRow == segment.end())) {
-      if (!segments.hasNext()) {
-        return null;
+      if (!stretches.hasNext()) {
+        return segments.hasNext() ? open(segments.next()) : null;
       }
-      segment = segments.next();
+      segment = stretches.next();
       nextRow = segment.first();
     }
     try {
@@ -73,11 +70,23 @@ final class ParquetScan extends Operator {
     }
   }
 
-  private Batch produce(Segment current) {
-    if (nextRow == current.first()) {
-      reader.open(current);
-      filters.open(current);
+  /** Starts on a segment, and gives no rows. */
+  private Batch open(Segment whole) {
+    try {
+      reader.open(whole);
+      filters.open(whole);
+      stretches =
+          (filters.isIdle()
+                  ? List.of(whole)
+                  : IndexSearch.search(whole, request, reader.sourceOf(whole.file())))
+              .iterator();
+      return new Batch(0);
+    } catch (DamageException e) {
+      throw e.in(whole.file());
     }
+  }
+
+  private Batch produce(Segment current) {
     if (filters.isIdle()) {
       int count =
           Math.min(

@@ -1,7 +1,6 @@
 package quern.formats.parquet;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +8,9 @@ import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableStatistics;
-import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
+import quern.formats.parquet.metadata.ColumnChunk;
 import quern.formats.spi.FileSource;
 import quern.rdd.CloseableIterator;
 import quern.rdd.fs.FileStatus;
@@ -25,16 +24,32 @@ final class ParquetTable implements FileSource {
   private final StructType schema;
 
   /** The segments that one task reads, in order. */
-  record Segments(List<Segment> list) implements Split {}
+  record Segments(List<Segment> list) implements Split {
+    @Override
+    public List<String> hosts() {
+      FileStatus file = list.get(0).file();
+      List<ColumnChunk> chunks = list.get(0).group().chunks();
+      long start = chunks.stream().mapToLong(ColumnChunk::start).min().orElse(0);
+      long end = chunks.stream().mapToLong(ColumnChunk::end).max().orElse(0);
+      return file.system().hosts(file, start, end - start);
+    }
+  }
 
-  ParquetTable(String name, TableProfile profile) {
+  /** The {@code schema} may lack some of the fields of the files' structs. */
+  ParquetTable(String name, TableProfile profile, StructType schema) {
     this.name = name;
     this.profile = profile;
-    this.schema =
-        new StructType(
-            profile.files().columns().stream()
-                .map(column -> new Field(column.name(), column.type()))
-                .toList());
+    this.schema = schema;
+  }
+
+  @Override
+  public List<FileStatus> files() {
+    return profile.files().files();
+  }
+
+  @Override
+  public FileSource withFields(StructType narrower) {
+    return new ParquetTable(name, profile, narrower);
   }
 
   @Override
@@ -58,18 +73,13 @@ final class ParquetTable implements FileSource {
   }
 
   @Override
-  public List<FileStatus> files() {
-    return profile.files().files();
-  }
-
-  @Override
   public List<Split> splits(List<FileStatus> some, ScanRequest request, int threads) {
-    BitSet columns = ParquetScan.columnsRead(request);
     List<Segment> wanted = new ArrayList<>();
-    for (Segment segment : profile.segmentsOf(some)) {
-      columns.stream().forEach(segment::requireReadable);
-      if (new SegmentJudge(segment).mayHaveRowsFor(request)) {
-        wanted.add(segment);
+    for (FileStatus file : some) {
+      for (Segment segment : profile.files().segmentsOf(file)) {
+        if (new SegmentJudge(segment).mayHaveRowsFor(request)) {
+          wanted.add(segment);
+        }
       }
     }
     return SplitPlanner.plan(wanted, threads).stream().<Split>map(Segments::new).toList();
@@ -83,7 +93,8 @@ final class ParquetTable implements FileSource {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof ParquetTable table
-        && profile.files().files().equals(table.profile.files().files());
+        && schema.equals(table.schema)
+        && profile.files().isSameAs(table.profile.files());
   }
 
   @Override

@@ -1,16 +1,21 @@
 package quern.formats.parquet;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Arena;
 import quern.execution.memory.Buffer;
 import quern.execution.memory.BufferPool;
+import quern.execution.source.ColumnStatistics;
+import quern.execution.type.StructType;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 import quern.formats.parquet.decode.ColumnReader;
@@ -32,10 +37,12 @@ final class Sample {
   /** Longer values are not worth their memory. */
   private static final int MOST_VALUE_BYTES = 256;
 
+  private final StructType schema;
   private final List<Segment> segments;
   private final Map<Integer, Optional<Vector>> columns = new ConcurrentHashMap<>();
 
-  Sample(List<Segment> all) {
+  Sample(StructType schema, List<Segment> all) {
+    this.schema = schema;
     int count = all.size();
     segments = count <= 2 ? all : List.of(all.get(count / 4), all.get(count * 3 / 4));
   }
@@ -51,34 +58,75 @@ final class Sample {
         column, unused -> isSmall(column) ? Optional.ofNullable(read(column)) : Optional.empty());
   }
 
+  /** An estimate of a column's distinct values in the whole table, or a negative number. */
+  long distinct(int column, long tableRows) {
+    if (!isSmall(column)) {
+      return ColumnStatistics.UNKNOWN;
+    }
+    List<long[]> dictionaries = new ArrayList<>();
+    BiPredicate<ColumnReader, Integer> collect =
+        (values, rows) -> {
+          long[] hashes = dictionaryHashes(values, rows);
+          dictionaries.add(hashes);
+          return hashes.length > 0;
+        };
+    if (withAllocator(allocator -> allMatch(column, allocator, collect))) {
+      return DistinctEstimator.fromDictionaries(
+          dictionaries, (double) tableRows / (double) Segment.rows(segments));
+    }
+    return column(column)
+        .map(values -> DistinctEstimator.estimate(values, tableRows))
+        .orElse(ColumnStatistics.UNKNOWN);
+  }
+
   private boolean isSmall(int column) {
     return segments.stream()
         .allMatch(
             segment ->
-                segment.columns().get(column).refusal() == null
-                    && segment.chunk(column).uncompressedBytes() / segment.rows()
-                        <= MOST_VALUE_BYTES);
+                segment.flat(column) != null
+                    && segment.uncompressedBytes(column) / segment.rows() <= MOST_VALUE_BYTES);
   }
 
   private @Nullable Vector read(int column) {
+    return withAllocator(
+        allocator -> {
+          VectorBuilder builder = new VectorBuilder(schema.field(column).type(), ROWS, allocator);
+          boolean whole =
+              allMatch(column, allocator, (values, rows) -> readRuns(values, rows, builder));
+          return whole ? detached(builder.build()) : null;
+        });
+  }
+
+  private static <T extends @Nullable Object> T withAllocator(Function<Allocator, T> work) {
     try (BufferPool pool = new BufferPool(new MemoryBudget(Runtime.getRuntime().maxMemory()));
         Arena arena = pool.newArena()) {
-      Allocator allocator = arena.newAllocator();
-      VectorBuilder builder =
-          new VectorBuilder(segments.get(0).columns().get(column).type(), ROWS, allocator);
-      for (Segment segment : segments) {
-        try (SegmentReader reader = new SegmentReader(allocator)) {
-          ColumnReader values = reader.columns(List.of(column))[0];
-          reader.open(segment);
-          if (!readRuns(values, segment.rows(), builder)) {
-            return null;
-          }
-        } catch (DamageException e) {
-          throw e.in(segment.file());
-        }
-      }
-      return detached(builder.build());
+      return work.apply(arena.newAllocator());
     }
+  }
+
+  /** Gives a reader of each segment, and its count of rows, to {@code test} until that fails. */
+  private boolean allMatch(
+      int column, Allocator allocator, BiPredicate<ColumnReader, Integer> test) {
+    for (Segment segment : segments) {
+      try (SegmentReader reader = new SegmentReader(schema, ROWS, allocator)) {
+        ColumnReader values = (ColumnReader) reader.columns(List.of(column))[0];
+        reader.open(segment);
+        if (!test.test(values, segment.rows())) {
+          return false;
+        }
+      } catch (DamageException e) {
+        throw e.in(segment.file());
+      }
+    }
+    return true;
+  }
+
+  /**
+   * None unless the dictionary has all of the chunk's values, as it has if the last page uses it.
+   */
+  private static long[] dictionaryHashes(ColumnReader values, int rows) {
+    values.seek(rows - 1);
+    return values.hasIds() ? DistinctEstimator.hashes(values.dictionary()) : new long[0];
   }
 
   /** Gives up on long values, which a dictionary hides from the size of a chunk. */

@@ -8,6 +8,7 @@ import quern.execution.source.ScanRequest.ColumnKeyFilter;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.formats.parquet.decode.ColumnReader;
+import quern.formats.parquet.decode.FieldReader;
 import quern.formats.parquet.decode.Rows;
 
 /** One filter of a scan, which decodes its own columns and measures what it costs and rejects. */
@@ -28,7 +29,7 @@ final class ScanFilter implements AutoCloseable {
 
   private final ValueTest test;
   private final List<Integer> columns;
-  private final ColumnReader[] readers;
+  private final FieldReader[] readers;
   private final @Nullable DictionaryFilter byDictionary;
   private final int[] passing;
 
@@ -50,8 +51,8 @@ final class ScanFilter implements AutoCloseable {
     this.columns = columns;
     this.readers = reader.columns(columns);
     this.byDictionary =
-        pure && readers.length == 1
-            ? new DictionaryFilter(test, readers[0], context.allocator())
+        pure && readers.length == 1 && readers[0] instanceof ColumnReader flat
+            ? new DictionaryFilter(test, flat, context.allocator())
             : null;
     this.passing = new int[context.batchRows()];
   }
@@ -103,14 +104,15 @@ final class ScanFilter implements AutoCloseable {
       restingRows -= rows.count();
       return rows;
     }
-    DictionaryFilter dictionary = byDictionary != null && readers[0].hasIds() ? byDictionary : null;
+    DictionaryFilter dictionary =
+        byDictionary != null && byDictionary.applies() ? byDictionary : null;
     if (dictionary != null && dictionary.isDecided()) {
       int kept = dictionary.allPass() ? rows.count() : 0;
       record(1, rows.count(), kept);
       return new Rows(rows.base(), rows.offsets(), kept);
     }
     // A page costs the same however few of its rows are read, so its loading is not measured.
-    for (ColumnReader reader : readers) {
+    for (FieldReader reader : readers) {
       reader.load();
     }
     long start = System.nanoTime();

@@ -4,19 +4,21 @@ import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
+import quern.execution.type.DataType;
 import quern.formats.parquet.metadata.Bounds;
 import quern.formats.parquet.metadata.Column;
-import quern.formats.parquet.metadata.ColumnChunk;
+import quern.formats.parquet.metadata.Group;
 import quern.formats.parquet.metadata.ParquetFile.RowGroup;
+import quern.formats.parquet.metadata.SchemaNode;
 import quern.rdd.fs.FileStatus;
 
 /**
  * The rows of a row group from {@code first} up to {@code end}.
  *
- * @param columns the file's columns, in the table's order
+ * <p>As evidence it gives the statistics of its whole row group.
  */
-record Segment(FileStatus file, List<Column> columns, RowGroup group, int first, int end)
-    implements Serializable {
+record Segment(FileStatus file, List<SchemaNode> columns, RowGroup group, int first, int end)
+    implements Serializable, Evidence {
   static long rows(List<Segment> segments) {
     long rows = 0;
     for (Segment segment : segments) {
@@ -33,36 +35,56 @@ record Segment(FileStatus file, List<Column> columns, RowGroup group, int first,
     return new Segment(file, columns, group, from, to);
   }
 
-  ColumnChunk chunk(int column) {
-    return group.chunk(columns.get(column));
+  @Override
+  public Summary summary(Column leaf) {
+    return Summary.of(leaf, group.chunk(leaf).statistics(), group.rows());
+  }
+
+  /** The column as a leaf, or null if it is nested or cannot be read. */
+  @Nullable Column flat(int column) {
+    return columns.get(column) instanceof Column leaf && leaf.refusal() == null ? leaf : null;
   }
 
   /** The NULLs in the whole row group; negative if unknown. */
   long nulls(int column) {
-    Column described = columns.get(column);
-    if (described.refusal() != null) {
+    Column leaf = flat(column);
+    if (leaf == null) {
       return -1;
     }
-    return described.optional() ? chunk(column).statistics().nulls() : 0;
+    return leaf.depth().definition() > 0 ? group.chunk(leaf).statistics().nulls() : 0;
   }
 
   @Nullable Bounds bounds(int column) {
-    Column described = columns.get(column);
-    return described.refusal() != null ? null : Bounds.of(described, chunk(column).statistics());
+    Column leaf = flat(column);
+    return leaf == null ? null : summary(leaf).bounds();
   }
 
-  /** Fails if the column is of a kind that cannot be read. */
-  void requireReadable(int column) {
-    Column described = columns.get(column);
-    if (described.refusal() != null) {
-      throw QuernException.unsupported(
-              "Reading the "
-                  + described.refusal()
-                  + " column `"
-                  + described.name()
-                  + "` of "
-                  + file.path())
-          .withHint("Select the other columns by name.");
+  /** The size of a column's pages in the whole row group. */
+  long uncompressedBytes(int column) {
+    long bytes = 0;
+    for (Column leaf : columns.get(column).leaves()) {
+      bytes += leaf.refusal() == null ? group.chunk(leaf).uncompressedBytes() : 0;
     }
+    return bytes;
+  }
+
+  /** What to read for a column of {@code type}, which may lack some of its fields. */
+  SchemaNode readable(int column, DataType type) {
+    SchemaNode node = columns.get(column).narrowedTo(type);
+    for (Column leaf : node.leaves()) {
+      if (leaf.refusal() != null) {
+        String place = node instanceof Group ? "` in `" + node.name() : "";
+        throw QuernException.unsupported(
+                "Reading the "
+                    + leaf.refusal()
+                    + " column `"
+                    + leaf.name()
+                    + place
+                    + "` of "
+                    + file.path())
+            .withHint("Select the other columns by name.");
+      }
+    }
+    return node;
   }
 }

@@ -1,6 +1,9 @@
 package quern.formats.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Call;
 import quern.execution.expr.ColumnRef;
@@ -10,11 +13,15 @@ import quern.execution.function.Coercion;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.ScanRequest.ColumnKeyFilter;
 import quern.execution.type.DataType;
+import quern.execution.type.StructType;
 import quern.formats.parquet.metadata.Bounds;
+import quern.formats.parquet.metadata.Column;
+import quern.formats.parquet.metadata.Group;
+import quern.formats.parquet.metadata.SchemaNode;
 
 /**
- * Works out from a row group's statistics which of TRUE, FALSE and NULL a predicate can give on its
- * rows. Whatever it does not understand can give all three.
+ * Works out from statistics which of TRUE, FALSE and NULL a predicate can give on some rows of a
+ * row group. Whatever it does not understand can give all three.
  */
 final class SegmentJudge {
   private static final int TRUE = 1;
@@ -27,10 +34,19 @@ final class SegmentJudge {
   private static final int EQUAL = 2;
   private static final int GREATER = 4;
 
-  private final Segment segment;
+  private final List<SchemaNode> columns;
+  private final Evidence evidence;
+
+  /** A column or a struct's field, with what is known of it. */
+  private record Operand(Column leaf, Evidence.Summary known) {}
 
   SegmentJudge(Segment segment) {
-    this.segment = segment;
+    this(segment.columns(), segment);
+  }
+
+  SegmentJudge(List<SchemaNode> columns, Evidence evidence) {
+    this.columns = columns;
+    this.evidence = evidence;
   }
 
   boolean mayHaveRowsFor(ScanRequest request) {
@@ -56,12 +72,15 @@ final class SegmentJudge {
   }
 
   private boolean mayHaveKeys(ColumnKeyFilter key) {
-    Bounds bounds = segment.bounds(key.column());
-    if (bounds == null) {
-      return !isAllNull(key.column());
+    Operand column = operand(new ColumnRef(key.column(), columns.get(key.column()).type()));
+    if (column == null) {
+      return true;
     }
-    if (bounds.min() instanceof BigDecimal min
-        && segment.columns().get(key.column()).type().layout().isInteger()) {
+    Bounds bounds = column.known().bounds();
+    if (bounds == null) {
+      return !column.known().allNull();
+    }
+    if (bounds.min() instanceof BigDecimal min && column.leaf().type().layout().isInteger()) {
       return key.filter()
           .mayMatchRange(
               min.unscaledValue().longValue(),
@@ -72,11 +91,8 @@ final class SegmentJudge {
   }
 
   private int outcomes(Expr predicate) {
-    if (predicate instanceof ColumnRef) {
-      return compare(predicate, Literal.TRUE, EQUAL);
-    }
-    if (!(predicate instanceof Call call)) {
-      return ANY;
+    if (!(predicate instanceof Call call) || call.function().equals("get_field")) {
+      return compare(operand(predicate), Literal.TRUE, EQUAL);
     }
     return switch (call.function()) {
       case "not" -> not(outcomes(call.argument(0)));
@@ -111,18 +127,19 @@ final class SegmentJudge {
     return ((left | right) & TRUE) | (left & right & FALSE) | (mayBeNull ? NULL : 0);
   }
 
-  private int isNull(Expr operand) {
-    if (!(operand instanceof ColumnRef column)) {
+  private int isNull(Expr expr) {
+    Operand operand = operand(expr);
+    if (operand == null) {
       return TRUE | FALSE;
     }
-    return (segment.nulls(column.index()) == 0 ? 0 : TRUE)
-        | (isAllNull(column.index()) ? 0 : FALSE);
+    return (operand.known().mayHaveNulls() ? TRUE : 0) | (operand.known().allNull() ? 0 : FALSE);
   }
 
   private int in(Call call) {
+    Operand operand = operand(call.argument(0));
     int outcomes = FALSE;
     for (int i = 1; i < call.arguments().size(); i++) {
-      outcomes = or(outcomes, compare(call.argument(0), call.argument(i), EQUAL));
+      outcomes = or(outcomes, compare(operand, call.argument(i), EQUAL));
       if ((outcomes & TRUE) != 0) {
         // Saves walking the rest of a long list, at the price of a vaguer answer.
         return outcomes == TRUE ? TRUE : ANY;
@@ -137,24 +154,51 @@ final class SegmentJudge {
           (accepted & EQUAL)
               | ((accepted & LESS) == 0 ? 0 : GREATER)
               | ((accepted & GREATER) == 0 ? 0 : LESS);
-      return compare(comparison.argument(1), comparison.argument(0), mirrored);
+      return compare(operand(comparison.argument(1)), comparison.argument(0), mirrored);
     }
-    return compare(comparison.argument(0), comparison.argument(1), accepted);
+    return compare(operand(comparison.argument(0)), comparison.argument(1), accepted);
   }
 
-  private int compare(Expr operand, Expr other, int accepted) {
-    if (!(withoutWidening(operand) instanceof ColumnRef column)
-        || !(other instanceof Literal constant)) {
+  private int compare(@Nullable Operand operand, Expr other, int accepted) {
+    if (operand == null || !(other instanceof Literal constant)) {
       return ANY;
     }
     Object value = constant.value();
-    if (value == null || isAllNull(column.index())) {
+    if (value == null || operand.known().allNull()) {
       return NULL;
     }
-    int orders = orders(segment.bounds(column.index()), value);
+    int orders = orders(operand.known().bounds(), value);
+    if (accepted == EQUAL && (orders & EQUAL) != 0 && !evidence.mayHold(operand.leaf(), value)) {
+      orders = LESS | GREATER;
+    }
     return ((orders & accepted) == 0 ? 0 : TRUE)
         | ((orders & ~accepted) == 0 ? 0 : FALSE)
-        | (segment.nulls(column.index()) == 0 ? 0 : NULL);
+        | (operand.known().mayHaveNulls() ? NULL : 0);
+  }
+
+  private @Nullable Operand operand(Expr expr) {
+    Expr stored = withoutWidening(expr);
+    if (!(nodeOf(stored) instanceof Column leaf) || leaf.refusal() != null) {
+      return null;
+    }
+    Evidence.Summary known = evidence.summary(leaf);
+    // Some writers do not count the NULLs that a field has because its struct is NULL.
+    return new Operand(
+        leaf,
+        stored instanceof ColumnRef
+            ? known
+            : new Evidence.Summary(known.bounds(), true, known.allNull()));
+  }
+
+  private @Nullable SchemaNode nodeOf(Expr expr) {
+    if (expr instanceof Call call
+        && call.function().equals("get_field")
+        && call.argument(0).type() instanceof StructType type
+        && call.argument(1) instanceof Literal field
+        && nodeOf(call.argument(0)) instanceof Group struct) {
+      return struct.child(type, ((Long) requireNonNull(field.value())).intValue());
+    }
+    return expr instanceof ColumnRef column ? columns.get(column.index()) : null;
   }
 
   private static int orders(@Nullable Bounds bounds, Object value) {
@@ -185,9 +229,5 @@ final class SegmentJudge {
 
   private static boolean isExact(DataType type) {
     return type.isNumeric() && !type.isFloating();
-  }
-
-  private boolean isAllNull(int column) {
-    return segment.nulls(column) == segment.group().rows();
   }
 }

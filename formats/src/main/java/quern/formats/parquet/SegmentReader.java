@@ -5,52 +5,63 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
+import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vector;
-import quern.formats.parquet.decode.ColumnReader;
+import quern.formats.parquet.decode.FieldReader;
 import quern.formats.parquet.decode.PageSource;
 import quern.formats.parquet.decode.Rows;
 import quern.rdd.fs.FileStatus;
 
 /** The readers of the columns that one task needs, on one segment after another. */
 final class SegmentReader implements AutoCloseable {
+  private final StructType schema;
+  private final int batchRows;
   private final Allocator allocator;
-  private final Map<Integer, ColumnReader> readers = new HashMap<>();
+  private final Map<Integer, FieldReader> readers = new HashMap<>();
   private @Nullable PageSource source;
 
-  SegmentReader(Allocator allocator) {
+  /** The {@code schema} may lack some of the fields of the files' structs. */
+  SegmentReader(StructType schema, int batchRows, Allocator allocator) {
+    this.schema = schema;
+    this.batchRows = batchRows;
     this.allocator = allocator;
   }
 
   /** The readers of these columns of the table. Ask for all before the first {@link #open}. */
-  ColumnReader[] columns(List<Integer> columns) {
+  FieldReader[] columns(List<Integer> columns) {
     return columns.stream()
-        .map(column -> readers.computeIfAbsent(column, unused -> new ColumnReader(allocator)))
-        .toArray(ColumnReader[]::new);
+        .map(
+            column ->
+                readers.computeIfAbsent(
+                    column,
+                    unused -> FieldReader.of(schema.field(column).type(), batchRows, allocator)))
+        .toArray(FieldReader[]::new);
   }
 
   void open(Segment segment) {
-    for (Map.Entry<Integer, ColumnReader> reader : readers.entrySet()) {
-      reader
-          .getValue()
-          .open(sourceOf(segment.file()), segment.columns().get(reader.getKey()), segment.group());
-    }
+    readers.forEach(
+        (column, reader) ->
+            reader.open(
+                sourceOf(segment.file()),
+                segment.readable(column, schema.field(column).type()),
+                segment.group()));
   }
 
   /**
    * Moves each reader to the page of {@code row}; gives where the first page ends, or {@code
    * limit}.
    */
-  static int seek(ColumnReader[] columns, int row, int limit) {
+  static int seek(FieldReader[] columns, int row, int limit) {
     int end = limit;
-    for (ColumnReader column : columns) {
+    for (FieldReader column : columns) {
       end = Math.min(end, column.seek(row));
     }
     return end;
   }
 
   /** Rows that lie in the current page of each reader. */
-  static Batch read(ColumnReader[] columns, Rows rows) {
+  static Batch read(FieldReader[] columns, Rows rows) {
     Vector[] vectors = new Vector[columns.length];
     for (int i = 0; i < vectors.length; i++) {
       vectors[i] = columns[i].read(rows);
@@ -58,7 +69,7 @@ final class SegmentReader implements AutoCloseable {
     return new Batch(rows.count(), vectors);
   }
 
-  private PageSource sourceOf(FileStatus file) {
+  PageSource sourceOf(FileStatus file) {
     if (source == null || !source.status().equals(file)) {
       closeFile();
       source = new PageSource(file, allocator);
@@ -75,7 +86,7 @@ final class SegmentReader implements AutoCloseable {
 
   @Override
   public void close() {
-    readers.values().forEach(ColumnReader::close);
+    readers.values().forEach(FieldReader::close);
     closeFile();
   }
 }

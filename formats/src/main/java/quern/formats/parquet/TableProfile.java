@@ -1,5 +1,7 @@
 package quern.formats.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.AbstractList;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
@@ -19,32 +20,25 @@ import quern.execution.type.Primitive;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vector;
 import quern.formats.parquet.metadata.Bounds;
-import quern.rdd.fs.FileStatus;
 
 /** What footers and a sample say of one version of a table. Each fact is worked out on demand. */
 final class TableProfile implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** A chunk whose values repeat this often has seen nearly all that its column has. */
-  private static final int SATURATING_REPEATS = 8;
+  /**
+   * A chunk that has this share of the integers in its column's range has nearly all its values.
+   */
+  private static final double DENSE = 0.8;
 
   private final FileSet files;
   private final long rows;
   private final transient Sample sample;
-  private final transient Map<FileStatus, List<Segment>> segmentsByFile;
   private final transient Map<Integer, ColumnStatistics> described = new ConcurrentHashMap<>();
 
   TableProfile(FileSet files) {
     this.files = files;
-    this.rows = files.rows();
-    this.sample = new Sample(files.segments());
-    this.segmentsByFile = files.segments().stream().collect(Collectors.groupingBy(Segment::file));
-  }
-
-  List<Segment> segmentsOf(List<FileStatus> some) {
-    return some.stream()
-        .flatMap(file -> segmentsByFile.getOrDefault(file, List.of()).stream())
-        .toList();
+    this.rows = Segment.rows(files.segments());
+    this.sample = new Sample(files.schema(), files.segments());
   }
 
   FileSet files() {
@@ -53,7 +47,7 @@ final class TableProfile implements Serializable {
 
   /** The columns that it may sample, and as many again for each thousand row groups it holds. */
   long weight() {
-    return (files.columns().size() + 1L) * (1 + files.segments().size() / 1000);
+    return (files.schema().size() + 1L) * (1 + files.segments().size() / 1000);
   }
 
   TableStatistics statistics() {
@@ -89,9 +83,10 @@ final class TableProfile implements Serializable {
   }
 
   private ColumnStatistics describe(int column) {
-    DataType type = files.columns().get(column).type();
-    if (files.columns().get(column).refusal() != null) {
-      return ColumnStatistics.unknown(type);
+    DataType type = files.schema().field(column).type();
+    if (files.segments().stream().anyMatch(segment -> segment.flat(column) == null)) {
+      long unknown = ColumnStatistics.UNKNOWN;
+      return new ColumnStatistics(null, null, unknown, unknown, averageBytes(column));
     }
     Bounds bounds = bounds(column);
     long nulls = 0;
@@ -128,41 +123,36 @@ final class TableProfile implements Serializable {
         : bound;
   }
 
+  /**
+   * By the cheapest evidence that settles it: the footers, then two dictionaries, then the sample.
+   */
   private long distinct(int column, @Nullable Bounds bounds) {
-    long distinct = recordedDistinct(column);
+    long range =
+        bounds != null && bounds.min() instanceof Long min ? (Long) bounds.max() - min + 1 : 0;
+    long distinct = recordedDistinct(column, range);
     if (distinct < 0 && sample.represents(rows)) {
-      distinct =
-          sample
-              .column(column)
-              .map(values -> DistinctEstimator.estimate(values, rows))
-              .orElse(distinct);
+      distinct = sample.distinct(column, rows);
     }
-    if (bounds != null && bounds.min() instanceof Long min) {
-      long range = (Long) bounds.max() - min + 1;
-      if (range > 0 && range <= (distinct < 0 ? rows : distinct)) {
-        return range;
-      }
-    }
-    return distinct;
+    return range > 0 && range <= (distinct < 0 ? rows : distinct) ? range : distinct;
   }
 
-  /** From the writer's counts for each chunk, where those are enough to tell. */
-  private long recordedDistinct(int column) {
+  /**
+   * From the writer's counts for each chunk, where those are enough to tell. That a chunk's values
+   * repeat is not: they may come in runs, and the next chunk have others.
+   */
+  private long recordedDistinct(int column, long range) {
     long most = 0;
     long sum = 0;
-    boolean saturated = false;
     boolean ascending = true;
     Bounds previous = null;
     for (Segment segment : files.segments()) {
-      long distinct = segment.chunk(column).statistics().distinct();
+      long distinct =
+          segment.group().chunk(requireNonNull(segment.flat(column))).statistics().distinct();
       Bounds bounds = segment.bounds(column);
       if (distinct <= 0 || bounds == null) {
         return ColumnStatistics.UNKNOWN;
       }
-      if (distinct > most) {
-        most = distinct;
-        saturated = distinct * SATURATING_REPEATS <= segment.rows();
-      }
+      most = Math.max(most, distinct);
       if (previous != null) {
         int order = Bounds.compare(previous.max(), bounds.min());
         ascending &= order <= 0;
@@ -174,14 +164,14 @@ final class TableProfile implements Serializable {
     if (ascending) {
       return sum;
     }
-    return saturated ? most : ColumnStatistics.UNKNOWN;
+    return range > 0 && most >= DENSE * (double) range ? most : ColumnStatistics.UNKNOWN;
   }
 
   /** By the size of the pages, so that a column with a dictionary counts as little but its ids. */
   private double averageBytes(int column) {
     double bytes = 0;
     for (Segment segment : files.segments()) {
-      bytes += (double) segment.chunk(column).uncompressedBytes();
+      bytes += (double) segment.uncompressedBytes(column);
     }
     return Math.max(Long.BYTES, bytes / (double) Math.max(1, rows));
   }
@@ -208,7 +198,7 @@ final class TableProfile implements Serializable {
 
     @Override
     public int size() {
-      return profile.files.columns().size();
+      return profile.files.schema().size();
     }
   }
 }

@@ -140,6 +140,16 @@ public final class FileTable implements TableSource {
   }
 
   @Override
+  public TableSource withFields(StructType narrower) {
+    return new FileTable(
+        description,
+        narrower,
+        members.stream().map(member -> member.withFields(narrower)).toList(),
+        runs,
+        settings);
+  }
+
+  @Override
   public synchronized TableStatistics statistics() {
     if (statistics == null) {
       statistics = MergedStatistics.of(schema, members, runs);

@@ -1,7 +1,15 @@
 package quern.formats.table;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.Field;
+import quern.execution.type.MapType;
 import quern.execution.type.StructType;
 import quern.formats.layout.ColumnNames;
 import quern.formats.spi.FileSource;
@@ -15,6 +23,45 @@ import quern.formats.spi.FileSource;
 record Member(FileSource source, List<Integer> places) implements Serializable {
   int place(int column) {
     return column < places.size() ? places.get(column) : ColumnNames.ABSENT;
+  }
+
+  /** This member without the fields of structs that the table's columns do not have. */
+  Member withFields(StructType table) {
+    List<Field> fields = new ArrayList<>(source.schema().fields());
+    for (int column = 0; column < table.size(); column++) {
+      if (place(column) != ColumnNames.ABSENT) {
+        Field stored = fields.get(place(column));
+        fields.set(
+            place(column),
+            new Field(stored.name(), narrow(stored.type(), table.field(column).type())));
+      }
+    }
+    return new Member((FileSource) source.withFields(new StructType(fields)), places);
+  }
+
+  private static DataType narrow(DataType stored, DataType wanted) {
+    if (stored instanceof ArrayType from && wanted instanceof ArrayType to) {
+      return new ArrayType(narrow(from.element(), to.element()));
+    }
+    if (stored instanceof MapType from && wanted instanceof MapType to) {
+      return new MapType(from.key(), narrow(from.value(), to.value()));
+    }
+    if (!(stored instanceof StructType from)
+        || !(wanted instanceof StructType to)
+        || Set.copyOf(from.names()).size() < from.size()) {
+      return stored;
+    }
+    Map<Integer, Field> kept = new TreeMap<>();
+    int[] matches = ColumnNames.match(to.names(), from.names());
+    for (int i = 0; i < matches.length; i++) {
+      if (matches[i] != ColumnNames.ABSENT) {
+        Field field = from.field(matches[i]);
+        kept.put(matches[i], new Field(field.name(), narrow(field.type(), to.field(i).type())));
+      }
+    }
+    // Only a stored field can tell where the struct is NULL.
+    return new StructType(
+        kept.isEmpty() ? from.fields().stream().limit(1).toList() : List.copyOf(kept.values()));
   }
 
   /** Whether the source gives a column just as the table does. */

@@ -64,11 +64,54 @@ final class PagedFile {
           dictionary,
           first / pageRows % 2 == 1);
     }
-    int size = out.size() - start;
     schema.add(
         new SchemaElement(name)
             .setType(Type.INT64)
             .setRepetition_type(FieldRepetitionType.OPTIONAL));
+    return chunk(name, start, rows);
+  }
+
+  /**
+   * Adds a column with one leaf within lists, in pages of two entries. Its values are 1, 2 and so
+   * on.
+   *
+   * @param defined the level of an entry that has a value
+   * @param bitPacked whether the levels are in the old encoding, with 1 and 2 bits
+   */
+  PagedFile nested(
+      List<SchemaElement> elements,
+      int[] repetitions,
+      int[] definitions,
+      int defined,
+      boolean bitPacked)
+      throws IOException {
+    int start = out.size();
+    long next = 1;
+    for (int first = 0; first < definitions.length; first += 2) {
+      ByteArrayOutputStream body = new ByteArrayOutputStream();
+      body.writeBytes(twoLevels(repetitions[first], repetitions[first + 1], bitPacked ? 1 : 0));
+      body.writeBytes(twoLevels(definitions[first], definitions[first + 1], bitPacked ? 2 : 0));
+      for (int entry = first; entry < first + 2; entry++) {
+        body.writeBytes(plain(definitions[entry] == defined ? List.of(next++) : List.of()));
+      }
+      Encoding levels = bitPacked ? Encoding.BIT_PACKED : Encoding.RLE;
+      page(
+          new PageHeader(PageType.DATA_PAGE, 0, 0)
+              .setData_page_header(new DataPageHeader(2, Encoding.PLAIN, levels, levels)),
+          body.toByteArray());
+    }
+    schema.addAll(elements);
+    return chunk(elements.get(0).name, start, definitions.length);
+  }
+
+  private static byte[] twoLevels(int first, int second, int packedBits) {
+    return packedBits > 0
+        ? new byte[] {(byte) ((first << (8 - packedBits)) | (second << (8 - 2 * packedBits)))}
+        : new byte[] {4, 0, 0, 0, 2, (byte) first, 2, (byte) second};
+  }
+
+  private PagedFile chunk(String name, int start, int entries) {
+    int size = out.size() - start;
     chunks.add(
         new ColumnChunk(start)
             .setMeta_data(
@@ -77,7 +120,7 @@ final class PagedFile {
                     List.of(),
                     List.of(name),
                     CompressionCodec.UNCOMPRESSED,
-                    rows,
+                    entries,
                     size,
                     size,
                     start)));

@@ -53,6 +53,28 @@ class ParquetTableTest extends FilesTest {
     assertThat(scans.rows(folder)).hasSize(200);
   }
 
+  /** Each chunk repeats its values many times, and yet has few of the column's. */
+  @Test
+  void estimatesDistinctValuesThatComeInRuns() throws Exception {
+    Path file =
+        write(
+            "a.parquet",
+            """
+      SELECT CASE WHEN hash(range) % 20 > 0 THEN (hash(range // 12) % 20000)::INT * 9 END AS runs,
+        'k' || hash(range // 40) % 3000 AS text, hash(range // 5000)::VARCHAR AS blocks, 'k' || range % 50 AS everywhere
+      FROM range(400000)""",
+            "ROW_GROUP_SIZE 40960");
+    List<String> counts =
+        duckDb.text("SELECT count(DISTINCT COLUMNS(*)) FROM '%s'".formatted(file)).get(0);
+
+    List<ColumnStatistics> columns = scans.open(file).statistics().columns();
+
+    for (int i = 0; i < counts.size(); i++) {
+      assertThat(columns.get(i).distinct())
+          .isCloseTo(Long.parseLong(counts.get(i)), withinPercentage(15));
+    }
+  }
+
   @Test
   void estimatesDistinctValuesAndSelectivity() throws Exception {
     TableSource table =

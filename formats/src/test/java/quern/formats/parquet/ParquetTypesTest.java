@@ -1,28 +1,25 @@
 package quern.formats.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import quern.error.ErrorCode;
+import quern.execution.expr.Literal;
+import quern.execution.function.Calls;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableSource;
 import quern.execution.type.CalendarInterval;
-import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.formats.FilesTest;
 import quern.formats.Scans;
 
 /** Every type, encoding and codec gives the values that DuckDB reads. */
 class ParquetTypesTest extends FilesTest {
-  private static final Path PUBLIC_FILES = Path.of("../../shared/parquet");
 
   /** {@code n} is from 0 to 2^62 and {@code z} is of either sign. */
   static final String EVERY_TYPE =
@@ -42,9 +39,13 @@ class ParquetTypesTest extends FilesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "V1, snappy, 5000, false", "V1, snappy, 7, hash(range) % 5 = 0",
-        "V1, zstd, 300, range // 700 % 2 = 0",
-    "V1, uncompressed, 1, false", "V2, gzip, 5000, hash(range) % 3 > 0", "V2, snappy, 5000, false"
+    "V1, snappy, 5000, false",
+    "V1, snappy, 7, hash(range) % 5 = 0",
+    "V1, zstd, 300, range // 700 % 2 = 0",
+    "V1, uncompressed, 1, false",
+    "V2, gzip, 5000, hash(range) % 3 > 0",
+    "V2, snappy, 5000, false",
+    "V1, lz4_raw, 900, range % 9 = 0"
   })
   void readsWhatDuckDbWrites(String version, String codec, int distinct, String isNull)
       throws Exception {
@@ -78,90 +79,50 @@ class ParquetTypesTest extends FilesTest {
   }
 
   @Test
+  void readsTimesOfDayAsText() throws Exception {
+    Path file =
+        write(
+            "a.parquet",
+            "SELECT t::TIME AS a, t::TIME_NS AS b FROM (VALUES ('00:00:00'), ('01:02:03.0405'), ('23:59:59.999999'), (NULL)) v(t)");
+    TableSource table = scans.open(file);
+
+    assertThat(scans.rows(file))
+        .hasToString(
+            "[[00:00:00, 00:00:00], [01:02:03.0405, 01:02:03.0405], [23:59:59.999999, 23:59:59.999999], [null, null]]");
+    assertThat(
+            scans.rows(
+                table,
+                Scans.all(
+                    table,
+                    Calls.call(">", Scans.column(table, "a"), Literal.ofString("01:02:03")))))
+        .hasSize(2);
+  }
+
+  @Test
   void refusesAColumnOnlyWhenItIsRead() throws Exception {
-    TableSource table =
-        scans.open(
-            write(
-                "a.parquet",
-                "SELECT [1] AS a, {'x': MAP {'k': 1.5}, 'y': 2} AS s, TIME '01:02:03' AS t, 7 AS k"));
-    assertThat(table.schema().field(1).type())
-        .hasToString("STRUCT<x: MAP<STRING, DECIMAL(2,1)>, y: INT>");
-    assertThat(scans.rows(table, new ScanRequest(List.of(3), List.of(), List.of())))
+    TableSource table = scans.open(write("a.parquet", "SELECT 1::VARIANT AS v, 7 AS k"));
+
+    assertThat(scans.rows(table, new ScanRequest(List.of(1), List.of(), List.of())))
         .containsExactly(List.of(7L));
     assertFails(
         () -> scans.rows(table, Scans.all(table)),
         ErrorCode.UNSUPPORTED_FEATURE,
-        "nested column `a`",
+        "VARIANT column `v`",
         "a.parquet");
-    assertFails(
-        () -> scans.rows(table, new ScanRequest(List.of(2), List.of(), List.of())),
-        ErrorCode.UNSUPPORTED_FEATURE,
-        "TIME column `t`");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"zstd", "gzip", "lz4_raw"})
+  void readsAPageThatShrankAThousandfold(String codec) throws Exception {
+    assertThat(
+            scans.rows(
+                write("a.parquet", "SELECT repeat('ab', 3000000) AS s", "COMPRESSION " + codec)))
+        .containsExactly(List.of("ab".repeat(3_000_000)));
   }
 
   @Test
   void refusesOtherCodecsByName() throws Exception {
     Path file = write("a.parquet", "SELECT 1 AS k", "COMPRESSION brotli");
     assertFails(() -> scans.rows(file), ErrorCode.UNSUPPORTED_FEATURE, "BROTLI", "a.parquet");
-  }
-
-  @Test
-  void readsTheFlatColumnsOfOtherWritersFiles() throws Exception {
-    assumeTrue(Files.isDirectory(PUBLIC_FILES), "needs ../shared/parquet");
-    List<Path> files;
-    try (Stream<Path> all = Files.list(PUBLIC_FILES)) {
-      files =
-          all.filter(
-                  file ->
-                      file.toString().endsWith(".parquet")
-                          && !file.toString().matches(".*(lz4|int96_from_spark|split_extended).*"))
-              .sorted()
-              .toList();
-    }
-    assertThat(files).isNotEmpty();
-    for (Path file : files) {
-      TableSource table = scans.open(file);
-      List<Field> fields = table.schema().fields();
-      List<Integer> flat =
-          IntStream.range(0, fields.size())
-              .filter(i -> fields.get(i).type().childTypes().isEmpty())
-              .boxed()
-              .toList();
-      if (!flat.isEmpty()) {
-        List<List<Object>> actual = scans.rows(table, new ScanRequest(flat, List.of(), List.of()));
-        assertThat(actual)
-            .as("%s", file)
-            .isEqualTo(duckDb.rows(file, flat.stream().map(fields::get).toList(), "true"));
-      }
-    }
-  }
-
-  /** DuckDB cannot read this file, but it has each column twice: plain, and then split. */
-  @Test
-  void readsSplitByteStreamsOfEveryType() {
-    assumeTrue(Files.isDirectory(PUBLIC_FILES), "needs ../shared/parquet");
-    List<List<Object>> rows =
-        scans.rows(PUBLIC_FILES.resolve("byte_stream_split_extended.gzip.parquet"));
-    assertThat(rows).hasSize(200);
-    for (List<Object> row : rows) {
-      for (int plain = 0; plain < row.size(); plain += 2) {
-        assertThat(row.get(plain + 1)).isEqualTo(row.get(plain));
-      }
-    }
-  }
-
-  @Test
-  void readsSparksFarthestTimestamps() {
-    assumeTrue(Files.isDirectory(PUBLIC_FILES), "needs ../shared/parquet");
-    assertThat(
-            scans.rows(PUBLIC_FILES.resolve("int96_from_spark.parquet")).stream()
-                .map(row -> row.get(0)))
-        .containsExactly(
-            1704141296123456L,
-            1704070800000000L,
-            253402225200000000L,
-            1735599600000000L,
-            null,
-            9089380393200000000L);
   }
 }

@@ -19,6 +19,7 @@ import quern.formats.parquet.metadata.ChunkStatistics;
 import quern.formats.parquet.metadata.Column;
 import quern.formats.parquet.metadata.ColumnChunk;
 import quern.formats.parquet.metadata.Conversion;
+import quern.formats.parquet.metadata.Depth;
 import quern.formats.parquet.metadata.ParquetFile.RowGroup;
 import quern.formats.parquet.metadata.PhysicalType;
 import quern.rdd.fs.FileStatus;
@@ -120,8 +121,19 @@ class SegmentJudgeTest {
   private static SegmentJudge judge(
       DataType type, PhysicalType physical, ChunkStatistics statistics) {
     Column column =
-        new Column("c", type, 0, true, physical, type.layout().width(), Conversion.NONE, null);
-    RowGroup group = new RowGroup(ROWS, List.of(new ColumnChunk(4, 5, 0, 1, statistics)));
+        new Column(
+            "c",
+            type,
+            0,
+            Depth.ROOT.optional(),
+            physical,
+            type.layout().width(),
+            Conversion.NONE,
+            null,
+            null);
+    RowGroup group =
+        new RowGroup(
+            ROWS, List.of(new ColumnChunk(4, 5, 0, ROWS, 1, statistics, ColumnChunk.Indexes.NONE)));
     return new SegmentJudge(
         new Segment(
             new FileStatus(FileSystem.of("/a"), "/a", false, 0, 0, ""),

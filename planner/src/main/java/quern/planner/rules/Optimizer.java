@@ -74,6 +74,7 @@ public final class Optimizer {
     rules(new AggregateBelowExpand(estimates));
     pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
     prune();
+    pass(PruneFields.NAME, new PruneFields(rewriter)::prune);
     return new Result(plan, estimates, rewriter.notes());
   }
 

@@ -40,6 +40,7 @@ public final class RuleNames {
           InnerToSemi.NAME,
           AggregateBelowExpand.NAME,
           AggregateBelowJoin.NAME,
+          PruneFields.NAME,
           "runtime-filters",
           "adaptive",
           "partial-aggregation");

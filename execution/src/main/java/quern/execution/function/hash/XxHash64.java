@@ -3,13 +3,18 @@ package quern.execution.function.hash;
 import quern.execution.memory.Buffer;
 
 /** The XXH64 hash. */
-final class XxHash64 extends ValueHasher {
+public final class XxHash64 extends ValueHasher {
   private static final long PRIME_1 = 0x9E3779B185EBCA87L;
   private static final long PRIME_2 = 0xC2B2AE3D27D4EB4FL;
   private static final long PRIME_3 = 0x165667B19E3779F9L;
   private static final long PRIME_4 = 0x85EBCA77C2B2AE63L;
   private static final long PRIME_5 = 0x27D4EB2F165667C5L;
   private static final int STRIPE = 32;
+
+  /** The hash of some bytes with the seed 0. */
+  public static long of(Buffer data, long start, int length) {
+    return new XxHash64().hashBytes(data, start, length, 0);
+  }
 
   @Override
   long hashInt(int value, long seed) {

@@ -17,9 +17,19 @@ enum Codec {
   GZIP(1032),
   LZO(0),
   BROTLI(0),
-  LZ4(0),
+  LZ4(255),
   ZSTD(1 << 15),
-  LZ4_RAW(0);
+  LZ4_RAW(255);
+
+  /** What decompressing gives where the output is longer than its room. */
+  static final long NO_ROOM = Long.MIN_VALUE;
+
+  /**
+   * A page that claims to grow by more than this factor gets its memory as it proves to need it.
+   */
+  private static final int TRUSTED_EXPANSION = 32;
+
+  private static final int TRUSTED_BYTES = 1 << 20;
 
   private static final String WRONG_SIZE = "a page does not decompress to the size in its header";
   private static final int GZIP_BLOCK = 32 << 10;
@@ -45,11 +55,18 @@ enum Codec {
   Input decompress(Input in, int size, Scratch scratch) {
     long length = in.remaining();
     check(size <= length * expansion, WRONG_SIZE);
-    Buffer target = scratch.reserve(size);
-    if (size > 0) {
-      check(decompress(in, (int) length, target, size) == size, WRONG_SIZE);
+    if (size == 0) {
+      return new Input(scratch.reserve(0), 0, 0);
     }
-    return new Input(target, 0, size);
+    for (long wanted = Math.max(TRUSTED_BYTES, length * TRUSTED_EXPANSION); ; wanted *= 4) {
+      Buffer target = scratch.reserve(Math.min(size, wanted));
+      int room = (int) Math.min(size, target.capacity());
+      long written = decompress(in, (int) length, target, room);
+      if (written != NO_ROOM || room == size) {
+        check(written == size, WRONG_SIZE);
+        return new Input(target, 0, size);
+      }
+    }
   }
 
   private long decompress(Input in, int length, Buffer target, int size) {
@@ -58,12 +75,21 @@ enum Codec {
         Snappy.decompress(in, target, size);
         yield size;
       }
-      case ZSTD ->
-          Zstd.decompressUnsafe(
-              target.addressOf(0, size),
-              size,
-              in.buffer().addressOf(in.position(), length),
-              length);
+      case ZSTD -> {
+        long result =
+            Zstd.decompressUnsafe(
+                target.addressOf(0, size),
+                size,
+                in.buffer().addressOf(in.position(), length),
+                length);
+        yield Zstd.isError(result) && Zstd.getErrorCode(result) == Zstd.errDstSizeTooSmall()
+            ? NO_ROOM
+            : result;
+      }
+      case LZ4 ->
+          new Lz4(in.buffer(), target, size).framedOrBare(in.position(), in.position() + length);
+      case LZ4_RAW ->
+          new Lz4(in.buffer(), target, size).block(in.position(), in.position() + length, 0);
       case GZIP -> gunzip(in.buffer(), in.position(), length, target, size);
       default -> {
         target.copyFrom(0, in.buffer(), in.position(), size);
@@ -80,7 +106,9 @@ enum Codec {
         new GZIPInputStream(new ByteArrayInputStream(stored), Math.min(length, GZIP_BLOCK))) {
       long done = 0;
       for (int read = in.read(block); read >= 0; read = in.read(block)) {
-        check(read <= size - done, WRONG_SIZE);
+        if (read > size - done) {
+          return NO_ROOM;
+        }
         target.setBytes(done, block, 0, read);
         done += read;
       }

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
+import quern.execution.type.Primitive;
 import quern.formats.parquet.metadata.Column;
 import quern.formats.parquet.metadata.Conversion;
 
@@ -14,6 +15,7 @@ final class Converter implements AutoCloseable {
   private static final long EPOCH_JULIAN_DAY = 2_440_588;
   private static final long MICROS_PER_DAY = 86_400_000_000L;
   private static final int UUID_LENGTH = 36;
+  private static final int TIME_LENGTH = "23:59:59.999999".length();
 
   private final Scratch converted;
   private final Scratch bounds;
@@ -29,6 +31,10 @@ final class Converter implements AutoCloseable {
     if (conversion == Conversion.NONE) {
       return width == 0 && stored instanceof FixedValues fixed ? asBytes(fixed, count) : stored;
     }
+    check(conversion != Conversion.VOID || count == 0, "a column of the NULL type has a value");
+    if (column.type() == Primitive.STRING && conversion != Conversion.UUID) {
+      return times((FixedValues) stored, count, conversion);
+    }
     if (conversion == Conversion.UUID) {
       return asBytes(uuids((FixedValues) stored, count), count);
     }
@@ -37,6 +43,7 @@ final class Converter implements AutoCloseable {
       case BIG_ENDIAN -> decimals(stored, count, out);
       case SIGNED, UNSIGNED ->
           resize((FixedValues) stored, count, conversion == Conversion.SIGNED, out);
+      case VOID -> {}
       case FLOAT16 -> halves((FixedValues) stored, count, out.data());
       case INTERVAL -> intervals((FixedValues) stored, count, out.data());
       default -> timestamps((FixedValues) stored, count, conversion, out.data());
@@ -64,6 +71,42 @@ final class Converter implements AutoCloseable {
           .setBytes(out.at(i), uuid.toString().getBytes(StandardCharsets.US_ASCII), 0, UUID_LENGTH);
     }
     return out;
+  }
+
+  private ByteValues times(FixedValues in, int count, Conversion unit) {
+    check((long) count * TIME_LENGTH <= Integer.MAX_VALUE, "a page expands to over 2 GB");
+    Buffer text = converted.reserve((long) count * TIME_LENGTH);
+    Buffer ends = bounds.reserve(Integer.BYTES * (count + 1L));
+    ends.setInt(0, 0);
+    for (int i = 0; i < count; i++) {
+      long micros =
+          unit == Conversion.TIME_MILLIS
+              ? 1000L * in.data().getIntAt(in.at(i))
+              : in.data().getLongAt(in.at(i)) / (unit == Conversion.TIME_NANOS ? 1000 : 1);
+      check(micros >= 0 && micros <= MICROS_PER_DAY, "a time of day is out of range");
+      ends.setInt(i + 1L, writeTime(micros, text, ends.getInt(i)));
+    }
+    return new ByteValues(text, ends, 0);
+  }
+
+  /** Leaves out the zeros at the end of the fraction, and gives the place after the text. */
+  private static int writeTime(long micros, Buffer text, int start) {
+    int seconds = (int) (micros / 1_000_000);
+    int[] parts = {seconds / 3600, seconds / 60 % 60, seconds % 60};
+    int at = start;
+    for (int i = 0; i < parts.length; i++) {
+      text.setByte(at++, (byte) ('0' + parts[i] / 10));
+      text.setByte(at++, (byte) ('0' + parts[i] % 10));
+      text.setByte(at++, (byte) (i < 2 ? ':' : '.'));
+    }
+    int fraction = (int) (micros % 1_000_000);
+    if (fraction == 0) {
+      return at - 1;
+    }
+    for (; fraction > 0; fraction = fraction % 100_000 * 10) {
+      text.setByte(at++, (byte) ('0' + fraction / 100_000));
+    }
+    return at;
   }
 
   /** Writes whole words: whatever is too wide for a value is overwritten by the next. */

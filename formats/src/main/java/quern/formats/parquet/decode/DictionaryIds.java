@@ -35,14 +35,8 @@ final class DictionaryIds implements AutoCloseable {
     BitUnpacker unpacker = new BitUnpacker(width, dictionarySize - 1);
     shift = Integer.numberOfTrailingZeros(unpacker.laneBytes());
 
-    ids = byValue.reserve((long) count << shift);
-    while (runs.next()) {
-      if (runs.isPacked()) {
-        unpacker.unpack(in.buffer(), runs.start(), ids, runs.first(), runs.length());
-      } else {
-        unpacker.repeat(runs.repeated(), ids, runs.first(), runs.length());
-      }
-    }
+    ids = byValue.reserve((long) runs.checkedCount() << shift);
+    runs.unpack(unpacker, ids);
     check(!unpacker.exceeded(), "a page refers to a value that is not in its dictionary");
     Buffer present = presence.bitmap();
     if (present != null) {

@@ -10,6 +10,8 @@ final class HybridRuns {
   /** The bits that an unaligned word is sure to hold, in whole bytes. */
   private static final int WORD_BITS = 56;
 
+  private static final int TRUSTED_COUNT = 1 << 20;
+
   private final Input in;
   private final int width;
   private final int count;
@@ -42,9 +44,30 @@ final class HybridRuns {
     return true;
   }
 
-  /** The index of the run's first value. */
-  int first() {
-    return first;
+  /**
+   * The count of values, once runs are known to hold them all, so that memory may be taken for it.
+   */
+  int checkedCount() {
+    if (count > TRUSTED_COUNT) {
+      HybridRuns ahead =
+          new HybridRuns(new Input(in.buffer(), in.position(), in.remaining()), width, count);
+      boolean more = true;
+      while (more) {
+        more = ahead.next();
+      }
+    }
+    return count;
+  }
+
+  /** Writes all the values to the unpacker's lanes. */
+  void unpack(BitUnpacker unpacker, Buffer lanes) {
+    while (next()) {
+      if (packed) {
+        unpacker.unpack(in.buffer(), start, lanes, first, length);
+      } else {
+        unpacker.repeat(repeated(), lanes, first, length);
+      }
+    }
   }
 
   int length() {
@@ -53,11 +76,6 @@ final class HybridRuns {
 
   boolean isPacked() {
     return packed;
-  }
-
-  /** Where the run's bits are in the input's buffer. */
-  long start() {
-    return start;
   }
 
   /** The value of a run that is not packed. */

@@ -3,11 +3,15 @@ package quern.formats.parquet.decode;
 import static quern.formats.parquet.metadata.DamageException.check;
 
 import java.nio.ByteBuffer;
-import java.util.zip.CRC32;
+import java.util.function.Predicate;
+import quern.execution.function.hash.XxHash64;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
+import quern.formats.parquet.metadata.BloomFilter;
 import quern.formats.parquet.metadata.ColumnChunk;
 import quern.formats.parquet.metadata.PageHeader;
+import quern.formats.parquet.metadata.PageLocations;
+import quern.formats.parquet.metadata.PageStatistics;
 import quern.formats.parquet.metadata.ThriftReader;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.OpenFile;
@@ -16,6 +20,8 @@ import quern.rdd.fs.OpenFile;
 public final class PageSource implements AutoCloseable {
   /** Enough for a header in one read, unless it has long statistics. */
   private static final int HEADER_BYTES = 256;
+
+  private static final int INDEX_BYTES = 4 << 10;
 
   private final FileStatus status;
   private final OpenFile file;
@@ -33,6 +39,27 @@ public final class PageSource implements AutoCloseable {
     return status;
   }
 
+  /** The statistics of the pages of a chunk that has both kinds of page index. */
+  public PageStatistics readStatistics(ColumnChunk chunk, int rows) {
+    return PageStatistics.read(new ThriftReader(file, INDEX_BYTES), chunk, rows, status.size());
+  }
+
+  /** The Bloom filter of a chunk that has one, as a test of {@link BloomFilter#stored} values. */
+  public Predicate<byte[]> readBloomFilter(ColumnChunk chunk) {
+    BloomFilter filter = BloomFilter.read(headers, chunk, status.size());
+    return value -> filter == null || filter.mayHold(hash(value), file);
+  }
+
+  private long hash(byte[] value) {
+    Buffer bytes = stored.reserve(value.length);
+    bytes.setBytes(0, value, 0, value.length);
+    return XxHash64.of(bytes, 0, value.length);
+  }
+
+  PageLocations readLocations(ColumnChunk chunk, int rows) {
+    return PageLocations.read(new ThriftReader(file, INDEX_BYTES), chunk, rows, status.size());
+  }
+
   PageHeader readHeader(long position, ColumnChunk chunk) {
     return PageHeader.read(headers, position, chunk.end());
   }
@@ -44,10 +71,8 @@ public final class PageSource implements AutoCloseable {
     ByteBuffer view = body.asByteBuffer(0, length);
     file.readFully(header.bodyStart(), view);
     if (header.checksum().isPresent()) {
-      CRC32 checksum = new CRC32();
-      checksum.update(view.flip());
       check(
-          (int) checksum.getValue() == header.checksum().getAsInt(),
+          PageHeader.checksumOf(view.flip()) == header.checksum().getAsInt(),
           "a page does not match its checksum");
     }
     return new Input(body, 0, length);

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.vector.Bitmaps;
+import quern.formats.parquet.metadata.Depth;
 
 /** Which rows of a page have a value, and where that is among the page's values. */
 final class Presence implements AutoCloseable {
@@ -31,15 +32,33 @@ final class Presence implements AutoCloseable {
       return;
     }
     HybridRuns levels = new HybridRuns(in, 1, rows);
+    int checkedRows = levels.checkedCount();
     if (!levels.next()
         || (levels.length() == rows && !levels.isPacked() && levels.repeated() == 1)) {
       return;
     }
+    Buffer bits = reserve(checkedRows);
+    levels.toBitmap(bits);
+    rank(bits, rows);
+  }
+
+  /**
+   * Takes a byte of definition level for each entry, and gives the slots, which are then its rows.
+   */
+  int load(Buffer definitions, int entries, Depth depth) {
+    Buffer bits = reserve(entries);
+    int slots = Slots.mark(null, definitions, 0, entries, depth, bits);
+    rank(bits, slots);
+    return slots;
+  }
+
+  private Buffer reserve(int rows) {
+    return scratch.reserve(Bitmaps.bytes(rows) / Long.BYTES * (Long.BYTES + Integer.BYTES));
+  }
+
+  private void rank(Buffer bits, int rows) {
     long words = Bitmaps.bytes(rows) / Long.BYTES;
     ranksAt = 2 * words;
-    Buffer bits = scratch.reserve(words * (Long.BYTES + Integer.BYTES));
-
-    levels.toBitmap(bits);
     values = 0;
     for (long word = 0; word < words; word++) {
       bits.setInt(ranksAt + word, values);

@@ -29,7 +29,11 @@ public record Bounds(Object min, Object max) {
     }
     Object min = decode(column, statistics.min().bytes());
     Object max = decode(column, statistics.max().bytes());
-    return min == null || max == null || compare(min, max) > 0 ? null : new Bounds(min, max);
+    if (min == null || max == null || compare(min, max) > 0) {
+      return null;
+    }
+    boolean rebased = column.rebase() != null && (Long) min < Rebase.firstUnchanged(column.type());
+    return rebased ? null : new Bounds(min, max);
   }
 
   /** The bounds of two chunks together. */
@@ -71,7 +75,7 @@ public record Bounds(Object min, Object max) {
 
   private static @Nullable Object decode(Column column, byte[] bytes) {
     int width = column.physical().width();
-    if (width > 0 && bytes.length != width) {
+    if ((width > 0 && bytes.length != width) || column.conversion() == Conversion.VOID) {
       return null;
     }
     ByteBuffer stored = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
@@ -100,6 +104,7 @@ public record Bounds(Object min, Object max) {
     return switch (column.conversion()) {
       case MILLIS -> value * 1000 / 1000 == value ? value * 1000 : null;
       case NANOS -> Math.floorDiv(value, 1000);
+      case TIME_MILLIS, TIME_MICROS, TIME_NANOS -> null;
       default -> value;
     };
   }

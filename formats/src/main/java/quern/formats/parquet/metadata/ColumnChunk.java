@@ -7,7 +7,36 @@ import java.io.Serializable;
  *
  * @param start the place of its first page in the file
  * @param codec the format's number for its compression
+ * @param entries its pairs of levels: one a row, or more within a list
  */
 public record ColumnChunk(
-    long start, long end, int codec, long uncompressedBytes, ChunkStatistics statistics)
-    implements Serializable {}
+    long start,
+    long end,
+    int codec,
+    long entries,
+    long uncompressedBytes,
+    ChunkStatistics statistics,
+    Indexes indexes)
+    implements Serializable {
+  /** The places in the file of a chunk's indexes, each 0 if it has none. */
+  public record Indexes(long pageLocations, long pageStatistics, long bloomFilter)
+      implements Serializable {
+    public static final Indexes NONE = new Indexes(0, 0, 0);
+  }
+
+  ColumnChunk endingAt(long other) {
+    return new ColumnChunk(start, other, codec, entries, uncompressedBytes, statistics, indexes);
+  }
+
+  /** This chunk with no bounds, for itself or for its pages. */
+  ColumnChunk withoutBounds() {
+    return new ColumnChunk(
+        start,
+        end,
+        codec,
+        entries,
+        uncompressedBytes,
+        new ChunkStatistics(null, null, false, statistics.nulls(), statistics.distinct()),
+        new Indexes(indexes.pageLocations(), 0, indexes.bloomFilter()));
+  }
+}

@@ -17,5 +17,11 @@ public enum Conversion {
   /** Sixteen bytes, to their usual text. */
   UUID,
   /** Months, days and milliseconds. */
-  INTERVAL
+  INTERVAL,
+  /** A time of day in one of three units, to its usual text. */
+  TIME_MILLIS,
+  TIME_MICROS,
+  TIME_NANOS,
+  /** There are no values. */
+  VOID
 }

@@ -11,6 +11,16 @@ public enum Encoding {
   DELTA_BYTE_ARRAY,
   BYTE_STREAM_SPLIT;
 
+  /** The format's number for one of the encodings that Quern writes. */
+  int number() {
+    return switch (this) {
+      case PLAIN -> 0;
+      case RLE -> 3;
+      case DICTIONARY -> 8;
+      default -> throw new IllegalStateException("Quern does not write " + this);
+    };
+  }
+
   static Encoding of(int number) {
     return switch (number) {
       case 0 -> PLAIN;

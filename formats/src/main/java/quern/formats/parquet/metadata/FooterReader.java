@@ -7,7 +7,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.formats.parquet.metadata.ParquetFile.RowGroup;
@@ -20,9 +23,21 @@ final class FooterReader {
   private static final int TAIL_BYTES = Integer.BYTES + MAGIC_BYTES;
   private static final int WINDOW_BYTES = 64 << 10;
 
+  private static final int MOST_DICTIONARY_HEADER_BYTES = 100;
+
+  /** Before 1.2.9 this writer left the header of a dictionary out of its chunk's size. */
+  private static final Pattern SHORT_CHUNKS =
+      Pattern.compile("parquet-mr( version 1\\.([01]\\.\\d+|2\\.[0-8])\\b.*)?");
+
+  /** The last of the orders that agree with SQL's, but for NaN: the type's own, and IEEE 754's. */
+  private static final int LAST_KNOWN_ORDER = 2;
+
   private final ThriftReader in;
   private final FileStatus status;
   private final long footerStart;
+  private final Map<String, String> properties = new HashMap<>();
+  private String writer = "";
+  private List<Integer> orders = List.of();
 
   private FooterReader(OpenFile file, FileStatus status, int length) {
     this.in = new ThriftReader(file, Math.min(length, WINDOW_BYTES));
@@ -51,12 +66,13 @@ final class FooterReader {
   private ParquetFile readFile() {
     List<SchemaElement> elements = List.of();
     List<RowGroup> groups = null;
-    String writer = "";
     for (int id = in.nextField(0); id != END; id = in.nextField(id)) {
       switch (id) {
         case 2 -> elements = in.readList(() -> SchemaElement.read(in));
         case 4 -> groups = in.readList(this::readRowGroup);
+        case 5 -> in.forEachElement(this::readProperty);
         case 6 -> writer = in.readString();
+        case 7 -> orders = in.readList(in::readUnionTag);
         case 8 -> throw QuernException.unsupported("The encrypted Parquet file " + status.path());
         default -> in.skip();
       }
@@ -65,17 +81,59 @@ final class FooterReader {
       throw new DamageException("its footer has no list of row groups");
     }
     SchemaReader schema = new SchemaReader(elements);
-    List<Column> columns = schema.readColumns();
+    List<SchemaNode> columns =
+        SparkSchema.restoreIntervals(schema.readColumns(), properties.remove(SparkSchema.KEY));
+    List<Column> misordered =
+        columns.stream()
+            .flatMap(column -> column.leaves().stream())
+            .filter(this::isMisordered)
+            .toList();
+    boolean shortChunks = SHORT_CHUNKS.matcher(writer).matches();
     List<RowGroup> kept = new ArrayList<>();
     for (RowGroup group : groups) {
       if (group.rows() > 0) {
         checkChunks(group, schema.leafCount());
-        // These versions of Arrow's writer ordered decimals' bytes wrongly.
-        kept.add(
-            writer.startsWith("parquet-cpp version") ? withSignedOrder(group, columns) : group);
+        List<ColumnChunk> chunks = new ArrayList<>(group.chunks());
+        for (Column column : misordered) {
+          chunks.set(column.leaf(), group.chunk(column).withoutBounds());
+        }
+        if (shortChunks) {
+          chunks.replaceAll(
+              chunk ->
+                  chunk.endingAt(
+                      Math.min(footerStart, chunk.end() + MOST_DICTIONARY_HEADER_BYTES)));
+        }
+        kept.add(new RowGroup(group.rows(), chunks));
       }
     }
-    return new ParquetFile(status, columns, kept);
+    return new ParquetFile(status, columns, kept, Map.copyOf(properties));
+  }
+
+  private void readProperty() {
+    String key = "";
+    for (int id = in.nextField(0); id != END; id = in.nextField(id)) {
+      if (id == 1) {
+        key = in.readString();
+        if (key.startsWith(ParquetFile.SPARK)) {
+          properties.put(key, "");
+        }
+      } else if (id == 2 && properties.containsKey(key)) {
+        properties.put(key, in.readString());
+      } else {
+        in.skip();
+      }
+    }
+  }
+
+  /** Whether a column's bounds follow another order than SQL's. */
+  private boolean isMisordered(Column column) {
+    if (column.refusal() != null) {
+      return false;
+    }
+    // These versions of Arrow's writer ordered decimals' bytes wrongly.
+    return (column.conversion() == Conversion.BIG_ENDIAN
+            && writer.startsWith("parquet-cpp version"))
+        || (column.leaf() < orders.size() && orders.get(column.leaf()) > LAST_KNOWN_ORDER);
   }
 
   private void checkChunks(RowGroup group, int leaves) {
@@ -85,25 +143,6 @@ final class FooterReader {
           chunk.start() >= MAGIC_BYTES && chunk.start() < chunk.end() && chunk.end() <= footerStart,
           "a column chunk lies outside the file");
     }
-  }
-
-  private static RowGroup withSignedOrder(RowGroup group, List<Column> columns) {
-    List<ColumnChunk> chunks = new ArrayList<>(group.chunks());
-    for (Column column : columns) {
-      if (column.conversion() == Conversion.BIG_ENDIAN) {
-        ColumnChunk chunk = group.chunk(column);
-        ChunkStatistics old = chunk.statistics();
-        chunks.set(
-            column.leaf(),
-            new ColumnChunk(
-                chunk.start(),
-                chunk.end(),
-                chunk.codec(),
-                chunk.uncompressedBytes(),
-                new ChunkStatistics(old.min(), old.max(), true, old.nulls(), old.distinct())));
-      }
-    }
-    return new RowGroup(group.rows(), chunks);
   }
 
   private RowGroup readRowGroup() {
@@ -131,23 +170,40 @@ final class FooterReader {
 
   private ColumnChunk readChunk() {
     ColumnChunk chunk = null;
+    long pageLocations = 0;
+    long pageStatistics = 0;
     for (int id = in.nextField(0); id != END; id = in.nextField(id)) {
-      if (id == 1) {
-        check(in.readString().isEmpty(), "it describes the data of other files");
-      } else if (id == 3) {
-        chunk = readChunkMetadata();
-      } else {
-        in.skip();
+      switch (id) {
+        case 1 -> check(in.readString().isEmpty(), "it describes the data of other files");
+        case 3 -> chunk = readChunkMetadata();
+        case 4 -> pageLocations = readIndexPlace();
+        case 6 -> pageStatistics = readIndexPlace();
+        default -> in.skip();
       }
     }
     if (chunk == null) {
       throw new DamageException("a column chunk has no metadata");
     }
-    return chunk;
+    return new ColumnChunk(
+        chunk.start(),
+        chunk.end(),
+        chunk.codec(),
+        chunk.entries(),
+        chunk.uncompressedBytes(),
+        chunk.statistics(),
+        new ColumnChunk.Indexes(pageLocations, pageStatistics, chunk.indexes().bloomFilter()));
+  }
+
+  /** A scan can do without an index, so one that lies outside the file is left out. */
+  private long readIndexPlace() {
+    long place = in.readLong();
+    return place >= MAGIC_BYTES && place < footerStart ? place : 0;
   }
 
   private ColumnChunk readChunkMetadata() {
     int codec = -1;
+    long entries = 0;
+    long bloomFilter = 0;
     long uncompressed = 0;
     long compressed = 0;
     long dataStart = 0;
@@ -156,16 +212,25 @@ final class FooterReader {
     for (int id = in.nextField(0); id != END; id = in.nextField(id)) {
       switch (id) {
         case 4 -> codec = in.readInt();
+        case 5 -> entries = in.readLong();
         case 6 -> uncompressed = in.readLong();
         case 7 -> compressed = in.readLong();
         case 9 -> dataStart = in.readLong();
         case 11 -> dictionaryStart = in.readLong();
         case 12 -> statistics = ChunkStatistics.read(in);
+        case 14 -> bloomFilter = readIndexPlace();
         default -> in.skip();
       }
     }
     // Some writers give 0 for the dictionary's place, whether or not there is one.
     long start = dictionaryStart > 0 ? Math.min(dictionaryStart, dataStart) : dataStart;
-    return new ColumnChunk(start, start + compressed, codec, uncompressed, statistics);
+    return new ColumnChunk(
+        start,
+        start + compressed,
+        codec,
+        entries,
+        uncompressed,
+        statistics,
+        new ColumnChunk.Indexes(0, 0, bloomFilter));
   }
 }

@@ -13,9 +13,11 @@ final class LeafTypes {
   private final SchemaElement element;
   private final PhysicalType physical;
   private final int leaf;
+  private final Depth depth;
   private final int width;
 
-  private LeafTypes(SchemaElement element, int leaf) {
+  private LeafTypes(SchemaElement element, int leaf, Depth depth) {
+    this.depth = depth;
     this.element = element;
     this.physical = Objects.requireNonNull(element.physical);
     this.leaf = leaf;
@@ -24,13 +26,13 @@ final class LeafTypes {
     this.width = fixed ? element.length : physical.width();
   }
 
-  static Column column(SchemaElement element, int leaf) {
-    return new LeafTypes(element, leaf).choose();
+  static Column column(SchemaElement element, int leaf, Depth depth) {
+    return new LeafTypes(element, leaf, depth).choose();
   }
 
   private Column choose() {
-    if (element.annotation == Annotation.TIME) {
-      return refused(Primitive.BIGINT, "TIME");
+    if (element.annotation == Annotation.VOID) {
+      return as(Primitive.VOID, Conversion.VOID);
     }
     return switch (physical) {
       case BOOLEAN -> as(Primitive.BOOLEAN, Conversion.NONE);
@@ -47,6 +49,7 @@ final class LeafTypes {
     return switch (element.annotation) {
       case DECIMAL -> decimal(Conversion.SIGNED);
       case DATE -> as(Primitive.DATE, Conversion.NONE);
+      case TIME -> as(Primitive.STRING, Conversion.TIME_MILLIS);
       case INTEGER -> smallInteger();
       default -> as(Primitive.INT, Conversion.NONE);
     };
@@ -71,6 +74,10 @@ final class LeafTypes {
                   ? Conversion.NONE
                   : Conversion.SIGNED);
       case TIMESTAMP -> timestamp();
+      case TIME ->
+          as(
+              Primitive.STRING,
+              element.unit == SchemaElement.NANOS ? Conversion.TIME_NANOS : Conversion.TIME_MICROS);
       case INTEGER ->
           element.signed
               ? as(Primitive.BIGINT, Conversion.NONE)
@@ -110,24 +117,13 @@ final class LeafTypes {
         element.precision > 0 && element.scale >= 0 && element.scale <= element.precision,
         "a decimal column has an impossible precision or scale");
     if (element.precision > DecimalType.MAX_PRECISION) {
-      return refused(Primitive.BINARY, "DECIMAL(" + element.precision + "," + element.scale + ")");
+      return Column.refused(
+          element.name, leaf, depth, "DECIMAL(" + element.precision + "," + element.scale + ")");
     }
     return as(new DecimalType(element.precision, element.scale), conversion);
   }
 
   private Column as(DataType type, Conversion conversion) {
-    return new Column(
-        element.name,
-        type,
-        leaf,
-        element.repetition == SchemaElement.OPTIONAL,
-        physical,
-        width,
-        conversion,
-        null);
-  }
-
-  private Column refused(DataType nearest, String kind) {
-    return new Column(element.name, nearest, leaf, true, physical, width, Conversion.NONE, kind);
+    return new Column(element.name, type, leaf, depth, physical, width, conversion, null, null);
   }
 }

@@ -3,12 +3,15 @@ package quern.formats.parquet.metadata;
 import static quern.formats.parquet.metadata.DamageException.check;
 import static quern.formats.parquet.metadata.ThriftReader.END;
 
+import java.nio.ByteBuffer;
 import java.util.OptionalInt;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /** The header of one page, whose sizes fit each other and the page's chunk. */
 public final class PageHeader {
-  private static final int DATA = 0;
-  private static final int DICTIONARY = 2;
+  static final int DATA = 0;
+  static final int DICTIONARY = 2;
   private static final int DATA_V2 = 3;
 
   private int type = -1;
@@ -18,7 +21,8 @@ public final class PageHeader {
   private OptionalInt checksum = OptionalInt.empty();
   private int values = -1;
   private Encoding encoding = Encoding.PLAIN;
-  private Encoding levelEncoding = Encoding.RLE;
+  private Encoding definitionEncoding = Encoding.RLE;
+  private Encoding repetitionEncoding = Encoding.RLE;
   private int definitionBytes;
   private int repetitionBytes;
   private boolean compressed = true;
@@ -44,6 +48,41 @@ public final class PageHeader {
     header.bodyStart = in.position();
     header.checkSizes(chunkEnd);
     return header;
+  }
+
+  /**
+   * The header of a first-version page.
+   *
+   * @param encoding that of a data page's values, or null for a dictionary
+   */
+  public static byte[] write(
+      @Nullable Encoding encoding, int values, int uncompressedBytes, ByteBuffer stored) {
+    ThriftWriter out = new ThriftWriter();
+    out.struct(
+        () -> {
+          out.i32(1, encoding == null ? DICTIONARY : DATA);
+          out.i32(2, uncompressedBytes);
+          out.i32(3, stored.remaining());
+          out.i32(4, checksumOf(stored));
+          out.struct(
+              encoding == null ? 7 : 5,
+              () -> {
+                out.i32(1, values);
+                out.i32(2, (encoding == null ? Encoding.PLAIN : encoding).number());
+                if (encoding != null) {
+                  out.i32(3, Encoding.RLE.number());
+                  out.i32(4, Encoding.RLE.number());
+                }
+              });
+        });
+    return out.toBytes();
+  }
+
+  /** The CRC-32 of what remains of a page's stored bytes. */
+  public static int checksumOf(ByteBuffer stored) {
+    CRC32 checksum = new CRC32();
+    checksum.update(stored);
+    return (int) checksum.getValue();
   }
 
   public boolean isDictionary() {
@@ -85,8 +124,12 @@ public final class PageHeader {
     return encoding;
   }
 
-  public Encoding levelEncoding() {
-    return levelEncoding;
+  public Encoding definitionEncoding() {
+    return definitionEncoding;
+  }
+
+  public Encoding repetitionEncoding() {
+    return repetitionEncoding;
   }
 
   /** Where a second-version page's definition levels start. */
@@ -110,7 +153,9 @@ public final class PageHeader {
       } else if (id == 2) {
         encoding = Encoding.of(in.readInt());
       } else if (id == 3 && data) {
-        levelEncoding = Encoding.of(in.readInt());
+        definitionEncoding = Encoding.of(in.readInt());
+      } else if (id == 4 && data) {
+        repetitionEncoding = Encoding.of(in.readInt());
       } else {
         in.skip();
       }

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One node of a file's schema, with its old and new kinds of annotation folded into one. */
 final class SchemaElement {
+  static final int REQUIRED = 0;
   static final int OPTIONAL = 1;
   static final int REPEATED = 2;
   static final int MILLIS = 1;
@@ -26,7 +27,10 @@ final class SchemaElement {
     INTEGER,
     INTERVAL,
     UUID,
-    FLOAT16
+    FLOAT16,
+    /** A column of nothing but NULLs. */
+    VOID,
+    VARIANT
   }
 
   String name = "";
@@ -61,6 +65,57 @@ final class SchemaElement {
     return element;
   }
 
+  /** Writes both kinds of annotation. Its integers are signed, and its times in microseconds. */
+  void write(ThriftWriter out) {
+    if (physical != null) {
+      out.i32(1, physical.ordinal());
+    }
+    if (physical == PhysicalType.FIXED_LEN_BYTE_ARRAY) {
+      out.i32(2, length);
+    }
+    out.i32(3, repetition);
+    out.string(4, name);
+    if (physical == null) {
+      out.i32(5, childCount);
+    }
+    switch (annotation) {
+      case STRING -> annotate(out, 0, () -> out.tag(1));
+      case MAP -> annotate(out, 1, () -> out.tag(2));
+      case LIST -> annotate(out, 3, () -> out.tag(3));
+      case DECIMAL -> annotate(out, 5, () -> out.struct(5, () -> writeDigits(out, 1)));
+      case DATE -> annotate(out, 6, () -> out.tag(6));
+      case TIMESTAMP -> annotate(out, 10, () -> out.struct(8, () -> writeTimestamp(out)));
+      case INTEGER ->
+          annotate(out, bits == Byte.SIZE ? 15 : 16, () -> out.struct(10, () -> writeInteger(out)));
+      case INTERVAL -> out.i32(6, 21);
+      case VOID -> out.struct(10, () -> out.tag(11));
+      default -> {}
+    }
+  }
+
+  private void annotate(ThriftWriter out, int convertedType, Runnable logicalType) {
+    out.i32(6, convertedType);
+    if (annotation == Annotation.DECIMAL) {
+      writeDigits(out, 7);
+    }
+    out.struct(10, logicalType);
+  }
+
+  private void writeDigits(ThriftWriter out, int firstField) {
+    out.i32(firstField, scale);
+    out.i32(firstField + 1, precision);
+  }
+
+  private void writeTimestamp(ThriftWriter out) {
+    out.bool(1, instant);
+    out.struct(2, () -> out.tag(unit));
+  }
+
+  private void writeInteger(ThriftWriter out) {
+    out.i8(1, bits);
+    out.bool(2, signed);
+  }
+
   private static PhysicalType physicalType(int number) {
     PhysicalType[] types = PhysicalType.values();
     check(number >= 0 && number < types.length, "a column has an unknown physical type");
@@ -81,7 +136,7 @@ final class SchemaElement {
           case 21 -> Annotation.INTERVAL;
           default -> Annotation.NONE;
         };
-    unit = number == 9 ? MILLIS : MICROS;
+    unit = number == 7 || number == 9 ? MILLIS : MICROS;
     // The integers come in fours, by width: unsigned from 11 and signed from 15.
     bits = Byte.SIZE << ((number - 11) & 3);
     signed = number >= 15;
@@ -99,8 +154,10 @@ final class SchemaElement {
             case 7 -> Annotation.TIME;
             case 8 -> Annotation.TIMESTAMP;
             case 10 -> Annotation.INTEGER;
+            case 11 -> Annotation.VOID;
             case 14 -> Annotation.UUID;
             case 15 -> Annotation.FLOAT16;
+            case 16 -> Annotation.VARIANT;
             default -> Annotation.NONE;
           };
       for (int field = in.nextField(0); field != END; field = in.nextField(field)) {
@@ -119,7 +176,7 @@ final class SchemaElement {
       precision = in.readInt();
     } else if (logical == Annotation.TIMESTAMP && field == 1) {
       instant = in.readBoolean();
-    } else if (logical == Annotation.TIMESTAMP && field == 2) {
+    } else if ((logical == Annotation.TIMESTAMP || logical == Annotation.TIME) && field == 2) {
       unit = in.readUnionTag();
     } else if (logical == Annotation.INTEGER && field == 1) {
       bits = in.readInt();

@@ -5,49 +5,30 @@ import static quern.formats.parquet.metadata.DamageException.check;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import quern.execution.type.ArrayType;
-import quern.execution.type.DataType;
-import quern.execution.type.Field;
-import quern.execution.type.MapType;
-import quern.execution.type.StructType;
 import quern.formats.parquet.metadata.SchemaElement.Annotation;
 
-/** Turns a schema, which a file lists depth first, into top-level columns. */
+/** Turns a schema, which a file lists depth first, into a tree for each column. */
 final class SchemaReader {
-  private static final int DEEPEST = 100;
+  /** It keeps every level below 128. */
+  static final int DEEPEST = 100;
 
   private final Iterator<SchemaElement> elements;
   private int leafCount;
 
-  private record Node(SchemaElement element, List<Node> children) {}
+  private record Stored(SchemaElement element, int firstLeaf, List<Stored> children) {
+    boolean isRepeated() {
+      return element.repetition == SchemaElement.REPEATED;
+    }
+  }
 
   SchemaReader(List<SchemaElement> elements) {
     this.elements = elements.iterator();
   }
 
-  List<Column> readColumns() {
-    List<Column> columns = new ArrayList<>();
-    for (int left = next().childCount; left > 0; left--) {
-      int leaf = leafCount;
-      Node node = readNode(0);
-      SchemaElement element = node.element();
-      if (isLeaf(element) && element.repetition != SchemaElement.REPEATED) {
-        columns.add(LeafTypes.column(element, leaf));
-      } else {
-        columns.add(
-            new Column(
-                element.name,
-                fieldType(node),
-                leaf,
-                true,
-                PhysicalType.BYTE_ARRAY,
-                0,
-                Conversion.NONE,
-                "nested"));
-      }
-    }
-    check(!elements.hasNext(), "its schema is malformed");
-    return columns;
+  List<SchemaNode> readColumns() {
+    Stored root = read(0);
+    check(!elements.hasNext() && !isLeaf(root.element()), "its schema is malformed");
+    return fields(root, Depth.ROOT);
   }
 
   /** The chunks in a row group, once the columns are read. */
@@ -55,60 +36,74 @@ final class SchemaReader {
     return leafCount;
   }
 
-  private SchemaElement next() {
+  private Stored read(int depth) {
+    check(depth <= DEEPEST, "its schema is nested over " + DEEPEST + " deep");
     check(elements.hasNext(), "its schema ends too early");
-    return elements.next();
-  }
-
-  private Node readNode(int depth) {
-    check(depth < DEEPEST, "its schema is nested over " + DEEPEST + " deep");
-    SchemaElement element = next();
-    List<Node> children = new ArrayList<>();
-    for (int i = 0; i < element.childCount; i++) {
-      children.add(readNode(depth + 1));
+    Stored stored = new Stored(elements.next(), leafCount, new ArrayList<>());
+    for (int i = 0; i < stored.element().childCount; i++) {
+      stored.children().add(read(depth + 1));
     }
-    if (isLeaf(element)) {
+    if (isLeaf(stored.element())) {
       leafCount++;
     }
-    return new Node(element, children);
+    return stored;
   }
 
   private static boolean isLeaf(SchemaElement element) {
     return element.childCount <= 0 && element.physical != null;
   }
 
-  private static DataType fieldType(Node node) {
-    DataType type = valueType(node);
-    return node.element().repetition == SchemaElement.REPEATED ? new ArrayType(type) : type;
+  private static List<SchemaNode> fields(Stored group, Depth depth) {
+    List<SchemaNode> fields = new ArrayList<>();
+    for (Stored child : group.children()) {
+      fields.add(field(child, depth));
+    }
+    return fields;
   }
 
-  private static DataType valueType(Node node) {
-    SchemaElement element = node.element();
+  /** A repeated field outside a list or map is a list itself. */
+  private static SchemaNode field(Stored stored, Depth parent) {
+    if (stored.isRepeated()) {
+      return Group.list(stored.element().name, parent, value(stored, parent.repeated()));
+    }
+    return value(
+        stored, stored.element().repetition == SchemaElement.OPTIONAL ? parent.optional() : parent);
+  }
+
+  private static SchemaNode value(Stored stored, Depth depth) {
+    SchemaElement element = stored.element();
+    List<Stored> children = stored.children();
     if (isLeaf(element)) {
-      return LeafTypes.column(element, 0).type();
+      return LeafTypes.column(element, stored.firstLeaf(), depth);
+    }
+    if (children.isEmpty() || element.annotation == Annotation.VARIANT) {
+      return Column.refused(
+          element.name, stored.firstLeaf(), depth, children.isEmpty() ? "STRUCT<>" : "VARIANT");
     }
     boolean collection =
         element.annotation == Annotation.LIST || element.annotation == Annotation.MAP;
-    if (collection
-        && node.children().size() == 1
-        && node.children().get(0).element().repetition == SchemaElement.REPEATED) {
-      return collectionType(element, node.children().get(0));
-    }
-    return new StructType(
-        node.children().stream()
-            .map(child -> new Field(child.element().name, fieldType(child)))
-            .toList());
+    return collection && children.size() == 1 && children.get(0).isRepeated()
+        ? collection(element, depth, children.get(0))
+        : Group.struct(element.name, depth, fields(stored, depth));
   }
 
-  private static DataType collectionType(SchemaElement collection, Node repeated) {
-    List<Node> fields = repeated.children();
+  /** A map without values is a list of its keys. */
+  private static Group collection(SchemaElement collection, Depth depth, Stored repeated) {
+    List<Stored> fields = repeated.children();
+    Depth inner = depth.repeated();
     if (collection.annotation == Annotation.MAP && fields.size() == 2) {
-      return new MapType(fieldType(fields.get(0)), fieldType(fields.get(1)));
+      return Group.map(collection.name, depth, fields(repeated, inner));
     }
     // In the older layouts of a list, the repeated node is itself the element.
     String name = repeated.element().name;
     boolean wrapsElement =
-        fields.size() == 1 && !name.equals("array") && !name.equals(collection.name + "_tuple");
-    return new ArrayType(wrapsElement ? fieldType(fields.get(0)) : valueType(repeated));
+        fields.size() == 1
+            && !fields.get(0).isRepeated()
+            && !name.equals("array")
+            && !name.equals(collection.name + "_tuple");
+    return Group.list(
+        collection.name,
+        depth,
+        wrapsElement ? field(fields.get(0), inner) : value(repeated, inner));
   }
 }

@@ -19,18 +19,18 @@ public final class ThriftReader {
 
   private static final String MALFORMED = "its metadata is malformed";
   private static final int DEEPEST = 32;
-  private static final int TRUE = 1;
-  private static final int FALSE = 2;
-  private static final int BYTE = 3;
+  static final int TRUE = 1;
+  static final int FALSE = 2;
+  static final int BYTE = 3;
   private static final int I16 = 4;
-  private static final int I32 = 5;
-  private static final int I64 = 6;
+  static final int I32 = 5;
+  static final int I64 = 6;
   private static final int DOUBLE = 7;
-  private static final int BINARY = 8;
-  private static final int LIST = 9;
+  static final int BINARY = 8;
+  static final int LIST = 9;
   private static final int SET = 10;
   private static final int MAP = 11;
-  private static final int STRUCT = 12;
+  static final int STRUCT = 12;
 
   private final OpenFile file;
   private final byte[] window;
@@ -100,14 +100,22 @@ public final class ThriftReader {
   }
 
   <T> List<T> readList(Supplier<T> element) {
+    List<T> elements = new ArrayList<>();
+    forEachElement(() -> elements.add(element.get()));
+    return elements;
+  }
+
+  void forEachElement(Runnable reader) {
     check(type == LIST, MALFORMED);
     int header = readByte();
-    List<T> elements = new ArrayList<>();
     for (int left = listSize(header); left > 0; left--) {
       type = header & 15;
-      elements.add(element.get());
+      reader.run();
     }
-    return elements;
+  }
+
+  List<Boolean> readBooleans() {
+    return readList(() -> readByte() == TRUE);
   }
 
   /** Which member of a union is set, leaving out its content. */

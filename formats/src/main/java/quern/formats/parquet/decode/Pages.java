@@ -1,0 +1,261 @@
+package quern.formats.parquet.decode;
+
+import static java.util.Objects.requireNonNull;
+import static quern.formats.parquet.metadata.DamageException.check;
+
+import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
+import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
+import quern.execution.type.DataType;
+import quern.execution.vector.Vector;
+import quern.execution.vector.Vectors;
+import quern.formats.parquet.metadata.Column;
+import quern.formats.parquet.metadata.ColumnChunk;
+import quern.formats.parquet.metadata.Depth;
+import quern.formats.parquet.metadata.Encoding;
+import quern.formats.parquet.metadata.PageHeader;
+import quern.formats.parquet.metadata.PageLocations;
+import quern.formats.parquet.metadata.ParquetFile.RowGroup;
+
+/**
+ * A cursor over the data pages of a chunk. A page has a slot for each value of its leaf, NULL or
+ * not: one for each entry, but for those that stand for an empty or NULL list.
+ */
+final class Pages implements AutoCloseable {
+  private final boolean keepsLevels;
+  private final Allocator allocator;
+  private final Scratch pageBytes;
+  private final Scratch repetitionBytes;
+  private final Scratch definitionBytes;
+  private final Presence presence;
+  private final ValueDecoder decoder;
+  private final Converter converter;
+  private final DictionaryIds ids;
+
+  private @Nullable Chunk chunk;
+  private @Nullable PageLocations locations;
+  private @Nullable PageHeader dictionaryPage;
+  private @Nullable Vector dictionary;
+  private @Nullable PageHeader page;
+  private long nextHeader;
+  private long entriesSeen;
+  private boolean loaded;
+  private @Nullable Buffer repetitions;
+  private @Nullable Buffer definitions;
+
+  /** The loaded page's values, or null if it has dictionary ids or only NULLs. */
+  private @Nullable Values values;
+
+  private record Chunk(
+      PageSource source, Column column, ColumnChunk place, Codec codec, int rows) {}
+
+  Pages(boolean keepsLevels, Allocator allocator) {
+    this.keepsLevels = keepsLevels;
+    this.allocator = allocator;
+    this.pageBytes = new Scratch(allocator);
+    this.repetitionBytes = new Scratch(allocator);
+    this.definitionBytes = new Scratch(allocator);
+    this.presence = new Presence(allocator);
+    this.decoder = new ValueDecoder(allocator);
+    this.converter = new Converter(allocator);
+    this.ids = new DictionaryIds(allocator);
+  }
+
+  /** Stands before the first page of a chunk. */
+  void open(PageSource source, Column column, RowGroup group) {
+    ColumnChunk place = group.chunk(column);
+    Codec codec = Codec.of(place.codec());
+    if (!codec.isSupported()) {
+      throw QuernException.unsupported("The " + codec + " compression of " + source.status().path())
+          .withHint("Write the file with Snappy, Zstd, Gzip or LZ4.");
+    }
+    forgetDictionary();
+    chunk = new Chunk(source, column, place, codec, group.rows());
+    locations = null;
+    nextHeader = place.start();
+    entriesSeen = 0;
+  }
+
+  /** Whether this page's last row may go on in the next, which a file with an index rules out. */
+  boolean mayContinue() {
+    ColumnChunk place = requireNonNull(chunk).place();
+    return place.indexes().pageLocations() == 0
+        && nextHeader < place.end()
+        && entriesSeen < place.entries();
+  }
+
+  /** Goes to the next data page by headers alone, and gives its count of entries. */
+  int next() {
+    Chunk in = requireNonNull(chunk);
+    while (true) {
+      PageHeader header = in.source().readHeader(nextHeader, in.place());
+      nextHeader = header.bodyStart() + header.storedBytes();
+      if (header.isDictionary()) {
+        check(dictionaryPage == null && entriesSeen == 0, "a column has a dictionary out of place");
+        dictionaryPage = header;
+      } else if (header.isData()) {
+        page = header;
+        loaded = false;
+        entriesSeen += header.values();
+        return header.values();
+      }
+    }
+  }
+
+  /**
+   * Makes the page that holds {@code row} the next, if the chunk has an index of its pages.
+   *
+   * @param nextRow the first row of the next page before the call
+   * @return the same after it
+   */
+  int jump(int row, int nextRow) {
+    Chunk in = requireNonNull(chunk);
+    if (row == nextRow || in.place().indexes().pageLocations() == 0) {
+      return nextRow;
+    }
+    if (locations == null) {
+      locations = in.source().readLocations(in.place(), in.rows());
+    }
+    int target = locations.pageOf(row);
+    if (locations.firstRow(target) <= nextRow || locations.start(target) <= nextHeader) {
+      return nextRow;
+    }
+    if (nextHeader == in.place().start()) {
+      PageHeader first = in.source().readHeader(nextHeader, in.place());
+      dictionaryPage = first.isDictionary() ? first : null;
+    }
+    nextHeader = locations.start(target);
+    return locations.firstRow(target);
+  }
+
+  boolean hasIds() {
+    return dictionaryPage != null && requireNonNull(page).encoding() == Encoding.DICTIONARY;
+  }
+
+  Vector dictionary() {
+    if (dictionary == null) {
+      // This overwrites a loaded page, but a page with ids asks for it before it is loaded.
+      PageHeader header = requireNonNull(dictionaryPage);
+      Input body = decompress(header, requireNonNull(chunk).source().readBody(header));
+      dictionary =
+          decode(Encoding.PLAIN, body, header.values())
+              .read(type(), Rows.range(0, header.values()), null, allocator);
+    }
+    return dictionary;
+  }
+
+  /** Fetches and decompresses this page, unless that is done. */
+  void load() {
+    if (!loaded) {
+      loadPage(requireNonNull(chunk), requireNonNull(page));
+      loaded = true;
+    }
+  }
+
+  /** Lends a byte for each entry of the loaded page, or null outside lists. */
+  @Nullable Buffer repetitions() {
+    return repetitions;
+  }
+
+  /** Lends a byte for each entry of the loaded page, or null if nothing can be NULL. */
+  @Nullable Buffer definitions() {
+    return definitions;
+  }
+
+  Vector read(Rows slots) {
+    load();
+    if (presence.values() == 0 || slots.count() == 0) {
+      return Vectors.nulls(type(), slots.count(), allocator);
+    }
+    Buffer validity = presence.validity(slots);
+    return values == null
+        ? ids.lookUp(dictionary(), slots, validity)
+        : values.read(type(), presence.locate(slots), validity, allocator);
+  }
+
+  int select(byte[] passes, Rows slots, int[] out) {
+    load();
+    return ids.select(passes, slots, out);
+  }
+
+  private void loadPage(Chunk in, PageHeader header) {
+    int dictionarySize = hasIds() ? dictionary().length() : 0;
+    Input stored = in.source().readBody(header);
+    stored.take(header.levelBytes());
+    Input body = decompress(header, stored);
+    int slots = loadLevels(header, in.column().depth(), stored.buffer(), body);
+    int count = presence.values();
+    values = null;
+    if (hasIds()) {
+      ids.load(body, presence, slots, dictionarySize);
+    } else if (count > 0) {
+      check(
+          header.encoding() != Encoding.DICTIONARY,
+          "a page refers to a dictionary that is missing");
+      values = decode(header.encoding(), body, count);
+    }
+  }
+
+  /** Gives the page's count of slots. */
+  private int loadLevels(PageHeader header, Depth depth, Buffer stored, Input body) {
+    int entries = header.values();
+    repetitions = null;
+    definitions = null;
+    if (depth.definition() == 0) {
+      presence.load(null, entries);
+      return entries;
+    }
+    if (depth.repetition() > 0) {
+      repetitions = Levels.repetitions(header, depth, stored, body).toBytes(repetitionBytes);
+    }
+    Levels levels = Levels.definitions(header, depth, stored, body);
+    if (!keepsLevels && levels.hybrid()) {
+      presence.load(levels.in(), entries);
+      return entries;
+    }
+    definitions = levels.toBytes(definitionBytes);
+    return presence.load(definitions, entries, depth);
+  }
+
+  private Input decompress(PageHeader header, Input stored) {
+    Codec codec = header.isCompressed() ? requireNonNull(chunk).codec() : Codec.UNCOMPRESSED;
+    return codec.decompress(stored, header.uncompressedBytes() - header.levelBytes(), pageBytes);
+  }
+
+  private Values decode(Encoding encoding, Input body, int count) {
+    Chunk in = requireNonNull(chunk);
+    Column column = in.column();
+    Values converted =
+        converter.convert(column, decoder.decode(column, encoding, body, count), count);
+    if (column.rebase() != null) {
+      new Rebaser(column, column.rebase(), in.source().status())
+          .rebase((FixedValues) converted, count);
+    }
+    return converted;
+  }
+
+  private DataType type() {
+    return requireNonNull(chunk).column().type();
+  }
+
+  private void forgetDictionary() {
+    if (dictionary != null) {
+      dictionary.close();
+    }
+    dictionary = null;
+    dictionaryPage = null;
+  }
+
+  @Override
+  public void close() {
+    forgetDictionary();
+    pageBytes.close();
+    repetitionBytes.close();
+    definitionBytes.close();
+    presence.close();
+    decoder.close();
+    converter.close();
+    ids.close();
+  }
+}

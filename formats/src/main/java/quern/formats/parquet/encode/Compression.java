@@ -1,0 +1,42 @@
+package quern.formats.parquet.encode;
+
+import java.util.Locale;
+import java.util.Objects;
+import quern.formats.spi.FileOptions;
+
+/** The codecs that Quern writes. */
+enum Compression {
+  NONE(0, ""),
+  SNAPPY(1, ".snappy"),
+  GZIP(2, ".gz"),
+  ZSTD(6, ".zstd");
+
+  private final int number;
+  private final String ending;
+
+  Compression(int number, String ending) {
+    this.number = number;
+    this.ending = ending;
+  }
+
+  static Compression of(FileOptions options) {
+    String name = Objects.requireNonNullElse(options.text(ParquetEncoder.COMPRESSION), "snappy");
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "none", "uncompressed" -> NONE;
+      case "snappy" -> SNAPPY;
+      case "gzip" -> GZIP;
+      case "zstd" -> ZSTD;
+      default ->
+          throw options.invalid(ParquetEncoder.COMPRESSION, "Give snappy, zstd, gzip or none.");
+    };
+  }
+
+  /** The format's number for it. */
+  int number() {
+    return number;
+  }
+
+  String ending() {
+    return ending;
+  }
+}

@@ -1,0 +1,151 @@
+package quern.formats.parquet.metadata;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.type.ArrayType;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.type.Field;
+import quern.execution.type.MapType;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+import quern.formats.parquet.metadata.SchemaElement.Annotation;
+
+/**
+ * How a table's columns are stored in the files that Quern writes, which is as Spark stores them.
+ */
+public final class FileSchema {
+  private static final int MOST_INT_DIGITS = 9;
+
+  private final StructType type;
+  private final List<SchemaElement> elements = new ArrayList<>();
+  private final List<List<String>> leafPaths = new ArrayList<>();
+  private final List<SchemaNode> columns;
+
+  /** Fails if Parquet has no form for one of the types. */
+  public FileSchema(StructType type) {
+    this.type = type;
+    if (type.size() == 0) {
+      throw QuernException.unsupported("Writing no columns to Parquet");
+    }
+    add(List.of("schema"), SchemaElement.REQUIRED).childCount = type.size();
+    addFields(type, List.of());
+    this.columns = new SchemaReader(elements).readColumns();
+  }
+
+  /** The columns as a reader of the file will see them. */
+  public List<SchemaNode> columns() {
+    return columns;
+  }
+
+  StructType type() {
+    return type;
+  }
+
+  List<SchemaElement> elements() {
+    return elements;
+  }
+
+  List<String> pathOf(Column leaf) {
+    return leafPaths.get(leaf.leaf());
+  }
+
+  private void addFields(StructType struct, List<String> path) {
+    for (Field field : struct.fields()) {
+      add(field.type(), below(path, field.name()), SchemaElement.OPTIONAL);
+    }
+  }
+
+  private void add(DataType value, List<String> path, int repetition) {
+    SchemaElement element = add(path, repetition);
+    if (value instanceof StructType struct) {
+      if (struct.size() == 0) {
+        throw QuernException.unsupported(
+            "Writing the empty struct in `" + path.get(0) + "` to Parquet");
+      }
+      element.childCount = struct.size();
+      addFields(struct, path);
+    } else if (value instanceof ArrayType array) {
+      List<String> list = addRepeated(element, Annotation.LIST, below(path, "list"), 1);
+      add(array.element(), below(list, "element"), SchemaElement.OPTIONAL);
+    } else if (value instanceof MapType map) {
+      List<String> entry = addRepeated(element, Annotation.MAP, below(path, "key_value"), 2);
+      add(map.key(), below(entry, "key"), SchemaElement.REQUIRED);
+      add(map.value(), below(entry, "value"), SchemaElement.OPTIONAL);
+    } else {
+      describeLeaf(value, element);
+      leafPaths.add(path);
+    }
+  }
+
+  private List<String> addRepeated(
+      SchemaElement collection, Annotation kind, List<String> path, int fields) {
+    collection.annotation = kind;
+    collection.childCount = 1;
+    add(path, SchemaElement.REPEATED).childCount = fields;
+    return path;
+  }
+
+  private SchemaElement add(List<String> path, int repetition) {
+    if (path.size() > SchemaReader.DEEPEST) {
+      throw new QuernException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The column `"
+              + path.get(0)
+              + "` is nested too deep for Parquet: the limit is "
+              + SchemaReader.DEEPEST
+              + " levels, of which an array or map takes two");
+    }
+    SchemaElement element = new SchemaElement();
+    element.name = path.get(path.size() - 1);
+    element.repetition = repetition;
+    elements.add(element);
+    return element;
+  }
+
+  private static List<String> below(List<String> path, String name) {
+    return Stream.concat(path.stream(), Stream.of(name)).toList();
+  }
+
+  private static void describeLeaf(DataType leaf, SchemaElement element) {
+    element.physical = physical(leaf);
+    element.length = leaf == Primitive.INTERVAL ? 12 : leaf.layout().width();
+    element.bits = Byte.SIZE * leaf.layout().width();
+    element.unit = SchemaElement.MICROS;
+    element.signed = true;
+    element.instant = leaf == Primitive.TIMESTAMP;
+    if (leaf instanceof DecimalType decimal) {
+      element.annotation = Annotation.DECIMAL;
+      element.precision = decimal.precision();
+      element.scale = decimal.scale();
+    } else if (leaf instanceof Primitive primitive) {
+      element.annotation =
+          switch (primitive) {
+            case VOID -> Annotation.VOID;
+            case TINYINT, SMALLINT -> Annotation.INTEGER;
+            case STRING -> Annotation.STRING;
+            case DATE -> Annotation.DATE;
+            case TIMESTAMP, TIMESTAMP_NTZ -> Annotation.TIMESTAMP;
+            case INTERVAL -> Annotation.INTERVAL;
+            default -> Annotation.NONE;
+          };
+    }
+  }
+
+  private static PhysicalType physical(DataType leaf) {
+    return switch (leaf.layout()) {
+      case INT64 ->
+          leaf instanceof DecimalType decimal && decimal.precision() <= MOST_INT_DIGITS
+              ? PhysicalType.INT32
+              : PhysicalType.INT64;
+      case INT128 -> PhysicalType.FIXED_LEN_BYTE_ARRAY;
+      case FLOAT32 -> PhysicalType.FLOAT;
+      case FLOAT64 -> PhysicalType.DOUBLE;
+      case BYTES -> PhysicalType.BYTE_ARRAY;
+      default -> leaf == Primitive.BOOLEAN ? PhysicalType.BOOLEAN : PhysicalType.INT32;
+    };
+  }
+}

@@ -1,0 +1,24 @@
+package quern.formats.parquet.metadata;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import quern.execution.type.DataType;
+
+/** A column of a file, or a field, element or entry within one. */
+public sealed interface SchemaNode extends Serializable permits Column, Group {
+  String name();
+
+  DataType type();
+
+  Depth depth();
+
+  /** The primitive columns that store it, in the file's order. */
+  List<Column> leaves();
+
+  /** The same tree with each leaf replaced. */
+  SchemaNode mapLeaves(UnaryOperator<Column> replacement);
+
+  /** This node with just the struct fields that {@code narrower} has. */
+  SchemaNode narrowedTo(DataType narrower);
+}
