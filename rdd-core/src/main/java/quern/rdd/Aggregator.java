@@ -15,9 +15,20 @@ public record Aggregator<V, C>(
   /** Reads and closes {@code records}. */
   public <K> CloseableIterator<Pair<K, C>> combineValues(
       CloseableIterator<Pair<K, V>> records, TaskContext task) {
+    return start(records, task).finish();
+  }
+
+  /** As {@link #combineValues}, on the map side of a shuffle. */
+  <K> CloseableIterator<Pair<K, C>> combinePartially(
+      CloseableIterator<Pair<K, V>> records, TaskContext task) {
+    return start(records, task).finishPartial();
+  }
+
+  private <K> ExternalAggregation<K, C> start(
+      CloseableIterator<Pair<K, V>> records, TaskContext task) {
     ExternalAggregation<K, C> aggregation = new ExternalAggregation<>(mergeCombiners, task);
     aggregation.addAll(records, createCombiner, mergeValue);
-    return aggregation.finish();
+    return aggregation;
   }
 
   /** The aggregator that finishes what this one has begun on the map side. */

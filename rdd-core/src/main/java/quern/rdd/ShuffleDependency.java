@@ -111,7 +111,7 @@ public final class ShuffleDependency<K, V> implements Dependency<Pair<K, V>> {
       CloseableIterator<Pair<K, V>> records, TaskContext task) {
     CloseableIterator<Pair<K, Object>> written =
         aggregator != null && mapSideCombine
-            ? cast(aggregator.combineValues(records, task))
+            ? cast(aggregator.combinePartially(records, task))
             : cast(records);
     return format
         .pack(written, partitioner)

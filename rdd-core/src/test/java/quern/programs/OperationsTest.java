@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.time.DayOfWeek;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedList;
@@ -138,6 +140,19 @@ class OperationsTest extends ProgramFixture {
     assertThat(Keys.hash(DayOfWeek.MONDAY)).isEqualTo("MONDAY".hashCode());
     assertThatThrownBy(bench.parallelize(List.of(new int[0])).distinct()::count)
         .hasMessageContaining("An array cannot be a key");
+  }
+
+  @Test
+  void keysThatLookAlikeStayApart() {
+    List<Object> keys =
+        new ArrayList<>(Arrays.asList(null, 0, 0L, -1, -1L, 0.0, "\u0100", "\0\1", "Aa", "BB"));
+    for (int length = 0; length < 18; length++) {
+      keys.addAll(List.of("\0".repeat(length), "ÿ".repeat(length + 1), "x".repeat(length) + "語"));
+    }
+    Rdd<Object> once = bench.parallelize(keys, 2);
+    assertThat(once.union(once).countByValue())
+        .containsOnlyKeys(keys)
+        .allSatisfy((key, n) -> assertThat(n).isEqualTo(2));
   }
 
   @Test

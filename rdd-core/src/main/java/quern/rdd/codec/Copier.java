@@ -25,7 +25,8 @@ public final class Copier {
     return decoder.read();
   }
 
-  private static boolean isImmutable(@Nullable Object object) {
+  /** True only for the commonest immutable objects. */
+  public static boolean isImmutable(@Nullable Object object) {
     return object == null
         || object instanceof String
         || object instanceof Integer

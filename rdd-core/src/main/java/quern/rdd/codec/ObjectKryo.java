@@ -15,6 +15,7 @@ import java.io.Serializable;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.sql.Timestamp;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -65,6 +66,8 @@ final class ObjectKryo extends Kryo {
     setOptimizedGenerics(false);
     setInstantiatorStrategy(new DefaultInstantiatorStrategy(new StdInstantiatorStrategy()));
     addDefaultSerializer(UUID.class, DefaultSerializers.UUIDSerializer.class);
+    // As a date, which is the default, it would lose its nanoseconds.
+    addDefaultSerializer(Timestamp.class, DefaultSerializers.TimestampSerializer.class);
     register(ClosureSerializer.Closure.class, new JavaSerialization(table));
   }
 

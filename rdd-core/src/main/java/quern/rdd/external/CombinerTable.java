@@ -2,6 +2,7 @@ package quern.rdd.external;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quern.rdd.CloseableIterator;
@@ -12,57 +13,93 @@ import quern.rdd.function.Function;
 import quern.rdd.function.Function2;
 
 /**
- * An open-addressing map from keys to their combiners. A combiner that is a boxed number is kept as
- * its bits, since storing a new box into a large, old array is what makes a collector slow.
+ * A map from keys to their combiners: entries in order of arrival, and an open-addressing index.
+ * Small keys and boxed numbers are kept as bits, which spares the processor's cache the pointers
+ * and the collector the objects.
  */
 final class CombinerTable<K, C> {
   static final int MOST_KEYS = 1 << 27;
 
-  private static final int FIRST_SLOTS = 64;
-  private static final int GOLDEN_RATIO = 0x9E3779B9;
+  private static final int FIRST_ENTRIES = 32;
   private static final int SAMPLES = 32;
 
-  /** Stands for a combiner whose bits are in {@link #numbers}. */
-  private enum Unboxed {
-    INT,
-    LONG,
-    DOUBLE
-  }
+  // The words of an entry. The state is its count of updates, above the kind of its combiner.
+  private static final int KEY_LOW = 0;
+  private static final int KEY_HIGH = 1;
+  private static final int NUMBER = 2;
+  private static final int STATE = 3;
+  private static final int WORDS = 4;
 
-  /** For each slot, the key and the combiner. */
-  private @Nullable Object[] objects = new Object[2 * FIRST_SLOTS];
+  private static final int OBJECT = 0;
+  private static final int INT = 1;
+  private static final int LONG = 2;
+  private static final int DOUBLE = 3;
+  private static final int ONE_UPDATE = 4;
 
-  /** For each slot, the key's hash above its count of updates (0 if free), and unboxed bits. */
-  private long[] numbers = new long[2 * FIRST_SLOTS];
+  /** A hash above the number of its entry, counted from 1; or 0 for a free slot. */
+  private long[] index = new long[2 * FIRST_ENTRIES];
 
-  /** The slots in use, in the order in which their keys came. */
-  private int[] arrivals = new int[FIRST_SLOTS / 2];
+  private long[] words = new long[WORDS * FIRST_ENTRIES];
 
-  private int shift = Integer.numberOfLeadingZeros(FIRST_SLOTS - 1);
+  /** For each entry, its key and its combiner, where they are not in the words. */
+  private @Nullable Object[] objects = new Object[2 * FIRST_ENTRIES];
+
+  private int shift = Integer.numberOfLeadingZeros(index.length - 1);
   private int size;
 
-  /** Merges {@code value} into the combiner of {@code key}. */
-  <V> void update(K key, V value, Function<V, C> create, Function2<C, V, C> merge)
+  /**
+   * Merges {@code value} into the combiner of a key.
+   *
+   * @param key the key of the {@link PackedKeys} words, if they do not hold all of it
+   */
+  <V> void update(
+      long low,
+      long high,
+      @Nullable K key,
+      V value,
+      Function<V, C> create,
+      Function2<C, V, C> merge)
       throws Exception {
-    int hash = Keys.hash(key);
-    int mask = numbers.length - 1;
-    for (int at = home(hash); ; at = (at + 2) & mask) {
-      long state = numbers[at];
-      if (state == 0) {
-        insert(at, key, hash, create.call(value));
-        return;
-      }
-      if (hashOf(state) == hash && Objects.equals(key, objects[at])) {
-        // The count stops short of the hash above it.
-        numbers[at] = (int) state == Integer.MAX_VALUE ? state : state + 1;
-        store(at, merge.call(combiner(at), value));
+    int hash = PackedKeys.hash(low, high);
+    int slot = hash >>> shift;
+    for (long found; (found = index[slot]) != 0; slot = (slot + 1) & (index.length - 1)) {
+      int entry = (int) found - 1;
+      if ((int) (found >> 32) == hash
+          && words[WORDS * entry + KEY_LOW] == low
+          && words[WORDS * entry + KEY_HIGH] == high
+          && (high != PackedKeys.UNPACKED || Objects.equals(key, objects[2 * entry]))) {
+        store(entry, merge.call(combiner(entry), value));
         return;
       }
     }
+    store(size, create.call(value));
+    words[WORDS * size + KEY_LOW] = low;
+    words[WORDS * size + KEY_HIGH] = high;
+    objects[2 * size] = key;
+    index[slot] = ((long) hash << 32) | ++size;
+    if (2 * size == index.length) {
+      grow();
+    }
   }
 
-  boolean isHalfFull() {
-    return size >= MOST_KEYS / 2;
+  /**
+   * Reads the entries that these packed keys probably have, so that their cache misses overlap. The
+   * caller keeps the result, or the JIT would drop the reads.
+   */
+  long prefetch(long[] keys, int count, int[] entries) {
+    for (int i = 0; i < count; i++) {
+      entries[i] = (int) index[PackedKeys.hash(keys[2 * i], keys[2 * i + 1]) >>> shift];
+    }
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      int first = WORDS * Math.max(0, entries[i] - 1);
+      sum += words[first] + words[first + STATE];
+    }
+    return sum;
+  }
+
+  int size() {
+    return size;
   }
 
   /**
@@ -70,116 +107,109 @@ final class CombinerTable<K, C> {
    * share of the updates, so that one huge group is not missed.
    */
   long estimateBytes() {
-    double updates = 0;
-    for (int at = 0; at < numbers.length; at += 2) {
-      updates += (int) numbers[at];
-    }
-    double step = 2 * updates / SAMPLES;
+    double total = IntStream.range(0, size).mapToLong(this::updates).sum();
+    double step = 2 * total / SAMPLES;
     double ahead = step / 2;
-    double bytes = 12.0 * numbers.length + 4.0 * arrivals.length;
-    for (int at = 0; at < numbers.length; at += 2) {
-      if (numbers[at] != 0) {
-        double weight = (int) numbers[at] + updates / size;
-        ahead -= weight;
-        if (ahead < 0) {
-          double draws = Math.ceil(-ahead / step);
-          ahead += draws * step;
-          long entry = ObjectSizes.of(objects[at]) + ObjectSizes.of(objects[at + 1]);
-          bytes += (double) entry * draws * step / weight;
-        }
+    double bytes = 8.0 * (index.length + words.length) + 4.0 * objects.length;
+    for (int entry = 0; entry < size; entry++) {
+      double weight = updates(entry) + total / size;
+      ahead -= weight;
+      if (ahead < 0) {
+        double draws = Math.ceil(-ahead / step);
+        ahead += draws * step;
+        long held = ObjectSizes.of(objects[2 * entry]) + ObjectSizes.of(objects[2 * entry + 1]);
+        bytes += held * draws * step / weight;
       }
     }
     return (long) bytes;
   }
 
-  /** Empties the table into pairs, ordered by the key's hash and then by arrival. */
+  /** Empties the table into pairs, in order of arrival. */
   CloseableIterator<Pair<K, C>> drain() {
+    return drain(position -> position);
+  }
+
+  /** Empties the table into pairs, ordered by {@link Keys#hash} and then by arrival. */
+  CloseableIterator<Pair<K, C>> drainSorted() {
     long[] order = new long[size];
-    for (int i = 0; i < size; i++) {
-      order[i] = (long) hashOf(numbers[arrivals[i]]) << 32 | i;
-    }
+    Arrays.setAll(order, entry -> ((long) Keys.hash(key(entry)) << 32) | entry);
     Arrays.sort(order);
-    return CloseableIterator.<Integer>of(IntStream.range(0, size).iterator())
-        .map(i -> remove(arrivals[(int) order[i]]));
+    return drain(position -> (int) order[position]);
   }
 
-  @SuppressWarnings({"unchecked", "NullAway"}) // Keys and combiners may be null.
-  private Pair<K, C> remove(int at) {
-    Pair<K, C> entry = new Pair<>((K) objects[at], combiner(at));
-    objects[at] = null;
-    objects[at + 1] = null;
-    return entry;
+  private CloseableIterator<Pair<K, C>> drain(IntUnaryOperator entryAt) {
+    int[] position = {0};
+    return CloseableIterator.generate(
+        () -> position[0] < size ? remove(entryAt.applyAsInt(position[0]++)) : null, () -> {});
   }
 
-  private void insert(int at, K key, int hash, C combiner) {
-    objects[at] = key;
-    numbers[at] = (long) hash << 32 | 1;
-    store(at, combiner);
-    arrivals[size++] = at;
-    if (size == arrivals.length) {
-      grow();
-    }
+  private Pair<K, C> remove(int entry) {
+    Pair<K, C> pair = new Pair<>(key(entry), combiner(entry));
+    objects[2 * entry] = null;
+    objects[2 * entry + 1] = null;
+    return pair;
   }
 
-  @SuppressWarnings({"unchecked", "NullAway"}) // It is what store was given.
-  private C combiner(int at) {
-    Object held = objects[at + 1];
-    if (held == Unboxed.INT) {
-      return (C) Integer.valueOf((int) numbers[at + 1]);
-    }
-    if (held == Unboxed.LONG) {
-      return (C) Long.valueOf(numbers[at + 1]);
-    }
-    if (held == Unboxed.DOUBLE) {
-      return (C) Double.valueOf(Double.longBitsToDouble(numbers[at + 1]));
-    }
-    return (C) held;
+  private long updates(int entry) {
+    return words[WORDS * entry + STATE] / ONE_UPDATE;
   }
 
-  private void store(int at, C combiner) {
-    Object held = combiner;
+  @SuppressWarnings({"unchecked", "NullAway"}) // It is what update was given, which may be null.
+  private K key(int entry) {
+    long high = words[WORDS * entry + KEY_HIGH];
+    return (K)
+        (high == PackedKeys.UNPACKED
+            ? objects[2 * entry]
+            : PackedKeys.unpack(words[WORDS * entry + KEY_LOW], high));
+  }
+
+  @SuppressWarnings({"unchecked", "NullAway"}) // It is what store was given, which may be null.
+  private C combiner(int entry) {
+    long number = words[WORDS * entry + NUMBER];
+    int kind = (int) words[WORDS * entry + STATE] & (ONE_UPDATE - 1);
+    if (kind == INT) {
+      return (C) Integer.valueOf((int) number);
+    }
+    if (kind == LONG) {
+      return (C) Long.valueOf(number);
+    }
+    return (C)
+        (kind == DOUBLE ? Double.valueOf(Double.longBitsToDouble(number)) : objects[2 * entry + 1]);
+  }
+
+  private void store(int entry, C combiner) {
+    int first = WORDS * entry;
+    int kind = OBJECT;
     if (combiner instanceof Integer number) {
-      held = Unboxed.INT;
-      numbers[at + 1] = number;
+      kind = INT;
+      words[first + NUMBER] = number;
     } else if (combiner instanceof Long number) {
-      held = Unboxed.LONG;
-      numbers[at + 1] = number;
+      kind = LONG;
+      words[first + NUMBER] = number;
     } else if (combiner instanceof Double number) {
-      held = Unboxed.DOUBLE;
-      numbers[at + 1] = Double.doubleToRawLongBits(number);
+      kind = DOUBLE;
+      words[first + NUMBER] = Double.doubleToRawLongBits(number);
+    } else if (objects[2 * entry + 1] != combiner) {
+      objects[2 * entry + 1] = combiner;
     }
-    if (objects[at + 1] != held) {
-      objects[at + 1] = held;
-    }
+    words[first + STATE] = (words[first + STATE] & -ONE_UPDATE) + ONE_UPDATE + kind;
   }
 
-  /** Keys go back in the order of arrival, so the frequent ones tend to get their home slots. */
+  /** Slots go by the top bits of the hash, so both indexes are passed through once, in order. */
   private void grow() {
-    @Nullable Object[] oldObjects = objects;
-    long[] oldNumbers = numbers;
-    objects = new Object[2 * oldObjects.length];
-    numbers = new long[objects.length];
-    arrivals = Arrays.copyOf(arrivals, 2 * size);
+    long[] old = index;
+    index = new long[2 * old.length];
+    words = Arrays.copyOf(words, 2 * words.length);
+    objects = Arrays.copyOf(objects, 2 * objects.length);
     shift--;
-    for (int i = 0; i < size; i++) {
-      int from = arrivals[i];
-      int at = home(hashOf(oldNumbers[from]));
-      while (numbers[at] != 0) {
-        at = (at + 2) & (numbers.length - 1);
+    for (long found : old) {
+      if (found != 0) {
+        int slot = (int) (found >> 32) >>> shift;
+        while (index[slot] != 0) {
+          slot = (slot + 1) & (index.length - 1);
+        }
+        index[slot] = found;
       }
-      objects[at] = oldObjects[from];
-      objects[at + 1] = oldObjects[from + 1];
-      numbers[at] = oldNumbers[from];
-      numbers[at + 1] = oldNumbers[from + 1];
-      arrivals[i] = at;
     }
-  }
-
-  private int home(int hash) {
-    return ((hash * GOLDEN_RATIO) >>> shift) << 1;
-  }
-
-  private static int hashOf(long state) {
-    return (int) (state >> 32);
   }
 }

@@ -31,7 +31,7 @@ public final class TextFileRdd extends Rdd<String> {
 
   private TextFileRdd(RddContext context, List<FileStatus> files, int minPartitions) {
     super(context, List.of());
-    long even = totalSize(files) / Partitioner.checkCount(minPartitions);
+    long even = -Math.floorDiv(-totalSize(files), Partitioner.checkCount(minPartitions));
     long length = Math.max(1, Math.min(even, LARGEST_SPLIT));
     for (FileStatus file : files) {
       long from = 0;

@@ -119,7 +119,7 @@ class PagesTest {
                 Map.of("a", List.of(1)),
                 new Pair<>(1, "x")));
     assertThat(Pages.decode(Pages.encode(CloseableIterator.<Object>of(objects))).toList())
-        .isEqualTo(objects);
+        .zipSatisfy(objects, (copy, original) -> assertThat(copy).isEqualTo(original));
   }
 
   @Test
