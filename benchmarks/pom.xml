@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.quern</groupId>
+      <artifactId>quern-examples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.quern</groupId>
       <artifactId>quern-tpch-queries</artifactId>
       <version>${project.version}</version>
     </dependency>

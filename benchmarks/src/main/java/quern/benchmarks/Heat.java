@@ -6,9 +6,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,21 +44,7 @@ record Heat(
   }
 
   Result runInNewJvm(List<String> jvmArguments) throws IOException, InterruptedException {
-    Path exchange = Files.createTempFile("heat", ".ser");
-    try {
-      ObjectFiles.write(exchange, this);
-      List<String> command = new ArrayList<>();
-      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(jvmArguments);
-      command.addAll(List.of(Heat.class.getName(), exchange.toString()));
-      int status = new ProcessBuilder(command).inheritIO().start().waitFor();
-      if (status != 0) {
-        throw new IOException("The JVM of " + Race.label(engine) + " ended with status " + status);
-      }
-      return ObjectFiles.read(exchange, Result.class);
-    } finally {
-      Files.delete(exchange);
-    }
+    return ObjectFiles.exchange(this, jvmArguments, Race.label(engine), Result.class);
   }
 
   /** Runs the heat in the file that the argument names, and leaves the result in its place. */

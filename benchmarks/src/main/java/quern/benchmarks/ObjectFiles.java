@@ -8,6 +8,8 @@ import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Files that hold one serialized object, which the race itself wrote. */
 final class ObjectFiles {
@@ -17,6 +19,27 @@ final class ObjectFiles {
     try (ObjectOutputStream out =
         new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
       out.writeObject(value);
+    }
+  }
+
+  /** Starts the main method of {@code request}'s class on a file, which it answers in place. */
+  static <T> T exchange(
+      Serializable request, List<String> jvmArguments, String label, Class<T> answer)
+      throws IOException, InterruptedException {
+    Path exchange = Files.createTempFile("heat", ".ser");
+    try {
+      write(exchange, request);
+      List<String> command = new ArrayList<>();
+      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+      command.addAll(jvmArguments);
+      command.addAll(List.of(request.getClass().getName(), exchange.toString()));
+      int status = new ProcessBuilder(command).inheritIO().start().waitFor();
+      if (status != 0) {
+        throw new IOException("The JVM of " + label + " ended with status " + status);
+      }
+      return read(exchange, answer);
+    } finally {
+      Files.delete(exchange);
     }
   }
 

@@ -64,6 +64,14 @@ final class RaceOptions {
       description = "Times the self-joins on Quern with ten times the rows in each group.")
   boolean scaling;
 
+  @Option(
+      names = "--rdd",
+      description = "Races the RDD examples on Quern and Spark, over 320 MB times the scale.")
+  boolean rdd;
+
+  @Option(names = "--examples", description = "The folder of the RDD examples' sources.")
+  Path examples = Path.of("examples/src/main/java/quern/examples");
+
   @Option(names = "--generate", description = "Only generates the data.")
   boolean generateOnly;
 
