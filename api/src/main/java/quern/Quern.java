@@ -11,6 +11,8 @@ import quern.planner.session.JavaValues;
 import quern.planner.session.Session;
 import quern.planner.session.Settings;
 import quern.rdd.Cancellation;
+import quern.rdd.RddContext;
+import quern.rdd.RddSession;
 import quern.sql.ParsedStatement;
 import quern.sql.tree.Parameter;
 
@@ -24,7 +26,7 @@ import quern.sql.tree.Parameter;
  * }
  * }</pre>
  */
-public final class Quern implements AutoCloseable {
+public final class Quern implements RddSession, AutoCloseable {
   private final Session session;
 
   private Quern(Session session) {
@@ -55,6 +57,13 @@ public final class Quern implements AutoCloseable {
       values.add(JavaValues.toLiteral(arguments.get(parameter.name)));
     }
     return start(parsed, values);
+  }
+
+  @Override
+  public RddContext rddContext() {
+    RddContext context = session.rddContext();
+    context.setFileSystemOptions(() -> session.settings().fileSystemOptions());
+    return context;
   }
 
   /** Cancels running queries, and frees the session's tables, memory and threads. */

@@ -15,6 +15,10 @@ public final class AccumulatorUpdates implements Serializable {
 
   AccumulatorUpdates() {}
 
+  public boolean isEmpty() {
+    return parts.isEmpty();
+  }
+
   @SuppressWarnings("unchecked") // Each part was made by its accumulator.
   <S> S partOf(Accumulator<S> accumulator) {
     return (S) parts.computeIfAbsent(accumulator, Accumulator::zero);

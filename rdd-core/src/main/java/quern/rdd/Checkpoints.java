@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -16,17 +17,19 @@ import quern.rdd.fs.StagingArea;
 
 /** The checkpoints of one context: those asked for, and the folders of those written. */
 final class Checkpoints {
+  private final Function<String, FileSystem> systems;
   private final Reaper reaper;
   private final Set<Integer> requested = ConcurrentHashMap.newKeySet();
   private final Set<StagingArea> written = ConcurrentHashMap.newKeySet();
   private volatile @Nullable String root;
 
-  Checkpoints(Reaper reaper) {
+  Checkpoints(Function<String, FileSystem> systems, Reaper reaper) {
+    this.systems = systems;
     this.reaper = reaper;
   }
 
   void setFolder(String path) {
-    FileSystem system = FileSystem.of(path);
+    FileSystem system = systems.apply(path);
     system.createFolder(system.resolve(path));
     root = path;
   }
@@ -66,7 +69,7 @@ final class Checkpoints {
 
   private <T> void write(Rdd<T> rdd, Cancellation cancellation) {
     String path = requireNonNull(root);
-    FileSystem system = FileSystem.of(path);
+    FileSystem system = systems.apply(path);
     String id = StagingArea.randomId();
     StagingArea area = new StagingArea(system, system.resolve(path) + "/checkpoint-" + id, id);
     written.add(area);

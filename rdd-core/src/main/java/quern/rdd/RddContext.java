@@ -10,9 +10,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.rdd.fs.FileSystem;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.scheduler.LocalBackend;
 import quern.rdd.spill.SpillFolder;
@@ -32,9 +34,10 @@ public final class RddContext implements RddSession, AutoCloseable {
   private final SpillFolder spills;
   private final JobGroups groups = new JobGroups();
   private final Reaper reaper = new Reaper();
-  private final Checkpoints checkpoints = new Checkpoints(reaper);
+  private final Checkpoints checkpoints = new Checkpoints(this::fileSystem, reaper);
   private final Map<UUID, WeakReference<Accumulator<?>>> accumulators = new ConcurrentHashMap<>();
   private final Backend backend;
+  private volatile Supplier<Map<String, String>> fileSystemOptions = Map::of;
 
   /** As {@link #RddContext(int, MemoryBudget, Path)}, with the system's temporary folder. */
   public RddContext(int threads, MemoryBudget memory) {
@@ -72,6 +75,16 @@ public final class RddContext implements RddSession, AutoCloseable {
   /** For spill files that outlive a task. Those that are left go when the context closes. */
   public SpillFolder spills() {
     return spills;
+  }
+
+  /** The file system that holds {@code path}, with the session's endpoints and credentials. */
+  public FileSystem fileSystem(String path) {
+    return FileSystem.of(path, fileSystemOptions.get());
+  }
+
+  /** Says where {@link #fileSystem} finds its options from now on. */
+  public void setFileSystemOptions(Supplier<Map<String, String>> options) {
+    fileSystemOptions = options;
   }
 
   public Backend backend() {

@@ -139,6 +139,19 @@ class RecoveryTest extends ProgramFixture {
     assertThat(List.of(count.sum(), count.count())).containsExactly(6L, 4L);
     assertThat(halves.avg()).isEqualTo(0.75);
     assertThat(seen.value()).containsExactlyInAnyOrder(0, 1, 2, 3);
+
+    count.reset();
+    Rdd<Integer> cached =
+        bench
+            .numbers(4, 2)
+            .map(
+                n -> {
+                  count.add(1);
+                  return n;
+                })
+            .cache();
+    assertThat(cached.count() + cached.count()).isEqualTo(8);
+    assertThat(count.value()).isEqualTo(4);
   }
 
   @Test

@@ -134,6 +134,9 @@ public final class CacheStore implements PartitionCache {
     }
     if (!publish(rdd, partition, cached)) {
       task.onCompletion(blocks::release);
+    } else if (!task.accumulatorUpdates().isEmpty()) {
+      // A retry that found the partition here would not make these updates again.
+      task.onRetry(blocks::release);
     }
     if (level.useDisk()) {
       return cached.decode(blocks.read(0, task), task);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
+import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Partition;
 import quern.rdd.Partitioner;
@@ -12,7 +13,6 @@ import quern.rdd.RddContext;
 import quern.rdd.TaskContext;
 import quern.rdd.fs.FileListing;
 import quern.rdd.fs.FileStatus;
-import quern.rdd.fs.FileSystem;
 
 /** The lines of some files, with a partition for each split. */
 public final class TextFileRdd extends Rdd<String> {
@@ -45,21 +45,23 @@ public final class TextFileRdd extends Rdd<String> {
   }
 
   public static Rdd<String> lines(RddContext context, String paths) {
-    List<FileStatus> files = list(paths);
+    List<FileStatus> files = list(context, paths);
     long useful = Math.max(2, totalSize(files) / WORTH_A_THREAD);
     return new TextFileRdd(context, files, (int) Math.min(context.threads(), useful))
         .setName(paths);
   }
 
   public static Rdd<String> lines(RddContext context, String paths, int minPartitions) {
-    return new TextFileRdd(context, list(paths), minPartitions).setName(paths);
+    return new TextFileRdd(context, list(context, paths), minPartitions).setName(paths);
   }
 
   /** Commas part paths, unless they are in a glob's braces or the whole text names something. */
-  static List<FileStatus> list(String paths) {
-    boolean isOne = !paths.contains(",") || FileSystem.of(paths).status(paths) != null;
+  static List<FileStatus> list(RddContext context, String paths) {
+    boolean isOne = !paths.contains(",") || context.fileSystem(paths).status(paths) != null;
     return Stream.of(isOne ? new String[] {paths} : paths.split(",(?![^{]*})", -1))
-        .flatMap(path -> FileListing.of(path).files().stream())
+        .flatMap(
+            path ->
+                FileListing.of(context.fileSystem(path), path, new Cancellation()).files().stream())
         .toList();
   }
 

@@ -11,7 +11,6 @@ import quern.error.QuernException;
 import quern.rdd.Cancellation;
 import quern.rdd.Rdd;
 import quern.rdd.TaskContext;
-import quern.rdd.fs.FileSystem;
 import quern.rdd.fs.FolderWrite;
 import quern.rdd.fs.NewFile;
 import quern.rdd.fs.StagedFile;
@@ -25,7 +24,8 @@ public final class TextOutput {
 
   public static <T> void save(Rdd<T> rdd, String path) {
     Cancellation cancellation = new Cancellation();
-    try (FolderWrite write = FolderWrite.begin(FileSystem.of(path), path, cancellation)) {
+    try (FolderWrite write =
+        FolderWrite.begin(rdd.context().fileSystem(path), path, cancellation)) {
       if (write.holdsData()) {
         throw new QuernException(
                 ErrorCode.PATH_ALREADY_EXISTS, "The folder '" + path + "' already holds files")

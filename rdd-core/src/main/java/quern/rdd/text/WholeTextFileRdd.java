@@ -24,7 +24,7 @@ public final class WholeTextFileRdd extends Rdd<Pair<String, String>> {
   private final List<Partition> partitions;
 
   public WholeTextFileRdd(RddContext context, String paths, int minPartitions) {
-    this(context, TextFileRdd.list(paths), Partitioner.checkCount(minPartitions));
+    this(context, TextFileRdd.list(context, paths), Partitioner.checkCount(minPartitions));
     setName(paths);
   }
 
