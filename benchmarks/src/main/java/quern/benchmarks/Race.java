@@ -34,6 +34,9 @@ public final class Race implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, SQLException, InterruptedException {
+    if (options.csv) {
+      return CsvRace.run(options) ? 0 : 1;
+    }
     if (options.rdd) {
       return RddRace.run(options) ? 0 : 1;
     }

@@ -69,6 +69,9 @@ final class RaceOptions {
       description = "Races the RDD examples on Quern and Spark, over 320 MB times the scale.")
   boolean rdd;
 
+  @Option(names = "--csv", description = "Races an aggregation of lineitem as CSV with DuckDB.")
+  boolean csv;
+
   @Option(names = "--examples", description = "The folder of the RDD examples' sources.")
   Path examples = Path.of("examples/src/main/java/quern/examples");
 
