@@ -19,7 +19,7 @@ final class ValueSet {
   void reset(int most) {
     size = 0;
     mask = most <= FEW ? 0 : 4 * Integer.highestOneBit(most) - 1;
-    if (rows.length < most) {
+    if (mask > 0 && slots.length <= mask) {
       vectors = new Vector[mask / 2 + 1];
       rows = new int[vectors.length];
       slots = new int[mask + 1];
