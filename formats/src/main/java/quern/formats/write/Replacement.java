@@ -30,7 +30,8 @@ import quern.rdd.fs.StagedFile;
  */
 final class Replacement {
   /** The names that Spark, Hadoop and Hive give, whatever the format. */
-  private static final Pattern PART = Pattern.compile("part-([mr]-)?\\d{5}.*|\\d{6}_\\d+.*");
+  private static final Pattern PART =
+      Pattern.compile("part-([mr]-)?\\d{5}.*|\\d{6}_\\d+(_copy_\\d+)?");
 
   /** Parquet's summaries describe the files beside them, so they go with those. */
   private static final Set<String> SUMMARIES = Set.of("_metadata", "_common_metadata");

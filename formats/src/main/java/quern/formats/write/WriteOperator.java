@@ -27,8 +27,7 @@ final class WriteOperator extends Operator {
     }
     done = true;
     List<Written> files = new ArrayList<>();
-    // The rest of the task's share is for the operators below, and for sorting.
-    long memoryBytes = context.task().memory().fairShare() / 4;
+    long memoryBytes = context.share() / 2;
     if (maker.layout().routesRows()) {
       try (RoutedFiles routed = new RoutedFiles(maker, memoryBytes, context, files::add)) {
         routed.write(input);

@@ -3,8 +3,8 @@ package quern.planner.session;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -13,14 +13,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
-import quern.execution.ExecContext;
 import quern.execution.memory.Allocator;
 import quern.execution.source.TableSource;
 import quern.execution.spill.Shelf;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
-import quern.execution.vector.Footprint;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
@@ -39,7 +37,10 @@ final class StoredTable implements TableDefinition.Stored {
   private final Database.TableMemory memory;
   private final Allocator allocator;
   private final Shelf shelf;
-  private final List<Shelf.Item> batches = new ArrayList<>();
+
+  /** The batches of each bucket; a table without buckets has one list. */
+  private final List<List<Shelf.Item>> buckets;
+
   private @Nullable TableSource snapshot;
   private Database.@Nullable Discarded dropped;
 
@@ -51,6 +52,10 @@ final class StoredTable implements TableDefinition.Stored {
     this.memory = database.newTableMemory(run.settings());
     this.allocator = memory.arena().newAllocator();
     this.shelf = memory.shelf();
+    this.buckets =
+        Stream.<List<Shelf.Item>>generate(ArrayList::new)
+            .limit(Math.max(1, shape.buckets()))
+            .toList();
     allocator.retire();
   }
 
@@ -86,7 +91,7 @@ final class StoredTable implements TableDefinition.Stored {
   }
 
   synchronized long rows() {
-    return batches.stream().mapToLong(Shelf.Item::rows).sum();
+    return buckets.stream().flatMap(List::stream).mapToLong(Shelf.Item::rows).sum();
   }
 
   @Override
@@ -96,27 +101,20 @@ final class StoredTable implements TableDefinition.Stored {
       throw gone();
     }
     if (snapshot == null) {
-      snapshot = new MemoryTable(name, schema, List.copyOf(batches), allocator);
+      snapshot = new MemoryTable(name, shape, buckets, allocator);
     }
     return snapshot;
   }
 
   /** Adds the rows of {@code queries}, or puts them in place of all; returns those of the last. */
   long write(Run run, List<BoundQuery> queries, boolean overwrite) {
-    int batchRows = run.context().batchRows();
-    List<Shelf.Item> staged = new ArrayList<>();
-    try (BatchBuilder builder = new BatchBuilder(schema.childTypes(), 1, allocator)) {
+    try (NewRows staged = new NewRows(shape, shelf, allocator, run.context())) {
       long rows = 0;
       for (BoundQuery query : queries) {
-        rows = stage(run.open(query), builder, run.context(), staged);
+        rows = staged.add(run.open(query));
       }
-      if (builder.rows() > 0) {
-        staged.add(shelf.put(builder.build()));
-      }
-      commit(staged, overwrite, batchRows);
+      commit(staged.finish(), overwrite, run.context().batchRows());
       return rows;
-    } finally {
-      staged.forEach(Shelf.Item::close);
     }
   }
 
@@ -130,45 +128,29 @@ final class StoredTable implements TableDefinition.Stored {
     return dropped != null;
   }
 
-  /** Copies rows out of their query's memory and into the table's. */
-  private long stage(
-      Iterator<Batch> input, BatchBuilder builder, ExecContext context, List<Shelf.Item> staged) {
-    long rows = 0;
-    long bytes = 0;
-    while (input.hasNext()) {
-      try (Batch given = input.next();
-          Batch batch = shape.fit(given, allocator)) {
-        if (builder.rows() > 0
-            && (builder.rows() + batch.rows() > context.batchRows()
-                || bytes > context.batchBytes())) {
-          staged.add(shelf.put(builder.build()));
-          bytes = 0;
-        }
-        bytes += Footprint.flatBytes(batch);
-        builder.append(batch);
-        rows += batch.rows();
-      }
-    }
-    return rows;
-  }
-
-  private synchronized void commit(List<Shelf.Item> staged, boolean overwrite, int batchRows) {
+  private synchronized void commit(
+      Map<Integer, List<Shelf.Item>> staged, boolean overwrite, int batchRows) {
     if (dropped != null) {
       throw gone();
     }
     if (overwrite) {
-      discard(batches);
-    } else if (staged.size() == 1) {
-      mergeWithTail(staged, batchRows);
+      buckets.forEach(this::discard);
     }
-    batches.addAll(staged);
+    // What can fail comes first, and changes no row.
+    List<Runnable> changes = new ArrayList<>();
+    staged.forEach(
+        (bucket, added) -> changes.add(appending(buckets.get(bucket), added, batchRows)));
+    changes.forEach(Runnable::run);
     staged.clear();
     snapshot = null;
   }
 
-  /** Joins a small write to the small batches at the end, copying each row about log n times. */
-  private void mergeWithTail(List<Shelf.Item> staged, int batchRows) {
-    int rows = staged.get(0).rows();
+  /**
+   * The change that adds {@code staged} to a bucket. It joins a small write to the small batches at
+   * the end, copying each row about log n times.
+   */
+  private Runnable appending(List<Shelf.Item> batches, List<Shelf.Item> staged, int batchRows) {
+    int rows = staged.size() == 1 ? staged.get(0).rows() : batchRows;
     int first = batches.size();
     while (first > 0 && batches.get(first - 1).rows() <= Math.min(rows, batchRows - rows)) {
       rows += batches.get(--first).rows();
@@ -183,8 +165,11 @@ final class StoredTable implements TableDefinition.Stored {
         }
         staged.set(0, shelf.put(merged.build())).close();
       }
-      discard(tail);
     }
+    return () -> {
+      discard(tail);
+      batches.addAll(staged);
+    };
   }
 
   private void discard(List<Shelf.Item> part) {

@@ -66,6 +66,14 @@ public interface FileSystem extends Serializable {
   /** Deletes a file or an empty folder. Does nothing if it is gone, or a folder with entries. */
   void delete(String path);
 
+  /**
+   * Takes a file out of its folder as quickly as the store can: by deleting it, or by moving it to
+   * {@code trash}, a folder that the caller clears later.
+   */
+  default void discard(String path, String trash) {
+    delete(path);
+  }
+
   /** Makes the changes to a folder's entries last through a loss of power. */
   default void sync(String folder) {}
 

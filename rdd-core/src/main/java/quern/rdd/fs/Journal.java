@@ -39,6 +39,7 @@ record Journal(List<String> removed, List<StagedFile> added) {
           WorkFolder.pause(tries, cancellation);
         } else {
           complete(system, place);
+          work.clear();
         }
       } catch (QuernException e) {
         throw e.code() == ErrorCode.IO_ERROR ? unfinished(folder, e) : e;
@@ -94,8 +95,8 @@ record Journal(List<String> removed, List<StagedFile> added) {
   void apply(FileSystem system, String folder) {
     system.sync(folder);
     system.delete(folder + "/" + STAMP);
-    system.forEach(removed, path -> system.delete(folder + "/" + path));
     String work = folder + "/" + WORK_FOLDER;
+    system.forEach(removed, path -> system.discard(folder + "/" + path, work));
     system.forEach(
         added, file -> system.move(work + "/" + file.name(), folder + "/" + file.target()));
     for (String below : folders()) {

@@ -168,6 +168,12 @@ record LocalFileSystem() implements FileSystem {
     }
   }
 
+  /** Deleting a large file takes far longer, and all that time other programs see half a commit. */
+  @Override
+  public void discard(String path, String trash) {
+    move(path, trash + "/" + StagingArea.randomId());
+  }
+
   @Override
   public void sync(String folder) {
     if (SYNCS_FOLDERS) {
