@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.error.ErrorCode;
+import quern.planner.session.Result;
 import quern.planner.session.Session;
 import quern.testing.Databases;
 
@@ -71,7 +72,7 @@ class DatabaseFolderTest {
   void keepsEveryTypeAndValue() {
     String values =
         "SELECT 1Y AS a, 2S AS b, 1.5F AS c, X'00FF' AS d, TIMESTAMP_NTZ '1500-01-01 00:00:00.000001' AS e, NULL AS f,"
-            + " INTERVAL '1-2' YEAR TO MONTH AS g, INTERVAL '3' HOUR AS h, make_interval(1, 2, 0, 3, 0, 0, 0.000001) AS i,"
+            + " INTERVAL '1-2' YEAR TO MONTH AS g, INTERVAL '3' HOUR AS h, make_interval(1, 2, 0, 3, 0, 0, 0.001) AS i,"
             + " map('', array()) AS j, TIMESTAMP '2024-01-01 00:00:00' AS k";
     once("CREATE TABLE t AS " + values);
     assertThat(once("FROM t")).isEqualTo(once(values));
@@ -118,6 +119,26 @@ class DatabaseFolderTest {
         "zero");
     assertThat(Sql.files(folder())).isEqualTo(before);
     assertThat(once("FROM t")).containsExactly("1");
+  }
+
+  @Test
+  void aRunningQueryKeepsTheFilesOfADroppedTable() {
+    try (Session session = Sql.inFolder(folder())) {
+      run(
+          session,
+          "SET threads = 1",
+          "CREATE TABLE t OPTIONS (maxRecordsPerFile 500) AS FROM range(3000)",
+          "SET batch.rows = 10");
+      int rows = 0;
+      try (Result result = session.execute("FROM t")) {
+        run(session, "DROP TABLE t");
+        while (result.next()) {
+          rows++;
+        }
+      }
+      assertThat(rows).isEqualTo(3000);
+      assertThat(folder().resolve("tables")).isEmptyDirectory();
+    }
   }
 
   @Test

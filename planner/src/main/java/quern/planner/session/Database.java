@@ -136,7 +136,10 @@ final class Database {
         throw e;
       }
     }
-    disk.purge(leaving);
+    if (!leaving.isEmpty()) {
+      // Statements that are running may still read those files.
+      discard(() -> disk.purge(leaving));
+    }
     return result;
   }
 

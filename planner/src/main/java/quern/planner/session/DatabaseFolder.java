@@ -142,6 +142,7 @@ final class DatabaseFolder implements AutoCloseable {
     leaving.forEach(this::mark);
     try (FileWrite write = FileWrite.begin(system, catalogPath, new Cancellation())) {
       String staged = write.staging().write(next.text().getBytes(UTF_8));
+      requireLock();
       saved = null;
       write.commit(staged);
       saved = next;
@@ -152,10 +153,30 @@ final class DatabaseFolder implements AutoCloseable {
   void purge(List<String> folders) {
     Saved now = saved;
     for (String folder : now == null ? List.<String>of() : folders) {
-      if (!requireNonNull(now).folders().contains(folder) && system.status(folder) != null) {
+      purge(folder, requireNonNull(now).folders().contains(folder));
+    }
+  }
+
+  @SuppressWarnings("EmptyCatch") // The change has been made, and the next opening tries again.
+  private void purge(String folder, boolean inUse) {
+    try {
+      requireLock();
+      if (!inUse && system.status(folder) != null) {
         clear(folder);
       }
       system.delete(folder + MARK);
+    } catch (QuernException ignored) {
+      // The folder keeps its mark.
+    }
+  }
+
+  /** On a remote store the lock is a lease, which a process that slept may have lost. */
+  private void requireLock() {
+    if (!lock.isHeld()) {
+      throw new QuernException(
+              ErrorCode.DATABASE_IN_USE,
+              "The lock of " + catalogPath + " ran out, and another process may have it")
+          .withHint("Close every connection, and open the database again.");
     }
   }
 

@@ -59,7 +59,7 @@ final class FileWrites {
     String format = given.format() == null ? Formats.ofPath(path) : Formats.nameOf(given.format());
     if (format == null) {
       throw new QuernException(
-              ErrorCode.INVALID_ARGUMENT, "The ending of '" + path + "' names no format")
+              ErrorCode.INVALID_ARGUMENT, "The ending of COPY's path names no format")
           .withHint("Add (FORMAT parquet), (FORMAT csv) or (FORMAT json).");
     }
     Map<String, String> options = withHeader(format, given.options(), true);
