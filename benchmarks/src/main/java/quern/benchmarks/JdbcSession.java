@@ -54,7 +54,9 @@ final class JdbcSession implements EngineSession {
   public Answer query(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       running = statement;
-      return Answer.read(statement.executeQuery(spelling.apply(sql)));
+      return statement.execute(spelling.apply(sql))
+          ? Answer.read(statement.getResultSet())
+          : new Answer(List.of(), List.of());
     }
   }
 

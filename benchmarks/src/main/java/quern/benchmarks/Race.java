@@ -43,6 +43,9 @@ public final class Race implements Callable<Integer> {
     if (options.scaling) {
       return SelfJoinScaling.run(options) ? 0 : 1;
     }
+    if (options.write) {
+      return WriteRace.run(options) ? 0 : 1;
+    }
     Map<Suite, Standings> results = new EnumMap<>(Suite.class);
     for (Suite suite : options.suites) {
       DataFolder data = suite.generate(options.scale, options.data);

@@ -78,6 +78,9 @@ final class RaceOptions {
   @Option(names = "--generate", description = "Only generates the data.")
   boolean generateOnly;
 
+  @Option(names = "--write", description = "Times writing lineitem as Parquet on Quern and DuckDB.")
+  boolean write;
+
   @Option(names = "--shell", description = "The command that starts Quern's shell.")
   String shell = "./quern";
 

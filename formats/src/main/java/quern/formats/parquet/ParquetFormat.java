@@ -3,7 +3,6 @@ package quern.formats.parquet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
@@ -45,6 +44,9 @@ public final class ParquetFormat implements FileFormat {
 
   @Override
   public List<FileSource> open(FileRequest request) {
+    for (String name : unknown(request.options())) {
+      request.context().warn("Parquet has no option `" + name + "`, so it is ignored");
+    }
     return profiles
         .get(
             new Opened(request.files(), rebaseOptions(request.options())),
@@ -57,7 +59,12 @@ public final class ParquetFormat implements FileFormat {
 
   @Override
   public FileEncoder encoder(String format, StructType schema, FileOptions options) {
-    checkNames(options);
+    List<String> unknown = unknown(options);
+    if (!unknown.isEmpty()) {
+      throw new QuernException(
+              ErrorCode.INVALID_ARGUMENT, "Parquet has no option `" + unknown.get(0) + "`")
+          .withHint(Suggestions.didYouMean(unknown.get(0), OPTIONS));
+    }
     return new ParquetEncoder(schema, options);
   }
 
@@ -74,7 +81,6 @@ public final class ParquetFormat implements FileFormat {
   }
 
   private static RebaseOptions rebaseOptions(FileOptions options) {
-    checkNames(options);
     return new RebaseOptions(
         mode(options, DATETIME_REBASE), mode(options, INT96_REBASE), options.zone());
   }
@@ -88,13 +94,7 @@ public final class ParquetFormat implements FileFormat {
   }
 
   /** A table's options serve both its reads and its writes. */
-  private static void checkNames(FileOptions options) {
-    Optional<String> unknown =
-        options.without(OPTIONS).values().keySet().stream().sorted().findFirst();
-    if (unknown.isPresent()) {
-      throw new QuernException(
-              ErrorCode.INVALID_ARGUMENT, "Parquet has no option `" + unknown.get() + "`")
-          .withHint(Suggestions.didYouMean(unknown.get(), OPTIONS));
-    }
+  private static List<String> unknown(FileOptions options) {
+    return options.without(OPTIONS).values().keySet().stream().sorted().toList();
   }
 }

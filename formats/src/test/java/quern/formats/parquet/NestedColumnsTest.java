@@ -9,11 +9,14 @@ import static quern.execution.type.Primitive.INT;
 import static quern.execution.type.Primitive.STRING;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.NullType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.junit.jupiter.api.Test;
@@ -164,13 +167,23 @@ class NestedColumnsTest extends ParquetFilesTest {
         .isEqualTo("ARRAY<STRUCT<x: ARRAY<BIGINT>>> [[[1]], [[2]]]");
   }
 
+  @Test
+  void prefersAnOldAnnotationToTheUnknownType() throws Exception {
+    SchemaElement stamp =
+        leaf("c", REPEATED)
+            .setConverted_type(ConvertedType.TIMESTAMP_MILLIS)
+            .setLogicalType(LogicalType.UNKNOWN(new NullType()));
+
+    assertThat(layout(1, stamp)).isEqualTo("ARRAY<TIMESTAMP> [1000, 2000]");
+  }
+
   /** The type and value of a row whose outermost list has two values at this definition level. */
   private String layout(int level, SchemaElement... elements) throws IOException {
     Path file =
         new PagedFile()
             .column("k", 1, List.of(0L))
             .nested(List.of(elements), new int[] {0, 1}, new int[] {level, level}, level, false)
-            .write(java.nio.file.Files.createTempFile(folder, "layout", ".parquet"));
+            .write(Files.createTempFile(folder, "layout", ".parquet"));
     return scans.open(file).schema().field(1).type() + " " + scans.rows(file).get(0).get(1);
   }
 

@@ -276,8 +276,7 @@ class ParquetEncoderTest extends ParquetFilesTest {
     Object value = 1L;
     for (int i = 0; i < 49; i++) {
       type = new ArrayType(type);
-      value = list(null, value, list());
-      value = i == 0 ? list(1L, null) : value;
+      value = i == 0 ? list(value, null) : list(null, value, list());
     }
     List<List<Object>> rows = List.of(list(value));
     StructType tooDeep = schema(new ArrayType(type));

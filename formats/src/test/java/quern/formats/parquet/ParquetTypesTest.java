@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,7 @@ import quern.execution.type.CalendarInterval;
 import quern.execution.type.StructType;
 import quern.formats.FilesTest;
 import quern.formats.Scans;
+import quern.formats.table.TableSpec;
 
 /** Every type, encoding and codec gives the values that DuckDB reads. */
 class ParquetTypesTest extends FilesTest {
@@ -118,6 +120,17 @@ class ParquetTypesTest extends FilesTest {
             scans.rows(
                 write("a.parquet", "SELECT repeat('ab', 3000000) AS s", "COMPRESSION " + codec)))
         .containsExactly(List.of("ab".repeat(3_000_000)));
+  }
+
+  @Test
+  void warnsOfAnOptionThatItDoesNotHave() throws Exception {
+    scans.open(
+        TableSpec.of(
+            null,
+            write("a.parquet", "SELECT 1 AS k").toString(),
+            Map.of("header", "true", "compression", "zstd")));
+
+    assertThat(scans.warnings()).singleElement().asString().contains("`header`");
   }
 
   @Test

@@ -86,12 +86,9 @@ final class Dictionary implements AutoCloseable {
 
   /** Appends once each entry that is among {@code ids}. */
   void appendDistinct(SmallInts ids, Output out) {
-    boolean[] used = new boolean[size];
-    for (int i = 0; i < ids.count(); i++) {
-      used[ids.get(i)] = true;
-    }
+    byte[] used = ids.mark(size);
     for (int id = 0; id < size; id++) {
-      if (used[id]) {
+      if (used[id] != 0) {
         appendEntry(id, out);
       }
     }

@@ -32,6 +32,19 @@ final class SmallInts implements AutoCloseable {
     return values.size() == 0 ? only : values.data().getInt(index);
   }
 
+  /** A 1 for each number below {@code limit} that is among those that {@link #add} was given. */
+  byte[] mark(int limit) {
+    byte[] marks = new byte[limit];
+    Buffer in = values.data();
+    // Few distinct values are soon all seen.
+    for (int i = 0, unseen = limit; i < count && unseen > 0; i++) {
+      int value = in.getInt(i);
+      unseen -= 1 - marks[value];
+      marks[value] = 1;
+    }
+    return marks;
+  }
+
   void repeat(int value, int times) {
     if (values.size() == 0 && (count == 0 || value == only)) {
       only = value;

@@ -154,7 +154,8 @@ final class SchemaElement {
             case 7 -> Annotation.TIME;
             case 8 -> Annotation.TIMESTAMP;
             case 10 -> Annotation.INTEGER;
-            case 11 -> Annotation.VOID;
+            // Java's writer also gives this to a column whose older annotation has no newer form.
+            case 11 -> annotation == Annotation.NONE ? Annotation.VOID : Annotation.NONE;
             case 14 -> Annotation.UUID;
             case 15 -> Annotation.FLOAT16;
             case 16 -> Annotation.VARIANT;
