@@ -12,6 +12,10 @@ import quern.formats.parquet.metadata.Column;
 /** The distinct values of a chunk, of 4 or 8 bytes or of any length. Closing leaves it empty. */
 final class Dictionary implements AutoCloseable {
   private static final int FIRST_SLOTS = 32;
+
+  /** A table of fewer slots is at most a quarter full, so that a probe rarely goes on. */
+  private static final int CACHED_SLOTS = 32 << 10;
+
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
   private static final int UNKNOWN = -1;
   private static final int ASKED = -2;
@@ -183,10 +187,10 @@ final class Dictionary implements AutoCloseable {
     }
   }
 
-  /** Gives the table, which may be a new one. It stays sparse, so that a probe rarely goes on. */
+  /** Gives the table, which may be a new one. */
   private Buffer insert(Buffer table, int place, int hash) {
     table.setLong(place, ((long) hash << 32) | ++size);
-    return size > mask / 4 ? resize(2 * (mask + 1)) : table;
+    return size > mask / (mask < CACHED_SLOTS ? 4 : 2) ? resize(2 * (mask + 1)) : table;
   }
 
   private Buffer resize(int count) {
