@@ -41,6 +41,8 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <excludedGroups>servers</excludedGroups>
+    <!-- What the artifact "quern" holds beside the API, so that no other jar needs it again. -->
+    <bundled>dev.quern:quern-execution,dev.quern:quern-formats,dev.quern:quern-planner,dev.quern:quern-sql-parser,org.apache.calcite*,org.antlr,org.codehaus.janino,com.google.guava,com.google.errorprone,com.google.j2objc,com.jayway.jsonpath,org.apache.commons,org.apiguardian,org.checkerframework,org.jooq,org.locationtech.jts</bundled>
     <antlr.version>4.13.1</antlr.version>
     <arrow.version>19.0.0</arrow.version>
     <aws.version>2.59.7</aws.version>
@@ -145,6 +147,35 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>none</doclint>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <quiet>true</quiet>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
           <executions>
@@ -154,6 +185,9 @@
               </goals>
               <configuration>
                 <createDependencyReducedPom>false</createDependencyReducedPom>
+                <artifactSet>
+                  <excludes>${bundled}</excludes>
+                </artifactSet>
                 <filters>
                   <filter>
                     <artifact>*:*</artifact>

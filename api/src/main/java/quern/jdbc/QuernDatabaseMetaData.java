@@ -1,4 +1,6 @@
 package quern.jdbc;
+import quern.planner.catalog.TableColumn;
+import quern.planner.catalog.TableShape;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -106,10 +108,10 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
       throws SQLException {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Table table : tables(catalog, schemaPattern, tablePattern)) {
-      List<Field> fields = columns(table);
-      for (int i = 0; i < fields.size(); i++) {
-        if (matches(fields.get(i).name(), columnPattern)) {
-          rows.add(columnRow(table, fields.get(i), i + 1));
+      List<TableColumn> columns = columns(table);
+      for (int i = 0; i < columns.size(); i++) {
+        if (matches(columns.get(i).name(), columnPattern)) {
+          rows.add(columnRow(table, columns.get(i), i + 1));
         }
       }
     }
@@ -202,15 +204,18 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
   }
 
   /** A view whose tables or files are gone has no columns, and must not hide the others'. */
-  private List<Field> columns(Table table) {
+  private List<TableColumn> columns(Table table) {
+TableShape declared = Session.shapeOf(table.definition());
+if (declared != null) { return declared.columns(); }
     try {
-      return connection.session().columnsOf(table.definition()).fields();
+      return connection.session().columnsOf(table.definition()).fields().stream().map(TableColumn::of).toList();
     } catch (QuernException broken) {
       return List.of();
     }
   }
 
-  private static List<@Nullable Object> columnRow(Table table, Field field, long position) {
+  private static List<@Nullable Object> columnRow(Table table, TableColumn column, long position) {
+Field field = column.field();
     JdbcTypes.Description type = JdbcTypes.describe(field.type());
     return row(
         Catalog.NAME,
@@ -219,18 +224,18 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
         field.name(),
         (long) type.code(),
         field.type() instanceof DecimalType ? "DECIMAL" : field.type().toString(),
-        (long) type.precision(),
+        (long) (column.bound() == null ? type.precision() : column.bound().length()),
         null,
         (long) type.scale(),
         10L,
-        (long) columnNullable,
-        null,
-        null,
+        (long) (column.nullable() ? columnNullable : columnNoNulls),
+column.comment(),
+column.defaultText() == null ? null : column.defaultText().text(),
         null,
         null,
         null,
         position,
-        "YES",
+        column.nullable() ? "YES" : "NO",
         null,
         null,
         null,

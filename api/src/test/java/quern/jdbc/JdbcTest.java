@@ -273,6 +273,17 @@ class JdbcTest {
   }
 
   @Test
+  void listsWhatAColumnDeclares() throws SQLException {
+    statement.execute("CREATE TABLE t (code VARCHAR(3) NOT NULL DEFAULT 'x' COMMENT 'short')");
+    ResultSet code = connection.getMetaData().getColumns(null, null, "t", null);
+    assertThat(code.next()).isTrue();
+    assertThat(code.getInt("COLUMN_SIZE")).isEqualTo(3);
+    assertThat(code.getString("IS_NULLABLE")).isEqualTo("NO");
+    assertThat(code.getString("COLUMN_DEF")).isEqualTo("'x'");
+    assertThat(code.getString("REMARKS")).isEqualTo("short");
+  }
+
+  @Test
   void listsFunctions() throws SQLException {
     statement.execute("CREATE TEMPORARY FUNCTION explore(x INT) RETURN x");
     DatabaseMetaData database = connection.getMetaData();

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each module uses only the modules and libraries below it. */
+/** Each module uses only the modules and libraries below it, which shading may have moved. */
 class ModuleDependenciesTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -24,7 +24,8 @@ class ModuleDependenciesTest {
       new Layer(List.of("java..", "javax..", "com.sun.management", "org.jspecify.."));
   private static final Layer ERRORS = new Layer(List.of("quern.error.."), JAVA);
   private static final Layer CALCITE =
-      new Layer(List.of("org.apache.calcite..", "com.google.common..", "org.checkerframework.."));
+      new Layer(
+          List.of("..org.apache.calcite..", "..com.google.common..", "org.checkerframework.."));
   private static final Layer RDD_CORE =
       new Layer(List.of("quern.rdd.."), ERRORS, library("com.esotericsoftware.."));
   private static final Layer EXECUTION =
@@ -32,13 +33,17 @@ class ModuleDependenciesTest {
           List.of("quern.execution.."),
           RDD_CORE,
           library(
-              "org.apache.arrow..", "org.codehaus..", "com.fasterxml.jackson.core..", "sun.misc"));
+              "org.apache.arrow..",
+              "..org.codehaus..",
+              "..com.fasterxml.jackson.core..",
+              "sun.misc"));
   private static final Layer FORMATS =
       new Layer(List.of("quern.formats.."), EXECUTION, library("com.github.luben.."));
 
   private static final Layer SQL_PARSER =
-      new Layer(List.of("quern.sql.."), ERRORS, CALCITE, library("org.antlr.."));
-  private static final Layer PLANNER = new Layer(List.of("quern.planner.."), SQL_PARSER, FORMATS);
+      new Layer(List.of("quern.sql.."), ERRORS, CALCITE, library("..org.antlr.."));
+  private static final Layer PLANNER =
+      new Layer(List.of("quern.planner.."), SQL_PARSER, FORMATS, library("org.slf4j"));
   private static final Layer API = new Layer(List.of("quern", "quern.jdbc.."), PLANNER);
   private static final Layer UI =
       new Layer(List.of("quern.ui.."), API, library("com.sun.net.httpserver"));

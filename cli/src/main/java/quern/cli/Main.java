@@ -25,6 +25,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.planner.session.Session;
 import quern.planner.session.Settings;
+import quern.planner.session.WarmUp;
 
 /** Reads the command line, and gives the shell its scripts. */
 @CommandLine.Command(
@@ -49,6 +50,12 @@ public final class Main {
       paramLabel = "FILE",
       description = "A file of statements.")
   private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = {"-d", "--database"},
+      paramLabel = "DIR",
+      description = "A folder that keeps the tables and views.")
+  private @Nullable String database;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "table, csv, tsv or json.")
   private Format format = Format.TABLE;
@@ -77,6 +84,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    WarmUp.begin();
+    // No option has these types, and picocli would load them all.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     // Unlike System.out, these report a closed pipe.
     Writer out =
         new BufferedWriter(
@@ -139,7 +149,8 @@ public final class Main {
       settings = settings.with(assignment);
     }
     List<String> texts = Stream.concat(files.stream().map(Shell::read), scripts.stream()).toList();
-    try (Session session = Session.open(null, settings)) {
+    try (Session session =
+        database == null ? Session.open(null, settings) : Session.openFolder(database, settings)) {
       // A signal must not leave spilled or half-written files behind.
       Runtime.getRuntime().addShutdownHook(new Thread(session::close));
       boolean prompts = isTerminal && texts.isEmpty();

@@ -61,6 +61,13 @@ class ShellTest {
   }
 
   @Test
+  void aDatabaseFolderKeepsTables(@TempDir Path folder) {
+    Outcome.of("-d", folder.toString(), "CREATE TABLE t AS SELECT 7 AS a");
+    assertThat(Outcome.of("--database", folder.toString(), "--format=csv", "TABLE t"))
+        .isEqualTo(new Outcome(0, "a\n7\n", ""));
+  }
+
+  @Test
   void timesGoToStandardError() {
     Outcome outcome = Outcome.of("--timing", "--format=csv", "SET threads = 1; FROM range(2)");
     assertThat(outcome.out()).isEqualTo("id\n0\n1\n");

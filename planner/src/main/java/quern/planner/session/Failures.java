@@ -21,6 +21,7 @@ final class Failures {
    * interrupt of the caller cancels it.
    */
   static <T> T onDeepStack(Cancellation cancellation, Callable<T> work) {
+    WarmUp.awaitCalcite();
     FutureTask<T> task = new FutureTask<>(work);
     Thread thread = new Thread(null, task, "quern-planner", STACK_BYTES);
     thread.setDaemon(true);

@@ -14,6 +14,7 @@ import quern.execution.type.StructType;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
+import quern.planner.catalog.TableShape;
 import quern.planner.catalog.TypeNames;
 import quern.rdd.Cancellation;
 import quern.rdd.RddContext;
@@ -26,6 +27,10 @@ import quern.sql.tree.Parameter;
  * is safe for several threads. It throws only {@link QuernException}, and stays usable after.
  */
 public final class Session implements AutoCloseable {
+  static {
+    Logging.startQuietly();
+  }
+
   private final Database database;
   private final Catalog catalog;
   private final Settings initialSettings;
@@ -47,6 +52,7 @@ public final class Session implements AutoCloseable {
 
   /** Opens a session on the database that is kept in a folder, which is created if need be. */
   public static Session openFolder(String path, Settings settings) {
+    WarmUp.awaitCalcite();
     return new Session(Database.acquireFolder(path, settings), settings);
   }
 
@@ -135,6 +141,11 @@ public final class Session implements AutoCloseable {
   public DataType parseType(String text) {
     return Failures.onDeepStack(
         new Cancellation(), () -> TypeNames.resolve(ParsedStatement.parseType(text)));
+  }
+
+  /** What was declared of a table's columns, or null for a view and for files alone. */
+  public static @Nullable TableShape shapeOf(TableDefinition table) {
+    return Insertion.shapeOf(table);
   }
 
   public static boolean isView(TableDefinition table) {

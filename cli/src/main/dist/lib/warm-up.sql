@@ -1,4 +1,4 @@
--- The launcher runs this once, to archive the classes that common statements load.
+-- The launcher runs this once in an empty folder, to archive the classes that common statements load.
 CREATE TABLE sales AS
 SELECT id, id % 10 AS shop, CAST(id AS DECIMAL(15, 2)) AS price, id / 7 AS share,
        'item ' || id AS item, DATE '2024-01-01' + CAST(id % 100 AS INT) AS day
@@ -22,3 +22,17 @@ SELECT item, region FROM ranked LEFT JOIN shops ON ranked.shop = shops.shop WHER
 UNION ALL
 SELECT substr(item, 1, 2), NULL FROM sales WHERE id < 2
 ORDER BY item;
+
+COPY sales TO 'sales.csv';
+SELECT shop, sum(price) FROM 'sales.csv' GROUP BY shop ORDER BY shop;
+
+COPY sales TO 'sales.json';
+SELECT * FROM 'sales.json' LIMIT 1;
+
+COPY sales TO 'sales.parquet';
+CREATE TEMPORARY VIEW stored USING parquet OPTIONS (path 'sales.parquet');
+SELECT a.shop, count(*), sum(a.price), avg(b.share), min(a.item)
+FROM stored a JOIN 'sales.parquet' b ON a.id = b.id + 1
+WHERE a.day >= DATE '2024-02-01' AND b.price < 500 AND b.item <> 'none'
+GROUP BY a.shop;
+SELECT count(*) FROM 'sales.parquet';
