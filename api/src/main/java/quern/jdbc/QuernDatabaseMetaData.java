@@ -1,6 +1,4 @@
 package quern.jdbc;
-import quern.planner.catalog.TableColumn;
-import quern.planner.catalog.TableShape;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,7 +24,9 @@ import quern.execution.type.StructType;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
+import quern.planner.catalog.TableColumn;
 import quern.planner.catalog.TableDefinition;
+import quern.planner.catalog.TableShape;
 import quern.planner.session.Session;
 
 /** Lists the schemas, tables, columns and types. Temporary views count as in the current schema. */
@@ -205,17 +205,21 @@ final class QuernDatabaseMetaData extends BaseDatabaseMetaData {
 
   /** A view whose tables or files are gone has no columns, and must not hide the others'. */
   private List<TableColumn> columns(Table table) {
-TableShape declared = Session.shapeOf(table.definition());
-if (declared != null) { return declared.columns(); }
+    TableShape declared = Session.shapeOf(table.definition());
+    if (declared != null) {
+      return declared.columns();
+    }
     try {
-      return connection.session().columnsOf(table.definition()).fields().stream().map(TableColumn::of).toList();
+      return connection.session().columnsOf(table.definition()).fields().stream()
+          .map(TableColumn::of)
+          .toList();
     } catch (QuernException broken) {
       return List.of();
     }
   }
 
   private static List<@Nullable Object> columnRow(Table table, TableColumn column, long position) {
-Field field = column.field();
+    Field field = column.field();
     JdbcTypes.Description type = JdbcTypes.describe(field.type());
     return row(
         Catalog.NAME,
@@ -229,8 +233,8 @@ Field field = column.field();
         (long) type.scale(),
         10L,
         (long) (column.nullable() ? columnNullable : columnNoNulls),
-column.comment(),
-column.defaultText() == null ? null : column.defaultText().text(),
+        column.comment(),
+        column.defaultText() == null ? null : column.defaultText().text(),
         null,
         null,
         null,

@@ -51,7 +51,7 @@ public final class Setting<T> {
       new Setting<>("broadcast.limit", () -> "memory", Setting::sizeOrBudget);
 
   public static final Setting<Set<String>> RULES_OFF =
-      new Setting<>("rules.off", () -> "", RuleNames::parse);
+      new Setting<>("rules.off", () -> "", Setting::rules);
   public static final Setting<Dialect> DIALECT =
       new Setting<>("dialect", () -> "spark", Setting::dialect);
   public static final Setting<Integer> BATCH_ROWS =
@@ -160,6 +160,12 @@ public final class Setting<T> {
     }
     throw new IllegalArgumentException(
         "Give a size such as 512m or 4g" + (least == 0 ? "." : ", and at least 1m."));
+  }
+
+  private static Set<String> rules(String text) {
+    // The rules that hold the names extend Calcite's classes.
+    WarmUp.awaitCalcite();
+    return RuleNames.parse(text);
   }
 
   private static Path folder(String text) {
