@@ -43,7 +43,7 @@ final class TablePrinter {
     while (head.size() <= Math.min(most, MEASURED_ROWS) && result.next()) {
       head.add(TextTable.cells(result));
     }
-    long shown = head.size() - 1;
+    long shown = head.size() - 1L;
     // Counting before any line is printed leaves the progress bar in view.
     long hidden = shown == most ? countRest() : 0;
     if (style.maxWidth > 0) {
