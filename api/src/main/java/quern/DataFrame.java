@@ -1,120 +1,235 @@
 package quern;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import quern.error.ErrorCode;
-import quern.error.QuernException;
-import quern.execution.type.StructType;
-import quern.planner.session.Command;
-import quern.planner.session.Result;
-import quern.planner.session.TextTable;
-import quern.rdd.Cancellation;
-import quern.rdd.CloseableIterator;
+import quern.function.FilterFunction;
+import quern.planner.analysis.frame.Frame;
+import quern.rdd.StorageLevel;
 
-/** A statement's rows, which each action computes anew. A command has no rows or columns. */
-public final class DataFrame {
-  private static final int SHOWN_ROWS = 20;
-  private static final int SHOWN_CHARACTERS = 20;
-
-  private final @Nullable Command command;
-  private final StructType schema;
-
-  DataFrame(@Nullable Command command) {
-    this.command = command;
-    this.schema = command == null ? new StructType(List.of()) : command.schema();
-  }
-
-  public StructType schema() {
-    return schema;
-  }
-
-  public String[] columns() {
-    return schema.names().toArray(String[]::new);
-  }
-
-  public List<Row> collectAsList() {
-    return toLocalIterator().toList();
-  }
-
-  /** The rows, computed as they are read. Close it if you stop before its end. */
-  public CloseableIterator<Row> toLocalIterator() {
-    return new RowIterator(execute(command));
-  }
-
-  public long count() {
-    if (command == null || !command.isQuery()) {
-      return collectAsList().size();
-    }
-    return new RowIterator(execute(command.counting())).toList().get(0).getLong(0);
-  }
-
-  /** Prints the first 20 rows, with long values cut short. */
-  public void show() {
-    show(SHOWN_ROWS, true);
-  }
-
-  public void show(int rows) {
-    show(rows, true);
-  }
-
-  public void show(boolean truncate) {
-    show(SHOWN_ROWS, truncate);
-  }
-
-  public void show(int rows, boolean truncate) {
-    System.out.println(showString(rows, truncate));
-  }
-
-  /** Prints the plan. */
-  public void explain() {
-    System.out.println(query().explain());
-  }
-
-  /** The RDDs that give the rows, and their dependencies. All stages but the last are run. */
-  public String toDebugString() {
-    return query().toDebugString();
+/**
+ * A {@link Dataset} of {@link Row}s. The methods here only say that their results are DataFrames
+ * too.
+ */
+public final class DataFrame extends Dataset<Row> {
+  DataFrame(Quern quern, Frame frame) {
+    super(quern, frame, Encoders.row(new quern.types.StructType(frame.schema())));
   }
 
   @Override
-  public String toString() {
-    return schema.fields().toString();
+  public DataFrame as(String name) {
+    return (DataFrame) super.as(name);
   }
 
-  /** What {@link #show} prints, in Spark's layout. */
-  String showString(int count, boolean truncate) {
-    List<List<String>> rows = new ArrayList<>();
-    boolean hasMore;
-    try (Result result = execute(command)) {
-      rows.add(result.schema().names());
-      for (hasMore = result.next(); hasMore && rows.size() <= count; hasMore = result.next()) {
-        rows.add(
-            TextTable.cells(result).stream().map(cell -> truncate ? cut(cell) : cell).toList());
-      }
-    }
-    TextTable table = new TextTable(rows, 3, "", column -> truncate);
-    List<String> lines = new ArrayList<>(rows.stream().map(table::line).toList());
-    lines.add(0, table.rule());
-    lines.add(2, table.rule());
-    lines.add(table.rule());
-    lines.add(hasMore ? "only showing top " + count + (count == 1 ? " row" : " rows") : "");
-    return String.join("\n", lines);
+  @Override
+  public DataFrame alias(String name) {
+    return (DataFrame) super.alias(name);
   }
 
-  private static String cut(String cell) {
-    return cell.codePointCount(0, cell.length()) <= SHOWN_CHARACTERS
-        ? cell
-        : cell.substring(0, cell.offsetByCodePoints(0, SHOWN_CHARACTERS - 3)) + "...";
+  @Override
+  public DataFrame filter(Column condition) {
+    return (DataFrame) super.filter(condition);
   }
 
-  private static Result execute(@Nullable Command command) {
-    return command == null ? Result.count(0) : command.execute(new Cancellation());
+  @Override
+  public DataFrame filter(String condition) {
+    return (DataFrame) super.filter(condition);
   }
 
-  private Command query() {
-    if (command == null || !command.isQuery()) {
-      throw new QuernException(ErrorCode.INVALID_ARGUMENT, "Only a query has a plan");
-    }
-    return command;
+  @Override
+  public DataFrame filter(FilterFunction<Row> function) {
+    return (DataFrame) super.filter(function);
+  }
+
+  @Override
+  public DataFrame where(Column condition) {
+    return (DataFrame) super.where(condition);
+  }
+
+  @Override
+  public DataFrame where(String condition) {
+    return (DataFrame) super.where(condition);
+  }
+
+  @Override
+  public DataFrame orderBy(Column... keys) {
+    return (DataFrame) super.orderBy(keys);
+  }
+
+  @Override
+  public DataFrame orderBy(String key, String... keys) {
+    return (DataFrame) super.orderBy(key, keys);
+  }
+
+  @Override
+  public DataFrame sort(Column... keys) {
+    return (DataFrame) super.sort(keys);
+  }
+
+  @Override
+  public DataFrame sort(String key, String... keys) {
+    return (DataFrame) super.sort(key, keys);
+  }
+
+  @Override
+  public DataFrame limit(int rows) {
+    return (DataFrame) super.limit(rows);
+  }
+
+  @Override
+  public DataFrame offset(int rows) {
+    return (DataFrame) super.offset(rows);
+  }
+
+  @Override
+  public DataFrame distinct() {
+    return (DataFrame) super.distinct();
+  }
+
+  @Override
+  public DataFrame dropDuplicates(String... columns) {
+    return (DataFrame) super.dropDuplicates(columns);
+  }
+
+  @Override
+  public DataFrame hint(String name, Object... parameters) {
+    return (DataFrame) super.hint(name, parameters);
+  }
+
+  @Override
+  public DataFrame union(Dataset<Row> other) {
+    return (DataFrame) super.union(other);
+  }
+
+  @Override
+  public DataFrame unionAll(Dataset<Row> other) {
+    return (DataFrame) super.unionAll(other);
+  }
+
+  @Override
+  public DataFrame unionByName(Dataset<Row> other) {
+    return (DataFrame) super.unionByName(other);
+  }
+
+  @Override
+  public DataFrame unionByName(Dataset<Row> other, boolean allowMissingColumns) {
+    return (DataFrame) super.unionByName(other, allowMissingColumns);
+  }
+
+  @Override
+  public DataFrame intersect(Dataset<Row> other) {
+    return (DataFrame) super.intersect(other);
+  }
+
+  @Override
+  public DataFrame intersectAll(Dataset<Row> other) {
+    return (DataFrame) super.intersectAll(other);
+  }
+
+  @Override
+  public DataFrame except(Dataset<Row> other) {
+    return (DataFrame) super.except(other);
+  }
+
+  @Override
+  public DataFrame exceptAll(Dataset<Row> other) {
+    return (DataFrame) super.exceptAll(other);
+  }
+
+  @Override
+  public DataFrame sample(double fraction) {
+    return (DataFrame) super.sample(fraction);
+  }
+
+  @Override
+  public DataFrame sample(double fraction, long seed) {
+    return (DataFrame) super.sample(fraction, seed);
+  }
+
+  @Override
+  public DataFrame sample(boolean withReplacement, double fraction) {
+    return (DataFrame) super.sample(withReplacement, fraction);
+  }
+
+  @Override
+  public DataFrame sample(boolean withReplacement, double fraction, long seed) {
+    return (DataFrame) super.sample(withReplacement, fraction, seed);
+  }
+
+  @Override
+  public DataFrame repartition(int partitions, Column... keys) {
+    return (DataFrame) super.repartition(partitions, keys);
+  }
+
+  @Override
+  public DataFrame repartition(Column... keys) {
+    return (DataFrame) super.repartition(keys);
+  }
+
+  @Override
+  public DataFrame repartitionByRange(int partitions, Column... keys) {
+    return (DataFrame) super.repartitionByRange(partitions, keys);
+  }
+
+  @Override
+  public DataFrame repartitionByRange(Column... keys) {
+    return (DataFrame) super.repartitionByRange(keys);
+  }
+
+  @Override
+  public DataFrame coalesce(int partitions) {
+    return (DataFrame) super.coalesce(partitions);
+  }
+
+  @Override
+  public DataFrame sortWithinPartitions(Column... keys) {
+    return (DataFrame) super.sortWithinPartitions(keys);
+  }
+
+  @Override
+  public DataFrame sortWithinPartitions(String key, String... keys) {
+    return (DataFrame) super.sortWithinPartitions(key, keys);
+  }
+
+  @Override
+  public DataFrame cache() {
+    return (DataFrame) super.cache();
+  }
+
+  @Override
+  public DataFrame persist() {
+    return (DataFrame) super.persist();
+  }
+
+  @Override
+  public DataFrame persist(StorageLevel level) {
+    return (DataFrame) super.persist(level);
+  }
+
+  @Override
+  public DataFrame unpersist() {
+    return (DataFrame) super.unpersist();
+  }
+
+  @Override
+  public DataFrame unpersist(boolean blocking) {
+    return (DataFrame) super.unpersist(blocking);
+  }
+
+  @Override
+  public DataFrame localCheckpoint() {
+    return (DataFrame) super.localCheckpoint();
+  }
+
+  @Override
+  public DataFrame localCheckpoint(boolean eager) {
+    return (DataFrame) super.localCheckpoint(eager);
+  }
+
+  @Override
+  public DataFrame[] randomSplit(double[] weights) {
+    return randomSplit(weights, Sampling.newSeed());
+  }
+
+  @Override
+  public DataFrame[] randomSplit(double[] weights, long seed) {
+    return randomSplitAsList(weights, seed).stream().map(Dataset::toDF).toArray(DataFrame[]::new);
   }
 }

@@ -2,35 +2,59 @@ package quern;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.expr.Literal;
+import quern.execution.source.RangeTable;
+import quern.execution.source.TableSource;
+import quern.execution.user.ListTable;
+import quern.execution.user.RddStep;
+import quern.execution.user.SlicedRange;
+import quern.planner.analysis.frame.Operation;
+import quern.planner.analysis.frame.Operations;
+import quern.planner.catalog.TableDefinition;
 import quern.planner.session.Command;
+import quern.planner.session.Frames;
 import quern.planner.session.JavaValues;
 import quern.planner.session.Session;
 import quern.planner.session.Settings;
-import quern.rdd.Cancellation;
+import quern.rdd.CloseableIterator;
+import quern.rdd.Pair;
+import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.RddSession;
 import quern.sql.ParsedStatement;
+import quern.sql.Statement;
 import quern.sql.tree.Parameter;
+import quern.types.StructType;
 
 /**
- * A session: tables, views, settings and the threads that run queries. It is safe for several
- * threads. Every failure is a {@link QuernException}, after which the session goes on.
+ * A session: tables, views, settings and the threads that run queries and RDDs. It stands for both
+ * Spark's session and its context, and is safe for several threads. Every failure is a {@link
+ * QuernException}, after which the session goes on.
  *
  * <pre>{@code
  * try (Quern quern = Quern.builder().config("threads", 4).open()) {
- *   quern.sql("SELECT count(*) FROM 'data/*.parquet' WHERE price > ?", 100).show();
+ *   quern.read().parquet("sales").filter("status = 'PAID'").groupBy("region").sum("amount").show();
  * }
  * }</pre>
  */
 public final class Quern implements RddSession, AutoCloseable {
   private final Session session;
+  private final Frames frames;
+  private final RuntimeConfig conf;
 
-  private Quern(Session session) {
-    this.session = session;
+  private Quern(Frames frames, Map<String, String> sparkSettings) {
+    this.session = frames.session();
+    this.frames = frames;
+    this.conf = new RuntimeConfig(session, sparkSettings);
   }
 
   public static Builder builder() {
@@ -43,7 +67,7 @@ public final class Quern implements RddSession, AutoCloseable {
    * @param arguments one for each {@code ?}
    */
   public DataFrame sql(String sql, @Nullable Object... arguments) {
-    return start(session.parse(sql), Arrays.stream(arguments).map(JavaValues::toLiteral).toList());
+    return run(session.parse(sql), Arrays.stream(arguments).map(JavaValues::toLiteral).toList());
   }
 
   /** As {@link #sql(String, Object...)}, with an argument for each {@code :name}. */
@@ -56,7 +80,115 @@ public final class Quern implements RddSession, AutoCloseable {
       }
       values.add(JavaValues.toLiteral(arguments.get(parameter.name)));
     }
-    return start(parsed, values);
+    return run(parsed, values);
+  }
+
+  /** A table or view. */
+  public DataFrame table(String name) {
+    return start(Operations.table(Syntax.nameParts(name)));
+  }
+
+  public DataFrameReader read() {
+    return new DataFrameReader(this);
+  }
+
+  /** The column {@code id}, from 0 up to, but without, {@code end}. */
+  public Dataset<Long> range(long end) {
+    return range(0, end);
+  }
+
+  public Dataset<Long> range(long start, long end) {
+    return range(start, end, 1);
+  }
+
+  public Dataset<Long> range(long start, long end, long step) {
+    return start(Operations.table(Syntax.call("range", start, end, step).node()))
+        .as(Encoders.LONG());
+  }
+
+  /** The range in exactly so many partitions, each a run of its numbers. */
+  public Dataset<Long> range(long start, long end, long step, int partitions) {
+    Checks.require(step != 0, "The step of `range` cannot be 0");
+    return source(new SlicedRange(new RangeTable(start, end, step), Checks.partitions(partitions)))
+        .as(Encoders.LONG());
+  }
+
+  /** No rows and no columns. */
+  public DataFrame emptyDataFrame() {
+    return createDataFrame(List.of(), new StructType());
+  }
+
+  public <T> Dataset<T> emptyDataset(Encoder<T> encoder) {
+    return createDataset(List.of(), encoder);
+  }
+
+  /** A copy of these rows, each of which must fit the schema. */
+  public DataFrame createDataFrame(List<Row> rows, StructType schema) {
+    return createDataset(rows, Encoders.row(schema)).toDF();
+  }
+
+  /** A copy of these records or beans. */
+  public <T> DataFrame createDataFrame(List<? extends T> objects, Class<T> type) {
+    return this.<T>createDataset(objects, Encoders.bean(type)).toDF();
+  }
+
+  /** The rows of an RDD, partition for partition. */
+  public DataFrame createDataFrame(Rdd<Row> rows, StructType schema) {
+    return createDataset(rows, Encoders.row(schema)).toDF();
+  }
+
+  /** The records or beans of an RDD. */
+  public <T> DataFrame createDataFrame(Rdd<T> objects, Class<T> type) {
+    return createDataset(objects, Encoders.bean(type)).toDF();
+  }
+
+  /** A copy of the rows of one Arrow batch, which stays the caller's. */
+  public DataFrame createDataFrame(VectorSchemaRoot batch) {
+    return start(Operations.table(frames.fromArrow(batch.getSchema(), List.of(batch).iterator())));
+  }
+
+  /** A copy of all the batches that an Arrow reader has left. The caller closes it. */
+  public DataFrame createDataFrame(ArrowReader reader) {
+    VectorSchemaRoot batch = readArrow(reader::getVectorSchemaRoot);
+    Iterator<VectorSchemaRoot> batches =
+        CloseableIterator.generate(() -> readArrow(reader::loadNextBatch) ? batch : null, () -> {});
+    return start(Operations.table(frames.fromArrow(batch.getSchema(), batches)));
+  }
+
+  /** A copy of these objects. */
+  public <T> Dataset<T> createDataset(List<? extends T> objects, Encoder<T> encoder) {
+    return source(
+            new ListTable(
+                encoder.columns(), objects.stream().<List<?>>map(encoder::toRow).toList()))
+        .as(encoder);
+  }
+
+  /** The elements of an RDD. */
+  public <T> Dataset<T> createDataset(Rdd<T> objects, Encoder<T> encoder) {
+    return start(
+            Operations.opaque(new RddStep(objects.<List<?>>map(encoder::toRow)), encoder.columns()))
+        .as(encoder);
+  }
+
+  /** Where Java functions get their names in SQL. */
+  public UDFRegistration udf() {
+    return new UDFRegistration(session.catalog());
+  }
+
+  public RuntimeConfig conf() {
+    return conf;
+  }
+
+  public Catalog catalog() {
+    return new Catalog(this, session.catalog());
+  }
+
+  /**
+   * A session with the same tables, memory and threads, but with temporary views, functions and
+   * settings of its own. The last of them to close frees what they share.
+   */
+  public Quern newSession() {
+    return new Quern(frames.sibling(), conf.remembered());
   }
 
   @Override
@@ -72,29 +204,90 @@ public final class Quern implements RddSession, AutoCloseable {
     session.close();
   }
 
-  private DataFrame start(ParsedStatement parsed, List<Literal> values) {
+  /** As {@link #close}. */
+  public void stop() {
+    close();
+  }
+
+  Frames frames() {
+    return frames;
+  }
+
+  DataFrame start(Operation source) {
+    return new DataFrame(this, frames.step(source, List.of()));
+  }
+
+  DataFrame source(TableSource table) {
+    return start(Operations.table((TableDefinition.Stored) () -> table));
+  }
+
+  private DataFrame run(ParsedStatement parsed, List<Literal> values) {
     Command command = session.prepare(parsed, values);
-    if (command.givesRows()) {
-      return new DataFrame(command.frozen());
+    Statement.ChangeSetting change = Frames.settingOf(command);
+    if (change == null || SparkSettings.isQuerns(change.name())) {
+      return new DataFrame(this, frames.of(command));
     }
-    command.execute(new Cancellation()).close();
-    return new DataFrame(null);
+    if (change.value() == null) {
+      conf.unset(change.name());
+    } else {
+      conf.set(change.name(), change.value());
+    }
+    return emptyDataFrame();
+  }
+
+  private static <T> T readArrow(java.util.concurrent.Callable<T> step) {
+    try {
+      return step.call();
+    } catch (Exception e) {
+      throw new QuernException(ErrorCode.IO_ERROR, "The Arrow reader failed: " + e, e);
+    }
   }
 
   /** Gathers the settings of a new session. */
   public static final class Builder {
+    private final Map<String, String> sparkSettings = new HashMap<>();
     private Settings settings = Settings.DEFAULTS;
 
     private Builder() {}
 
-    /** Sets what {@code SET name = value} would, and fails at once if either is wrong. */
+    /**
+     * Sets what {@code SET name = value} would, and fails at once if either is wrong. A setting
+     * that only tunes Spark does nothing.
+     */
     public Builder config(String name, Object value) {
-      settings = settings.with(name, value.toString());
+      Pair<String, String> own = SparkSettings.translate(name, value.toString());
+      if (own != null) {
+        settings = settings.with(own.key(), own.value());
+      }
+      if (!SparkSettings.isQuerns(name)) {
+        sparkSettings.put(name, value.toString());
+      }
       return this;
     }
 
+    public Builder config(Map<String, ?> all) {
+      all.forEach(this::config);
+      return this;
+    }
+
+    public Builder appName(String name) {
+      return config("spark.app.name", name);
+    }
+
+    /**
+     * {@code local[n]} runs on n threads of this process, and {@code local[*]} on all its cores.
+     */
+    public Builder master(String url) {
+      return config("spark.master", url);
+    }
+
     public Quern open() {
-      return new Quern(Session.open(null, settings));
+      return new Quern(new Frames(Session.open(null, settings)), sparkSettings);
+    }
+
+    /** As {@link #open}. There is no global session, so each call gives a new one. */
+    public Quern getOrCreate() {
+      return open();
     }
   }
 }

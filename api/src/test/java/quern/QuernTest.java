@@ -141,7 +141,7 @@ class QuernTest {
     assertThat(
             quern
                 .sql("SELECT id, 'abcdefghijklmnopqrstuvwxyz' AS s, NULL AS n FROM range(3)")
-                .showString(2, true))
+                .showString(2, 20, false))
         .isEqualTo(
             """
             +---+--------------------+----+

@@ -44,7 +44,8 @@ class ModuleDependenciesTest {
       new Layer(List.of("quern.sql.."), ERRORS, CALCITE, library("..org.antlr.."));
   private static final Layer PLANNER =
       new Layer(List.of("quern.planner.."), SQL_PARSER, FORMATS, library("org.slf4j"));
-  private static final Layer API = new Layer(List.of("quern", "quern.jdbc.."), PLANNER);
+  private static final Layer API =
+      new Layer(List.of("quern", "quern.function", "quern.types", "quern.jdbc.."), PLANNER);
   private static final Layer UI =
       new Layer(List.of("quern.ui.."), API, library("com.sun.net.httpserver"));
   private static final Layer CLI =

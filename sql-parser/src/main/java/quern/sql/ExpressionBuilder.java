@@ -404,7 +404,7 @@ final class ExpressionBuilder extends SqlBaseVisitor<SqlNode> {
   public SqlNode visitBrackets(BracketsContext context) {
     List<SqlNode> fields = list(context.field());
     SqlNode first = fields.get(0);
-    boolean isRow = fields.size() > 1 || first instanceof NamedExpression || first instanceof Star;
+    boolean isRow = fields.size() > 1 || first instanceof NamedExpression;
     return isRow ? Operator.ROW.call(Source.pos(context), fields) : first;
   }
 

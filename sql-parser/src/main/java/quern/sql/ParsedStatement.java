@@ -3,6 +3,7 @@ package quern.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.Token;
 import org.apache.calcite.sql.SqlNode;
@@ -18,6 +19,8 @@ import quern.sql.tree.TypeName;
  * Limits} allows, which needs a larger stack than a thread has by default.
  */
 public final class ParsedStatement {
+  private static final Pattern STRUCT = Pattern.compile("(?i)\\s*struct\\s*<");
+
   private final List<Parameter> parameters;
   private final Function<Function<SqlNode, String>, Statement> builder;
 
@@ -54,6 +57,36 @@ public final class ParsedStatement {
   public static TypeName parseType(String text) {
     return new Types(new Source(text, Dialect.SPARK))
         .type(GrammarRunner.parse(scan(text, Dialect.SPARK), SqlParser::singleType).type());
+  }
+
+  /** The struct that text such as {@code a INT, b STRING} or {@code STRUCT<a: INT>} defines. */
+  public static TypeName parseSchema(String text) {
+    if (STRUCT.matcher(text).lookingAt()) {
+      return parseType(text);
+    }
+    return new Types(new Source(text, Dialect.SPARK))
+        .struct(
+            GrammarRunner.parse(scan(text, Dialect.SPARK), SqlParser::singleSchema).structField());
+  }
+
+  /** One item of a select list, in Spark's dialect. */
+  public static SqlNode parseItem(String text) {
+    CommonTokenStream tokens = scan(text, Dialect.SPARK);
+    SqlParser.SelectItemContext tree =
+        GrammarRunner.parse(tokens, SqlParser::singleItem).selectItem();
+    Source source = new Source(text, Dialect.SPARK);
+    Builders builders =
+        new Builders(
+            source,
+            tokens,
+            Parameters.of(source, tokens.getTokens(), tree),
+            name -> {
+              throw Errors.unsupported(
+                  name.getParserPosition(), "IDENTIFIER of anything but a string, in a column,");
+            });
+    SqlNode item = builders.expressions().list(List.of(tree)).get(0);
+    Limits.checkDepth(item);
+    return item;
   }
 
   /** One use of each parameter, by index. */

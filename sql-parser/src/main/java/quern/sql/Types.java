@@ -72,7 +72,7 @@ final class Types {
       return new TypeName.MapOf(type(map.type(0)), type(map.type(1)));
     }
     if (context instanceof StructTypeContext struct) {
-      return new TypeName.StructOf(struct.structField().stream().map(this::field).toList());
+      return struct(struct.structField());
     }
     if (context instanceof IntervalTypeContext interval) {
       List<Intervals.Unit> units =
@@ -88,6 +88,10 @@ final class Types {
         pos,
         name.equals("TIMESTAMP") && named.WITHOUT() != null ? "TIMESTAMP_NTZ" : name,
         numbers.stream().map(number -> Literals.count(number.getSymbol())).toList());
+  }
+
+  TypeName struct(List<StructFieldContext> fields) {
+    return new TypeName.StructOf(fields.stream().map(this::field).toList());
   }
 
   private TypeName.Field field(StructFieldContext field) {

@@ -33,6 +33,7 @@ import quern.execution.function.time.CalendarFunctions;
 import quern.execution.function.time.TimeConstructors;
 import quern.execution.function.time.TimeConversions;
 import quern.execution.function.time.TimeFields;
+import quern.execution.user.UserFunctions;
 import quern.execution.window.WindowFunctions;
 
 /**
@@ -73,7 +74,9 @@ public enum Family {
   JSON("JSON and CSV"),
   CSV("JSON and CSV"),
   ENCODINGS("Strings"),
-  URLS("Regular expressions and URLs");
+  URLS("Regular expressions and URLs"),
+  ANALYZED("Grouping, time windows and the catalog"),
+  USER("Java functions");
 
   private final String title;
 
@@ -122,6 +125,8 @@ public enum Family {
       case CSV -> new CsvFunctions();
       case ENCODINGS -> new Encodings();
       case URLS -> new UrlFunctions();
+      case ANALYZED -> new AnalyzedFunctions();
+      case USER -> new UserFunctions();
     };
   }
 }

@@ -2,9 +2,12 @@ package quern.execution.plan;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import quern.execution.sort.SortKey;
 
-/** What a step needs of the partitioning of its input. One partition meets every need. */
+/**
+ * What a step needs of the partitioning of its input. One partition meets every need but a user's.
+ */
 public sealed interface Distribution {
   Distribution ANY = new Any();
   Distribution SINGLE = new Clustered(List.of());
@@ -52,6 +55,25 @@ public sealed interface Distribution {
     @Override
     public Partitioning partitioning(int count) {
       return count == 1 ? Partitioning.SINGLE : Partitioning.ranged(keys, count);
+    }
+  }
+
+  /** Rows are where a user has asked for them. Without keys, they are dealt out evenly. */
+  record Exactly(Partitioning wanted) implements Distribution {
+    @Override
+    public boolean isMetBy(Partitioning partitioning) {
+      return partitioning.count() == wanted.count()
+          && (wanted.isSingle()
+              || (partitioning.ranges().equals(wanted.ranges())
+                  && partitioning.keys().size() == wanted.keys().size()
+                  && IntStream.range(0, wanted.keys().size())
+                      .allMatch(
+                          i -> partitioning.keys().get(i).containsAll(wanted.keys().get(i)))));
+    }
+
+    @Override
+    public Partitioning partitioning(int count) {
+      return wanted.isSingle() ? Partitioning.SINGLE : wanted;
     }
   }
 }

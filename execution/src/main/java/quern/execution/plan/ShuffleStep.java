@@ -10,6 +10,9 @@ public record ShuffleStep(Partitioning target) implements StageStep {
     if (target.isSingle()) {
       return "Shuffle to one partition";
     }
+    if (!target.isHashed() && target.ranges().isEmpty()) {
+      return "Shuffle evenly into " + target.count() + " partitions";
+    }
     String by =
         target.isHashed()
             ? "hash(" + plan.names(target.columns())

@@ -20,6 +20,7 @@ import quern.execution.plan.ShuffleStep;
 import quern.execution.plan.Step;
 import quern.execution.shuffle.BatchPartitioner;
 import quern.execution.shuffle.BatchShuffle;
+import quern.execution.shuffle.RoundRobin;
 import quern.execution.shuffle.Router;
 import quern.execution.sort.RangeBounds;
 import quern.execution.source.KeyFilter;
@@ -77,7 +78,9 @@ final class Jobs implements Parallel {
     Router router =
         hashes != null
             ? hashes.byColumns(target.columns().stream().mapToInt(Integer::intValue).toArray())
-            : byRanges(input, plan.input(0).rows(), target);
+            : target.ranges().isEmpty()
+                ? new RoundRobin(target.count())
+                : byRanges(input, plan.input(0).rows(), target);
     BatchPartitioner partitioner =
         hashes != null ? hashes : new BatchPartitioner(target.count(), List.of());
     return finish(plan, writer, writer.scatter(input, plan.types(), partitioner, router), false);

@@ -38,18 +38,32 @@ public final class QueryRunner {
   /** As {@link #run(Plan, RunOptions, Cancellation)}, and keeps {@code progress} up to date. */
   public QueryResult run(
       Plan plan, RunOptions options, Cancellation cancellation, Progress progress) {
+    return start(limitedByReader(plan), options, cancellation, progress, true);
+  }
+
+  /** Runs all stages but the last. The result gives no batches: its RDD is the caller's to run. */
+  public QueryResult prepare(Plan plan, RunOptions options, Cancellation cancellation) {
+    return start(plan, options, cancellation, new Progress(), false);
+  }
+
+  private QueryResult start(
+      Plan root,
+      RunOptions options,
+      Cancellation cancellation,
+      Progress progress,
+      boolean streams) {
     Arena arena = pool.newArena();
     QueryContext query = new QueryContext(options.settings(), arena);
     TaskContext driver = TaskContext.standalone(context.memory(), cancellation);
     query.onClose(driver::close);
     try {
-      Plan root = limitedByReader(plan);
       Jobs jobs = new Jobs(context, pool, query, cancellation);
       Plan last =
           new Stages(jobs, options, placement(root, options))
               .run(root, now -> progress.show(now, query.metrics()));
       Rdd<Batch> rdd = last.toRdd(context, query);
-      CloseableIterator<Batch> batches = context.stream(rdd, cancellation, Batch::close);
+      CloseableIterator<Batch> batches =
+          streams ? context.stream(rdd, cancellation, Batch::close) : CloseableIterator.empty();
       if (last.step() instanceof LimitStep limit && limit.scope() == LimitStep.Scope.RESULT) {
         batches = new LimitOperator(batches, limit.offset(), limit.count(), query.open(driver));
       }

@@ -31,7 +31,13 @@ public record BatchShuffle(QueryContext query, int operator) implements Serializ
     int partitions = partitioner.numPartitions();
     return of(
         input,
-        (task, batches) -> new Scatter(batches, types, router, partitions, query.open(task)),
+        (task, batches) ->
+            new Scatter(
+                batches,
+                types,
+                router.forTask(task.partitionIndex()),
+                partitions,
+                query.open(task)),
         partitioner,
         Batch::rows);
   }

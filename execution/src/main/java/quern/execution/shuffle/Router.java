@@ -8,4 +8,9 @@ import quern.execution.vector.Batch;
 @FunctionalInterface
 public interface Router extends Serializable {
   void route(Batch batch, int[] targets, Allocator allocator);
+
+  /** The router for the rows of one map task. */
+  default Router forTask(int partition) {
+    return this;
+  }
 }

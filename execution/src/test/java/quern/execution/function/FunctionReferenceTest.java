@@ -51,6 +51,7 @@ final class FunctionReferenceTest {
           .computeIfAbsent(family.title(), title -> new ArrayList<>())
           .addAll(FunctionRegistry.of(family));
     }
+    sections.values().removeIf(List::isEmpty);
     StringBuilder page = new StringBuilder(INTRODUCTION);
     sections.forEach(
         (title, functions) -> {

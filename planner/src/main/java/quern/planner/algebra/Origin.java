@@ -46,6 +46,7 @@ public record Origin(RelNode input, int side, int column, boolean padded) {
             || rel instanceof GroupJoin
             || rel instanceof Correlate
             || rel instanceof Shared
+            || rel instanceof Arrange
             || rel instanceof Hinted;
     return startsWithInput && column < Rels.width(rel.getInput(0)) ? first(rel, column) : null;
   }

@@ -1,16 +1,20 @@
 package quern.planner.analysis;
 
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import quern.execution.QuerySettings;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.source.TableSource;
 import quern.execution.type.DataType;
 import quern.execution.type.StructType;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.expression.Typing;
+import quern.planner.analysis.frame.Frame;
+import quern.planner.analysis.frame.StepBinder;
 import quern.planner.analysis.plan.Emitter;
 import quern.planner.analysis.plan.Layers;
 import quern.planner.analysis.plan.Plan;
@@ -62,7 +66,17 @@ public final class Analyzer {
 
   /** The columns of a table or view. This checks a view's query. */
   public StructType describe(TableDefinition table) {
-    return queries.bind(table).schema();
+    return queries.onlyChecking(() -> queries.bind(table).schema());
+  }
+
+  /** The DataFrame that one more step gives. This looks at that step alone. */
+  public Frame check(Frame.Step step) {
+    return queries.onlyChecking(() -> new StepBinder(queries).check(step));
+  }
+
+  /** The tables that this has looked at, and what it saw. */
+  public Map<TableDefinition, TableSource> sources() {
+    return queries.sources();
   }
 
   /**

@@ -3,6 +3,7 @@
  * {@link quern.planner.analysis.Analyzer} first.
  *
  * <pre>
+ * frame        binds the steps of DataFrames, each as the clause that it stands for
  * query        binds each clause in SQL's order, and gives a Relation: a plan and its columns' names
  * expression   binds an expression in a Scope; the function registry decides every type
  * scope        says what a name means at each place, and what a subquery takes from around it

@@ -19,7 +19,7 @@ public final class Catalog {
 
   private final Namespace<Namespace<TableDefinition>> schemas;
   private final Namespace<TableDefinition> temporaryViews;
-  private final Namespace<SqlFunction> functions;
+  private final Namespace<Routine> functions;
   private final Namespace<Literal> variables =
       new Namespace<>("variable", ErrorCode.UNRESOLVED_VARIABLE, ErrorCode.VARIABLE_ALREADY_EXISTS);
   private volatile String currentSchema = DEFAULT_SCHEMA;
@@ -30,19 +30,36 @@ public final class Catalog {
         new Namespace<>("schema", ErrorCode.SCHEMA_NOT_FOUND, ErrorCode.SCHEMA_ALREADY_EXISTS);
     schemas.create(DEFAULT_SCHEMA, newSchema());
     temporaryViews = Namespace.ofTables();
-    functions =
-        new Namespace<>("function", ErrorCode.UNRESOLVED_ROUTINE, ErrorCode.ROUTINE_ALREADY_EXISTS);
+    functions = newFunctions();
   }
 
-  private Catalog(Catalog shared) {
-    schemas = shared.schemas;
-    temporaryViews = shared.temporaryViews;
-    functions = shared.functions;
+  private Catalog(
+      Namespace<Namespace<TableDefinition>> schemas,
+      Namespace<TableDefinition> temporaryViews,
+      Namespace<Routine> functions) {
+    this.schemas = schemas;
+    this.temporaryViews = temporaryViews;
+    this.functions = functions;
   }
 
   /** The same tables, views and functions, with a current schema and variables of its own. */
   public Catalog forNewSession() {
-    return new Catalog(this);
+    return new Catalog(schemas, temporaryViews, functions);
+  }
+
+  /** The same schemas, without this catalog's temporary views, functions and variables. */
+  public Catalog withOwnTemporaryObjects() {
+    return new Catalog(schemas, Namespace.ofTables(), newFunctions());
+  }
+
+  /** A copy in which temporary views, functions and variables stay what they are now. */
+  public Catalog frozen() {
+    Catalog copy = withOwnTemporaryObjects();
+    temporaryViews.copyTo(copy.temporaryViews);
+    functions.copyTo(copy.functions);
+    variables.copyTo(copy.variables);
+    copy.currentSchema = currentSchema;
+    return copy;
   }
 
   /** An empty schema, to add to {@link #schemas}. */
@@ -58,7 +75,7 @@ public final class Catalog {
     return temporaryViews;
   }
 
-  public Namespace<SqlFunction> functions() {
+  public Namespace<Routine> functions() {
     return functions;
   }
 
@@ -126,5 +143,10 @@ public final class Catalog {
           .withHint("A table's name is `table` or `schema`.`table`.");
     }
     return name.size() == 1 ? defaultSchema : name.get(name.size() - 2);
+  }
+
+  private static Namespace<Routine> newFunctions() {
+    return new Namespace<>(
+        "function", ErrorCode.UNRESOLVED_ROUTINE, ErrorCode.ROUTINE_ALREADY_EXISTS);
   }
 }

@@ -6,4 +6,9 @@ import quern.execution.source.TableSource;
 @FunctionalInterface
 public interface FileOpener {
   TableSource open(TableDefinition.Files files);
+
+  /** The rows of a DataFrame's cache, which only a statement that runs can compute. */
+  default TableSource open(TableDefinition.Cached cache) {
+    throw new IllegalStateException("A cache is read outside a run");
+  }
 }

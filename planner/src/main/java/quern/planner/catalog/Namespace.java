@@ -87,4 +87,8 @@ public final class Namespace<T> {
     return new QuernException(notFound, "There is no " + kind + " " + Names.quoted(name))
         .withHint(Suggestions.didYouMean(name, known));
   }
+
+  void copyTo(Namespace<T> other) {
+    other.entries.putAll(entries);
+  }
 }

@@ -10,7 +10,8 @@ import quern.execution.type.DataType;
  *
  * @param returnType null to take the body's
  */
-public record SqlFunction(List<Parameter> parameters, @Nullable DataType returnType, SqlNode body) {
+public record SqlFunction(List<Parameter> parameters, @Nullable DataType returnType, SqlNode body)
+    implements Routine {
   /** A parameter, which a call may leave out if it has a default. */
   public record Parameter(String name, DataType type, @Nullable SqlNode defaultValue) {}
 }

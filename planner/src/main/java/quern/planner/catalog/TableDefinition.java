@@ -18,6 +18,9 @@ public sealed interface TableDefinition {
     TableSource snapshot();
   }
 
+  /** The rows that a DataFrame keeps, which the first statement to read them computes. */
+  non-sealed interface Cached extends TableDefinition {}
+
   /**
    * A query, which is bound again at each use.
    *

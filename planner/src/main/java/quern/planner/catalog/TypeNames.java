@@ -43,4 +43,29 @@ public final class TypeNames {
     return new IntervalType(
         IntervalType.Unit.valueOf(from.name()), IntervalType.Unit.valueOf(to.name()));
   }
+
+  /** The name that {@link #resolve} turns into {@code type}. */
+  public static TypeName nameOf(DataType type) {
+    if (type instanceof DecimalType decimal) {
+      return new TypeName.Decimal(decimal.precision(), decimal.scale());
+    }
+    if (type instanceof IntervalType interval) {
+      return new TypeName.Interval(
+          IntervalField.valueOf(interval.start().name()),
+          IntervalField.valueOf(interval.end().name()));
+    }
+    if (type instanceof ArrayType array) {
+      return new TypeName.ArrayOf(nameOf(array.element()));
+    }
+    if (type instanceof MapType map) {
+      return new TypeName.MapOf(nameOf(map.key()), nameOf(map.value()));
+    }
+    if (type instanceof StructType struct) {
+      return new TypeName.StructOf(
+          struct.fields().stream()
+              .map(f -> new TypeName.Field(f.name(), nameOf(f.type()), true))
+              .toList());
+    }
+    return TypeName.Simple.valueOf(((Primitive) type).name());
+  }
 }

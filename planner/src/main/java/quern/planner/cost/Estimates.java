@@ -20,6 +20,7 @@ import quern.planner.algebra.Facts;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Opaque;
 import quern.planner.algebra.RecursiveUnion;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -128,6 +129,9 @@ public final class Estimates {
           expand.projections().stream()
               .map(row -> new Estimate(input.rows(), row.stream().map(input::valueOf).toList()))
               .toList());
+    }
+    if (rel instanceof Opaque) {
+      return withNewColumns(rel, new Estimate(input.rows(), List.of()));
     }
     double growth =
         rel instanceof Generate

@@ -23,9 +23,11 @@ import quern.execution.expr.Call;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.plan.AggregateStep;
+import quern.execution.plan.Distribution;
 import quern.execution.plan.ExpandStep;
 import quern.execution.plan.FilterStep;
 import quern.execution.plan.LimitStep;
+import quern.execution.plan.Partitioning;
 import quern.execution.plan.Plan;
 import quern.execution.plan.RecursiveStep;
 import quern.execution.plan.ScanStep;
@@ -39,11 +41,16 @@ import quern.execution.plan.WorkTableStep;
 import quern.execution.runner.RunOptions;
 import quern.execution.sort.SortKey;
 import quern.execution.type.Primitive;
+import quern.execution.user.CoalesceStep;
+import quern.execution.user.RepartitionStep;
+import quern.execution.user.SortPartitionsStep;
 import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Arrange;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Opaque;
 import quern.planner.algebra.RecursiveUnion;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -96,6 +103,9 @@ public final class Lowering {
       inputs.add(lower(input));
     }
     Output output = new Output(Types.schema(rel), estimates.rows(rel));
+    if (rel instanceof Opaque opaque) {
+      return new Plan(opaque.step(), inputs, output.schema(), output.rows());
+    }
     return switch (inputs.size()) {
       case 0 -> output.of(leaf(rel));
       case 1 -> rel instanceof Union ? inputs.get(0) : unary(rel, inputs.get(0), output);
@@ -131,6 +141,9 @@ public final class Lowering {
     }
     if (rel instanceof Window window) {
       return Windows.window(window, input, output, estimates);
+    }
+    if (rel instanceof Arrange arrange) {
+      return output.of(arrange(arrange), input);
     }
     if (rel instanceof Expand expand) {
       return output.of(
@@ -219,6 +232,25 @@ public final class Lowering {
     return Rels.limits(sort)
         ? output.of(new LimitStep(List.of(), limit.offset(), count, limit.scope()), sorted)
         : sorted;
+  }
+
+  private static Step arrange(Arrange arrange) {
+    int count = arrange.partitions();
+    boolean isFree = count == Arrange.ANY_COUNT;
+    return switch (arrange.kind()) {
+      case HASH ->
+          new RepartitionStep(
+              isFree
+                  ? new Distribution.Clustered(arrange.keyColumns())
+                  : new Distribution.Exactly(Partitioning.hashed(arrange.keyColumns(), count)));
+      case RANGE ->
+          new RepartitionStep(
+              isFree
+                  ? new Distribution.Ordered(arrange.keys())
+                  : new Distribution.Exactly(Partitioning.ranged(arrange.keys(), count)));
+      case COALESCE -> new CoalesceStep(count);
+      case SORT -> new SortPartitionsStep(arrange.keys());
+    };
   }
 
   private static List<Expr> exprs(List<RexNode> nodes) {

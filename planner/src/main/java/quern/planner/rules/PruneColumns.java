@@ -15,6 +15,7 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Arrange;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.MarkJoin;
@@ -124,6 +125,11 @@ final class PruneColumns {
               needed.intersect(passed).union(ImmutableBitSet.of(generate.arguments())));
       return new Pruned(
           generate.withInput(input.rel, input::indexOf), input.kept.union(all(rel).except(passed)));
+    }
+    if (rel instanceof Arrange arrange) {
+      Pruned input =
+          exactly(arrange.getInput(), needed.union(ImmutableBitSet.of(arrange.keyColumns())));
+      return new Pruned(arrange.withInput(input.rel, input::indexOf), input.kept);
     }
     if (rel instanceof Expand expand) {
       return expand(expand, needed);

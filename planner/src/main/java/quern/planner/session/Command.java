@@ -3,19 +3,14 @@ package quern.planner.session;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
 import quern.execution.type.StructType;
 import quern.planner.catalog.Catalog;
-import quern.planner.catalog.Namespace;
 import quern.rdd.Cancellation;
 import quern.sql.Statement;
-import quern.sql.tree.FunctionCall;
-import quern.sql.tree.NamedExpression;
 import quern.sql.tree.Parameter;
-import quern.sql.tree.Star;
 
 /** A statement with all that it needs to run: its parameters, its settings and its catalog. */
 public final class Command {
@@ -79,24 +74,6 @@ public final class Command {
         cancellation, run -> Result.count(new Changes(run).apply(statement)).withWarningsOf(run));
   }
 
-  /** This query, where names keep their present meaning when views or variables change. */
-  public Command frozen() {
-    return new Command(
-        session, statement, new Scope(copy(scope.catalog()), scope.settings(), scope.parameters()));
-  }
-
-  /** The query that counts this one's rows. */
-  public Command counting() {
-    FunctionCall count =
-        new FunctionCall(
-            SqlParserPos.ZERO,
-            "count",
-            List.of(new Star(SqlParserPos.ZERO, List.of(), List.of(), List.of())));
-    SqlNode item = new NamedExpression(SqlParserPos.ZERO, count, List.of("count"), "");
-    return new Command(
-        session, new Statement.Query(Queries.select(List.of(item), query(), null)), scope);
-  }
-
   /** The columns of its rows. A query is checked, but not run. */
   public StructType schema() {
     if (statement instanceof Statement.Explain explain) {
@@ -109,16 +86,6 @@ public final class Command {
       }
     }
     return complete(new Cancellation(), run -> run.analyzer().query(query()).schema());
-  }
-
-  public String explain() {
-    return complete(new Cancellation(), run -> run.explain(run.analyzer().query(query()), false));
-  }
-
-  /** The chain of RDDs that gives this query's rows. The stages that shape it are run. */
-  public String toDebugString() {
-    return complete(
-        new Cancellation(), run -> run.open(run.analyzer().query(query())).rdd().toDebugString());
   }
 
   Statement statement() {
@@ -135,40 +102,12 @@ public final class Command {
 
   /** Does {@code work} in a new run, which stays open unless it fails. */
   private <T> T start(Cancellation cancellation, Function<Run, T> work) {
-    Run run = session.begin(scope, cancellation);
-    try {
-      return perform(run, cancellation, work);
-    } catch (QuernException e) {
-      run.close();
-      throw e;
-    }
+    return session.begin(scope, cancellation).perform(work);
   }
 
   private <T> T complete(Cancellation cancellation, Function<Run, T> work) {
     try (Run run = session.begin(scope, cancellation)) {
-      return perform(run, cancellation, work);
+      return run.perform(work);
     }
-  }
-
-  private <T> T perform(Run run, Cancellation cancellation, Function<Run, T> work) {
-    if (!scope.catalog().equals(session.catalog())) {
-      Caching.forgetDropped(scope.catalog().temporaryViews());
-    }
-    return Failures.onDeepStack(cancellation, () -> run.exclusively(() -> work.apply(run)));
-  }
-
-  private static Catalog copy(Catalog catalog) {
-    Catalog copy = new Catalog();
-    copy(catalog.schemas(), copy.schemas());
-    copy(catalog.temporaryViews(), copy.temporaryViews());
-    copy(catalog.functions(), copy.functions());
-    copy(catalog.variables(), copy.variables());
-    copy.schemas().createIfAbsent(catalog.currentSchema(), Catalog.newSchema());
-    copy.use(catalog.currentSchema());
-    return copy;
-  }
-
-  private static <T> void copy(Namespace<T> from, Namespace<T> to) {
-    from.entries().forEach(entry -> to.put(entry.name(), entry.value()));
   }
 }

@@ -9,7 +9,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -40,6 +42,9 @@ final class Database {
 
   /** For each running statement, the discarded rows that it may still be reading. */
   private final Map<Arena, List<Discarded>> running = new HashMap<>();
+
+  /** The runs whose stages RDDs read. */
+  private final Set<Run> lasting = ConcurrentHashMap.newKeySet();
 
   private final Object edits = new Object();
   private @Nullable DatabaseFolder folder;
@@ -92,6 +97,14 @@ final class Database {
     }
   }
 
+  /** One more hold on a database that is open. */
+  Database acquireAgain() {
+    synchronized (NAMED) {
+      sessions++;
+      return this;
+    }
+  }
+
   /** Gives back what {@link #acquire} gave. The last session frees everything. */
   void release() {
     synchronized (NAMED) {
@@ -103,7 +116,22 @@ final class Database {
         folder.close();
       }
     }
+    // The jobs of RDDs may be reading the memory of these runs.
+    closeContexts();
+    List.copyOf(lasting).forEach(Run::close);
     free();
+  }
+
+  /** A run that belongs to no session, and ends with the database unless it is closed before. */
+  Run beginLasting(Command.Scope scope) {
+    Run run = new Run(this, scope, new Cancellation(), lasting::remove);
+    lasting.add(run);
+    return run;
+  }
+
+  /** The allocator of the Arrow vectors that share this database's buffers. */
+  synchronized BufferAllocator arrowAllocator() {
+    return pool.arrowAllocator();
   }
 
   Catalog catalog() {
@@ -216,6 +244,15 @@ final class Database {
         });
   }
 
+  /** As {@link #drop}, for a caller that is no statement. The database may have closed by now. */
+  synchronized void dropBetweenStatements(TableMemory memory) {
+    if (tables.contains(memory)) {
+      Arena statement = beginStatement();
+      drop(memory);
+      endStatement(statement);
+    }
+  }
+
   /** Runs {@code free} once the statements that are running now, the caller's among them, end. */
   synchronized Discarded discard(Runnable free) {
     Discarded discarded = new Discarded(free);
@@ -232,9 +269,17 @@ final class Database {
     return !discarded.freed;
   }
 
+  private void closeContexts() {
+    List<RddContext> open;
+    synchronized (this) {
+      open = List.copyOf(contexts.values());
+      contexts.clear();
+    }
+    open.forEach(RddContext::close);
+  }
+
   private synchronized void free() {
-    contexts.values().forEach(RddContext::close);
-    contexts.clear();
+    closeContexts();
     tables.forEach(TableMemory::close);
     tables.clear();
     pool.close();

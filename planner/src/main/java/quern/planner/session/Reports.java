@@ -21,8 +21,10 @@ import quern.execution.type.StructType;
 import quern.formats.table.FileTable;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
+import quern.planner.catalog.JavaFunction;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
+import quern.planner.catalog.Routine;
 import quern.planner.catalog.SqlFunction;
 import quern.planner.catalog.TableColumn;
 import quern.planner.catalog.TableDefinition;
@@ -164,8 +166,11 @@ final class Reports {
   }
 
   private List<String> describeFunction(String name) {
-    SqlFunction own = catalog.functions().find(name);
-    if (own == null) {
+    Routine declared = catalog.functions().find(name);
+    if (declared instanceof JavaFunction) {
+      return List.of("Function: " + name, "Usage: " + name + "(...) - Written in Java.");
+    }
+    if (!(declared instanceof SqlFunction own)) {
       FunctionDefinition function = FunctionRegistry.get(name);
       return List.of(
           "Function: " + function.name(),

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -26,6 +27,7 @@ import quern.execution.plan.Plan;
 import quern.execution.runner.QueryResult;
 import quern.execution.runner.QueryRunner;
 import quern.execution.runner.RunOptions;
+import quern.execution.source.TableSource;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vectors;
@@ -33,6 +35,7 @@ import quern.formats.table.FileTable;
 import quern.planner.analysis.Analyzer;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
+import quern.planner.catalog.FileOpener;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.physical.Lowering;
 import quern.planner.rules.Optimizer;
@@ -43,7 +46,7 @@ import quern.rdd.TaskContext;
  * One execution of one statement, which owns its memory and its tasks. Whatever touches them holds
  * this object's lock, so that a close from another thread cannot free memory under a reader.
  */
-final class Run implements AutoCloseable {
+final class Run implements FileOpener, AutoCloseable {
   private final Database database;
   private final Command.Scope scope;
   private final Cancellation cancellation;
@@ -106,7 +109,7 @@ final class Run implements AutoCloseable {
   }
 
   Analyzer analyzer(Catalog names) {
-    return new Analyzer(names, this::open, context.settings(), scope.parameters());
+    return new Analyzer(names, this, context.settings(), scope.parameters());
   }
 
   /** What the user should know, though the statement went on. */
@@ -115,12 +118,40 @@ final class Run implements AutoCloseable {
   }
 
   /** The files as they are now. */
-  FileTable open(TableDefinition.Files files) {
+  @Override
+  public FileTable open(TableDefinition.Files files) {
     return database
         .formats()
         .open(
             files.spec(settings().fileSystemOptions()),
             new Opening(context, database.rddContext(settings()), arena, warnings::add));
+  }
+
+  @Override
+  public TableSource open(TableDefinition.Cached cache) {
+    return ((FrameCache) cache).rows(this);
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** Does {@code work} on a deep stack, with the lock held. A failure closes the run. */
+  <T> T perform(Function<Run, T> work) {
+    try {
+      return Failures.onDeepStack(cancellation, () -> exclusively(() -> work.apply(this)));
+    } catch (QuernException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Runs all of a query's stages but the last, whose RDD the caller may run. The run closes it. */
+  QueryResult prepare(BoundQuery query) {
+    QueryResult result =
+        runner.prepare(Lowering.lower(optimize(query), rulesOff), options, cancellation);
+    onClose(result::close);
+    return result;
   }
 
   /** Does {@code work} with the lock held, unless the run has been cancelled or closed. */

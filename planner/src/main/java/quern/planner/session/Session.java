@@ -15,7 +15,6 @@ import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.catalog.TableShape;
-import quern.planner.catalog.TypeNames;
 import quern.rdd.Cancellation;
 import quern.rdd.RddContext;
 import quern.sql.ParsedStatement;
@@ -39,8 +38,12 @@ public final class Session implements AutoCloseable {
   private volatile boolean closed;
 
   private Session(Database database, Settings settings) {
+    this(database, database.catalog().forNewSession(), settings);
+  }
+
+  private Session(Database database, Catalog catalog, Settings settings) {
     this.database = database;
-    this.catalog = database.catalog().forNewSession();
+    this.catalog = catalog;
     this.initialSettings = settings.with(Setting.MEMORY.name(), database.memoryText());
     this.settings = initialSettings;
   }
@@ -139,8 +142,7 @@ public final class Session implements AutoCloseable {
 
   /** The type that text such as {@code ARRAY<INT>} names. */
   public DataType parseType(String text) {
-    return Failures.onDeepStack(
-        new Cancellation(), () -> TypeNames.resolve(ParsedStatement.parseType(text)));
+    return Frames.parseType(text);
   }
 
   /** What was declared of a table's columns, or null for a view and for files alone. */
@@ -171,6 +173,16 @@ public final class Session implements AutoCloseable {
     database.release();
   }
 
+  /** A session of the same database, with temporary views and functions of its own. */
+  synchronized Session sibling() {
+    checkOpen();
+    return new Session(database.acquireAgain(), catalog.withOwnTemporaryObjects(), initialSettings);
+  }
+
+  Database database() {
+    return database;
+  }
+
   synchronized Run begin(Command.Scope scope, Cancellation cancellation) {
     checkOpen();
     Run run = new Run(database, scope, cancellation, this::end);
@@ -193,7 +205,7 @@ public final class Session implements AutoCloseable {
         .at(Places.of(expression));
   }
 
-  private void checkOpen() {
+  void checkOpen() {
     if (closed) {
       throw new QuernException(ErrorCode.ALREADY_CLOSED, "The session is closed");
     }

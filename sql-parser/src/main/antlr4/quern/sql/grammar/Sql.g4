@@ -31,6 +31,10 @@ singleName : dottedName EOF ;
 
 singleType : type EOF ;
 
+singleItem : selectItem EOF ;
+
+singleSchema : structField (',' structField)* EOF ;
+
 statement
   : query                                                                     # queryStatement
   | EXPLAIN detail=(ANALYZE | EXTENDED | FORMATTED | COST | CODEGEN)? statement # explain

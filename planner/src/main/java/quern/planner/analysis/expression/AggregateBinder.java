@@ -150,6 +150,7 @@ final class AggregateBinder {
           .withHint("Write count(*), or list the columns.");
     }
     return (argument instanceof Star star && star.except.isEmpty())
+        || (argument instanceof Constant constant && !constant.value().isNull())
         || (argument instanceof quern.sql.tree.Literal literal
             && literal.type == quern.sql.tree.Literal.Type.INT);
   }
@@ -183,6 +184,11 @@ final class AggregateBinder {
     Closure closure = mark.closure();
     List<ColumnRef> inputs = binder.symbols().inputs(List.of(aggregate));
     if (inputs.isEmpty() || inputs.stream().anyMatch(input -> closure.argumentOf(input) == null)) {
+      return aggregate;
+    }
+    List<Expr> values = inputs.stream().map(closure::argumentOf).toList();
+    // An aggregate of the enclosing query's own aggregate cannot be that query's as well.
+    if (!binder.symbols().find(values, Deferred.Aggregated.class).isEmpty()) {
       return aggregate;
     }
     Expr outer = new Substitution(binder.symbols(), closure::argumentOf).apply(aggregate);

@@ -5,6 +5,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.execution.expr.Literal;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Symbols;
 import quern.planner.catalog.Names;
@@ -31,6 +32,9 @@ public enum Clause {
 
   /** Refuses what the expression may not hold here, even through an alias or a subquery. */
   public void check(Expr expr, Symbols symbols) {
+    if (expr instanceof Literal) {
+      return;
+    }
     List<Expr> exprs = List.of(expr);
     if (this != HAVING && this != PIVOT && this != WINDOW_ARGUMENT) {
       refuse(

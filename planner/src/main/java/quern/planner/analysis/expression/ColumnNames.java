@@ -11,6 +11,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
+import quern.execution.function.Coercion;
 import quern.planner.catalog.TypeNames;
 import quern.sql.tree.Cast;
 import quern.sql.tree.Frame;
@@ -51,9 +52,12 @@ public final class ColumnNames {
     while (inner instanceof Cast cast) {
       inner = cast.operand;
     }
-    return inner instanceof SqlIdentifier
-        ? of(inner)
-        : new ColumnNames().write(node).text.toString();
+    return inner instanceof SqlIdentifier ? of(inner) : text(node);
+  }
+
+  /** An expression as it could be written. */
+  public static String text(SqlNode node) {
+    return new ColumnNames().write(node).text.toString();
   }
 
   /** The alias, or the name of the column or field that {@code node} is; else null. */
@@ -87,7 +91,9 @@ public final class ColumnNames {
     } else if (node instanceof IntervalLiteral interval) {
       return write(Typing.text(Literals.bind(interval), ZoneOffset.UTC));
     } else if (node instanceof FunctionCall call) {
-      return call(call);
+      return call(JavaCalls.asWritten(call));
+    } else if (node instanceof Constant constant) {
+      return constant(constant.value());
     } else if (node instanceof SqlCase choice) {
       return choice(choice);
     } else if (node instanceof Cast cast) {
@@ -123,6 +129,11 @@ public final class ColumnNames {
       case DATE, TIMESTAMP, TIMESTAMP_NTZ -> write(literal.type + " '" + literal.text + "'");
       default -> write(literal.text);
     };
+  }
+
+  private ColumnNames constant(quern.execution.expr.Literal value) {
+    String shown = value.isNull() ? "NULL" : Typing.text(value, ZoneOffset.UTC);
+    return write(Coercion.isDatetime(value.type()) ? value.type() + " '" + shown + "'" : shown);
   }
 
   private ColumnNames operator(Operator operator, List<SqlNode> operands) {

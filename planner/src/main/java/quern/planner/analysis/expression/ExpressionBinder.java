@@ -3,6 +3,7 @@ package quern.planner.analysis.expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -28,7 +29,9 @@ import quern.planner.analysis.scope.Fields;
 import quern.planner.analysis.scope.Relation;
 import quern.planner.analysis.scope.Scope;
 import quern.planner.catalog.Catalog;
+import quern.planner.catalog.JavaFunction;
 import quern.planner.catalog.Names;
+import quern.planner.catalog.Routine;
 import quern.planner.catalog.SqlFunction;
 import quern.planner.catalog.TypeNames;
 import quern.sql.tree.Cast;
@@ -55,13 +58,13 @@ public final class ExpressionBinder {
   /** A value that is repeated within a repeated value doubles the expression at every level. */
   private static final int MAX_REPEATED_CALLS = 10_000;
 
-  private final Catalog catalog;
-  private final List<Literal> parameters;
   private final Symbols symbols;
   private final Typing typing;
   private final OperatorBinder operators;
   private final FunctionBinder functions;
   private final SqlFunctionInliner sqlFunctions;
+  private Catalog catalog;
+  private List<Literal> parameters;
 
   public ExpressionBinder(
       Catalog catalog,
@@ -138,6 +141,20 @@ public final class ExpressionBinder {
     return sqlFunctions.bindAlone(function);
   }
 
+  /** Binds text that was written with another catalog and other parameters than the statement. */
+  public <T> T within(Catalog names, List<Literal> values, Supplier<T> step) {
+    Catalog outerCatalog = catalog;
+    List<Literal> outerParameters = parameters;
+    catalog = names;
+    parameters = values;
+    try {
+      return step.get();
+    } finally {
+      catalog = outerCatalog;
+      parameters = outerParameters;
+    }
+  }
+
   public Symbols symbols() {
     return symbols;
   }
@@ -178,6 +195,8 @@ public final class ExpressionBinder {
       return name(identifier, scope);
     } else if (node instanceof quern.sql.tree.Literal literal) {
       return Literals.bind(literal, scope, typing);
+    } else if (node instanceof Constant constant) {
+      return constant.value();
     } else if (node instanceof IntervalLiteral interval) {
       return Literals.bind(interval);
     } else if (node instanceof FunctionCall call) {
@@ -199,10 +218,12 @@ public final class ExpressionBinder {
     if (prepared != null) {
       return prepared;
     }
-    SqlFunction declared = catalog.functions().find(call.name);
-    return declared != null
-        ? sqlFunctions.inline(declared, call, scope)
-        : functions.bind(call, scope);
+    Routine declared = catalog.functions().find(call.name);
+    if (declared instanceof SqlFunction function) {
+      return sqlFunctions.inline(function, call, scope);
+    }
+    return functions.bind(
+        declared instanceof JavaFunction function ? JavaCalls.of(function, call) : call, scope);
   }
 
   private Expr name(SqlIdentifier identifier, Scope scope) {

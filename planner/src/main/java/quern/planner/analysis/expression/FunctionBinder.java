@@ -81,10 +81,15 @@ final class FunctionBinder {
   private @Nullable Expr special(FunctionCall call, Scope scope) {
     return switch (call.name) {
       case "struct" -> OperatorBinder.struct(binder, call.arguments, scope);
+      case StructEdits.WITH_FIELD, StructEdits.DROP_FIELD -> StructEdits.bind(call, scope, binder);
       case "grouping", "grouping_id" -> groupingBits(call, scope);
       case "current_database", "current_schema" ->
           withoutArguments(call, binder.catalog().currentSchema());
       case "current_catalog" -> withoutArguments(call, Catalog.NAME);
+      case "range" ->
+          throw new QuernException(
+                  ErrorCode.INVALID_QUERY, "`range` is a table, and can stand only in FROM")
+              .withHint("For an array, use sequence.");
       case "window", "session_window" ->
           throw new QuernException(
               ErrorCode.INVALID_QUERY,

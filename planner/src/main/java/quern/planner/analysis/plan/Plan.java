@@ -16,13 +16,16 @@ import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.plan.Step;
 import quern.execution.sort.SortKey;
 import quern.execution.source.TableSource;
 import quern.execution.type.Field;
+import quern.planner.algebra.Arrange;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.Hinted;
 import quern.planner.algebra.JoinHint;
 import quern.planner.algebra.LiteralRows;
+import quern.planner.algebra.Opaque;
 import quern.planner.algebra.RecursiveUnion;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Scan;
@@ -56,6 +59,22 @@ public final class Plan {
         symbols.columns(fields),
         List.of(),
         emitter -> new LiteralRows(emitter.cluster(), fields, rows));
+  }
+
+  /** No rows, under symbols that exist already. */
+  public static Plan empty(List<ColumnRef> columns, Symbols symbols) {
+    return new Plan(
+        columns,
+        List.of(),
+        emitter -> new LiteralRows(emitter.cluster(), symbols.fields(columns), List.of()));
+  }
+
+  /** The rows that a physical step makes of its inputs'. */
+  public static Plan opaque(Step step, List<Field> fields, List<Plan> inputs, Symbols symbols) {
+    return new Plan(
+        symbols.columns(fields),
+        inputs,
+        emitter -> new Opaque(emitter.cluster(), step, fields, emitter.emit(inputs)));
   }
 
   /** The input of a SELECT without FROM. */
@@ -103,6 +122,11 @@ public final class Plan {
       refuseInRecursion("ORDER BY");
     }
     return then(columns, input -> Rels.sort(input, sortKeys(keys), offset, fetch));
+  }
+
+  /** Moves the rows by keys that are columns. */
+  public Plan arrange(Arrange.Kind kind, int partitions, List<OrderKey> keys) {
+    return then(columns, input -> new Arrange(input, kind, partitions, sortKeys(keys)));
   }
 
   public Plan distinct() {

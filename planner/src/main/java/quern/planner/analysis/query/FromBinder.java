@@ -54,6 +54,8 @@ final class FromBinder {
     } else if (table instanceof AliasedTable alias) {
       return hints.apply(
           aliased(bind(alias.table, environment), alias, queries.symbols()), alias.name);
+    } else if (table instanceof Embedded embedded) {
+      return embedded.bind(queries);
     } else if (table instanceof SqlJoin join) {
       return new JoinBinder(this, expressions, join, environment).bind();
     } else if (table instanceof FileTable file) {

@@ -14,7 +14,7 @@ import quern.planner.catalog.Names;
 import quern.sql.tree.FunctionCall;
 
 /** The join hints of one SELECT, by the table that each names. Other hints do nothing. */
-record Hints(Map<String, JoinHint> byTable) {
+public record Hints(Map<String, JoinHint> byTable) {
   static Hints of(SqlSelect select) {
     Map<String, JoinHint> byTable = new HashMap<>();
     for (SqlNode node : select.getHints() == null ? SqlNodeList.EMPTY : select.getHints()) {
@@ -34,7 +34,8 @@ record Hints(Map<String, JoinHint> byTable) {
     return hint == null ? relation : relation.withPlan(relation.plan().hinted(hint));
   }
 
-  private static @Nullable JoinHint kindOf(String name) {
+  /** What the hint with this name, in lower case, asks of a join. */
+  public static @Nullable JoinHint kindOf(String name) {
     return switch (name) {
       case "broadcast", "broadcastjoin", "mapjoin" -> JoinHint.BROADCAST;
       case "shuffle_hash", "shuffle_merge", "merge", "mergejoin" -> JoinHint.SHUFFLE;

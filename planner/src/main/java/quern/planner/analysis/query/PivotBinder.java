@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Call;
@@ -56,12 +57,10 @@ final class PivotBinder {
     List<Expr> measures = pivot.aggregates.stream().map(this::measure).toList();
     Set<ColumnRef> mentioned =
         new HashSet<>(symbols.inputs(Stream.concat(columns.stream(), measures.stream()).toList()));
-    List<Column> results =
-        new ArrayList<>(
-            input.visible().stream()
-                .filter(column -> !mentioned.contains((ColumnRef) column.value()))
-                .toList());
-    List<Expr> keys = results.stream().map(Column::value).distinct().toList();
+    List<Column> keys =
+        input.visible().stream()
+            .filter(column -> !mentioned.contains((ColumnRef) column.value()))
+            .toList();
 
     Expr tested =
         columns.size() == 1
@@ -70,7 +69,33 @@ final class PivotBinder {
                 IntStream.range(0, columns.size())
                     .mapToObj(i -> new Column("col" + (i + 1), columns.get(i)))
                     .toList());
-    for (NamedExpression value : pivot.values) {
+    return spread(keys, tested, pivot.values, pivot.aggregates, measures);
+  }
+
+  Relation bind(
+      List<NamedExpression> keys,
+      SqlNode column,
+      List<NamedExpression> values,
+      List<NamedExpression> aggregates) {
+    return spread(
+        keys.stream()
+            .map(key -> new Column(ColumnNames.of(key), binder.bind(key, scope, Clause.GROUP_BY)))
+            .toList(),
+        binder.bind(column, scope, Clause.GROUP_BY),
+        values,
+        aggregates,
+        aggregates.stream().map(this::measure).toList());
+  }
+
+  private Relation spread(
+      List<Column> keyColumns,
+      Expr tested,
+      List<NamedExpression> values,
+      List<NamedExpression> aggregates,
+      List<Expr> measures) {
+    List<Column> results = new ArrayList<>(keyColumns);
+    List<Expr> keys = results.stream().map(Column::value).distinct().toList();
+    for (NamedExpression value : values) {
       Literal constant = binder.constant(value, scope, ErrorCode.INVALID_QUERY, "A value of PIVOT");
       Expr matches =
           Positions.at(
@@ -87,7 +112,7 @@ final class PivotBinder {
       for (int i = 0; i < measures.size(); i++) {
         results.add(
             new Column(
-                measures.size() == 1 ? name : name + "_" + ColumnNames.of(pivot.aggregates.get(i)),
+                measures.size() == 1 ? name : name + "_" + ColumnNames.of(aggregates.get(i)),
                 cell(measures.get(i), matches)));
       }
     }
@@ -95,7 +120,18 @@ final class PivotBinder {
         new GroupedRows(
             input.plan(), Grouping.by(keys), results.stream().map(Column::value).toList(), symbols);
     Projection projection = new Projection(groups.plan(), symbols);
-    results.forEach(column -> projection.add(column.name(), groups.rewrite(column.value())));
+    for (Column column : results) {
+      Expr value = groups.rewrite(column.value());
+      // A key that is a column keeps its symbol, and so stays that column to a DataFrame.
+      if (value.equals(column.value())
+          && value instanceof ColumnRef key
+          && groups.plan().has(key)
+          && keyColumns.contains(column)) {
+        projection.define(key, key);
+      } else {
+        projection.add(column.name(), value);
+      }
+    }
     return Relation.named(projection.plan(), results.stream().map(Column::name).toList());
   }
 

@@ -1,15 +1,21 @@
 package quern.planner.analysis.query;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
+import org.jspecify.annotations.Nullable;
 import quern.execution.QuerySettings;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.source.TableSource;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Positions;
@@ -17,12 +23,14 @@ import quern.planner.analysis.plan.Layers;
 import quern.planner.analysis.plan.OrderKey;
 import quern.planner.analysis.plan.Projection;
 import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.scope.Column;
 import quern.planner.analysis.scope.Environment;
 import quern.planner.analysis.scope.Relation;
 import quern.planner.analysis.scope.Scope;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.FileOpener;
 import quern.planner.catalog.TableDefinition;
+import quern.sql.tree.NamedExpression;
 import quern.sql.tree.Operator;
 import quern.sql.tree.Values;
 
@@ -31,6 +39,8 @@ public final class QueryBinder {
   private final ExpressionBinder expressions;
   private final TableBinder tables;
   private final NamedQueries namedQueries;
+  private final Map<Object, Function<Environment, Relation>> defined = new HashMap<>();
+  private boolean onlyChecking;
 
   public QueryBinder(
       Catalog catalog,
@@ -40,7 +50,7 @@ public final class QueryBinder {
       Symbols symbols) {
     expressions = new ExpressionBinder(catalog, settings, parameters, symbols, this::bind);
     namedQueries = new NamedQueries(expressions);
-    tables = new TableBinder(this, catalog, files);
+    tables = new TableBinder(this, files);
   }
 
   public Relation bind(SqlNode query, Environment environment) {
@@ -52,11 +62,96 @@ public final class QueryBinder {
     return tables.bind(table);
   }
 
+  /** A query that lies in no other. */
+  public Relation bind(SqlNode query) {
+    return bind(query, top());
+  }
+
+  /** An item of FROM that lies in no other query. */
+  public Relation bindTable(SqlNode table) {
+    return new FromBinder(this, new Hints(Map.of())).bind(table, top());
+  }
+
+  /** The names of {@code input}, in no other query. */
+  public Scope scopeOf(Relation input) {
+    return Scope.of(top(), input.columns());
+  }
+
+  /** The rows of {@code input} that pass the WHERE clause {@code condition}. */
+  public Relation filter(Relation input, SqlNode condition) {
+    return filter(input, condition, top());
+  }
+
+  Relation filter(Relation input, SqlNode where, Environment environment) {
+    Expr condition = expressions.bind(where, Scope.of(environment, input.columns()), Clause.WHERE);
+    return input.withPlan(
+        new Layers(symbols())
+            .filter(input.plan(), ExpressionBinder.condition(condition, "WHERE", where)));
+  }
+
+  /** The columns of a select list, not computed yet; null unless it gives one row for each row. */
+  public @Nullable List<Column> rowByRow(List<SqlNode> items, Relation input) {
+    if (TimeWindows.occursIn(items)) {
+      return null;
+    }
+    SelectList list = SelectList.bind(items, scopeOf(input), expressions);
+    return list.generators().isEmpty()
+            && !new Results(list, null, null, List.of()).aggregates(symbols())
+        ? list.columns()
+        : null;
+  }
+
+  /** As PIVOT, but by the given keys. */
+  public Relation pivot(
+      Relation input,
+      List<NamedExpression> keys,
+      SqlNode column,
+      List<NamedExpression> values,
+      List<NamedExpression> aggregates) {
+    return new PivotBinder(expressions, input, top()).bind(keys, column, values, aggregates);
+  }
+
+  /** One more use of a query that is bound once for each {@code key}, as a view is. */
+  public Relation use(Object key, Supplier<Relation> query) {
+    Environment home = top();
+    Function<Environment, Relation> definition = defined.get(key);
+    if (definition == null) {
+      definition = namedQueries.define(home, inside -> query.get());
+      defined.put(key, definition);
+    }
+    return definition.apply(home);
+  }
+
+  public boolean isDefined(Object key) {
+    return defined.containsKey(key);
+  }
+
+  /** Binds what will never run, so that an {@link Embedded} query need only give its columns. */
+  public <T> T onlyChecking(Supplier<T> step) {
+    onlyChecking = true;
+    try {
+      return step.get();
+    } finally {
+      onlyChecking = false;
+      defined.clear();
+      tables.forgetViews();
+    }
+  }
+
+  public boolean isOnlyChecking() {
+    return onlyChecking;
+  }
+
+  /** The tables that have been looked at, and what was seen. */
+  public Map<TableDefinition, TableSource> sources() {
+    return tables.sources();
+  }
+
   public ExpressionBinder expressions() {
     return expressions;
   }
 
-  Symbols symbols() {
+  public Symbols symbols() {
     return expressions.symbols();
   }
 
@@ -68,7 +163,14 @@ public final class QueryBinder {
     return namedQueries;
   }
 
+  private Environment top() {
+    return Environment.top(expressions.catalog().currentSchema());
+  }
+
   private Relation dispatch(SqlNode query, Environment environment) {
+    if (query instanceof Embedded embedded) {
+      return embedded.bind(this);
+    }
     if (query instanceof SqlSelect select) {
       return new SelectBinder(this, select, Ordering.NONE, environment).bind();
     }

@@ -98,12 +98,7 @@ final class SelectBinder {
 
   private Relation where(Relation input) {
     SqlNode where = select.getWhere();
-    if (where == null) {
-      return input;
-    }
-    Expr condition = expressions.bind(where, Scope.of(environment, input.columns()), Clause.WHERE);
-    return input.withPlan(
-        layers.filter(input.plan(), ExpressionBinder.condition(condition, "WHERE", where)));
+    return where == null ? input : queries.filter(input, where, environment);
   }
 
   private @Nullable Expr having(Scope scope, SelectList items, Grouping grouping) {

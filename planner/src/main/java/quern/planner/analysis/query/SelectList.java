@@ -45,7 +45,12 @@ final class SelectList {
     Columns earlier = new Columns(List.of());
     Scope scope = from.withRanks(from.input(), earlier);
     for (SqlNode node : nodes) {
-      if (node instanceof Star star) {
+      // A star in brackets arrives as an expression.
+      SqlNode item =
+          node instanceof NamedExpression named && named.aliases.isEmpty()
+              ? named.expression
+              : node;
+      if (item instanceof Star star) {
         binder.expand(star, scope).forEach(column -> list.add(column, star, binder.symbols()));
       } else {
         Positions.at(node, () -> list.addNamed((NamedExpression) node, scope, binder))

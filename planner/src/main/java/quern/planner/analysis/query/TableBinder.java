@@ -25,20 +25,23 @@ final class TableBinder {
   private static final Set<String> FORMATS =
       Set.of("parquet", "csv", "json", "text", "orc", "avro", "xml", "delta");
 
+  /** The names in a view mean what they do in the catalog of its reader. */
+  private record Use(TableDefinition.View view, Catalog catalog) {}
+
   private final QueryBinder queries;
-  private final Catalog catalog;
+
   private final FileOpener files;
   private final Map<TableDefinition, TableSource> sources = new HashMap<>();
-  private final Map<TableDefinition.View, Function<Environment, Relation>> views = new HashMap<>();
-  private final Set<TableDefinition.View> viewsBeingBound = new HashSet<>();
+  private final Map<Use, Function<Environment, Relation>> views = new HashMap<>();
+  private final Set<Use> viewsBeingBound = new HashSet<>();
 
-  TableBinder(QueryBinder queries, Catalog catalog, FileOpener files) {
+  TableBinder(QueryBinder queries, FileOpener files) {
     this.queries = queries;
-    this.catalog = catalog;
     this.files = files;
   }
 
   Relation bind(List<String> name, Environment environment) {
+    Catalog catalog = queries.expressions().catalog();
     String last = Iterables.getLast(name);
     Optional<Environment.LocalTable> local =
         environment
@@ -69,30 +72,42 @@ final class TableBinder {
     if (table instanceof TableDefinition.View view) {
       return define(view).apply(Environment.top(view.schema()));
     }
-    TableSource source =
-        sources.computeIfAbsent(
-            table,
-            unused ->
-                table instanceof TableDefinition.Stored stored
-                    ? stored.snapshot()
-                    : files.open((TableDefinition.Files) table));
+    TableSource source = sources.computeIfAbsent(table, this::open);
     return Relation.named(Plan.scan(source, queries.symbols()), source.schema().names());
   }
 
+  Map<TableDefinition, TableSource> sources() {
+    return Map.copyOf(sources);
+  }
+
+  void forgetViews() {
+    views.clear();
+  }
+
+  private TableSource open(TableDefinition table) {
+    if (table instanceof TableDefinition.Stored stored) {
+      return stored.snapshot();
+    }
+    return table instanceof TableDefinition.Cached cache
+        ? files.open(cache)
+        : files.open((TableDefinition.Files) table);
+  }
+
   private Relation use(TableDefinition.View view, List<String> name) {
-    if (!viewsBeingBound.add(view)) {
+    Use use = new Use(view, queries.expressions().catalog());
+    if (!viewsBeingBound.add(use)) {
       throw new QuernException(
           ErrorCode.INVALID_RECURSION, "The view " + Names.quoted(name) + " refers to itself");
     }
     try {
-      if (!views.containsKey(view)) {
-        views.put(view, define(view));
+      if (!views.containsKey(use)) {
+        views.put(use, define(view));
       }
-      return views.get(view).apply(Environment.top(view.schema()));
+      return views.get(use).apply(Environment.top(view.schema()));
     } catch (QuernException e) {
       throw Positions.inside("the view " + Names.quoted(name), e);
     } finally {
-      viewsBeingBound.remove(view);
+      viewsBeingBound.remove(use);
     }
   }
 

@@ -110,6 +110,12 @@ final class TimeWindows {
         calls.stream().collect(Collectors.toMap(node -> node, node -> column, (a, b) -> a)));
   }
 
+  static boolean occursIn(List<SqlNode> nodes) {
+    List<FunctionCall> calls = new ArrayList<>();
+    collect(nodes, calls);
+    return !calls.isEmpty();
+  }
+
   static boolean isCall(SqlNode node) {
     return node instanceof FunctionCall call
         && (call.name.equals("window") || call.name.equals("session_window"));

@@ -81,6 +81,15 @@ public record Scope(
     return closure == null || outer == null ? null : closure.capture(outer);
   }
 
+  /** As {@link #find}, but a name that nothing has is an error. */
+  public Expr require(List<String> name) {
+    Expr value = find(name);
+    if (value == null) {
+      throw unresolved(name);
+    }
+    return value;
+  }
+
   /**
    * What a name means within this query. A rank that does not fit gives way to a later one that
    * does.

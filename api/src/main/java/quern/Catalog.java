@@ -1,0 +1,123 @@
+package quern;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.function.FunctionRegistry;
+import quern.planner.catalog.Names;
+import quern.planner.catalog.Namespace;
+import quern.planner.catalog.TableDefinition;
+import quern.planner.session.Session;
+
+/** The tables, views and functions of a session. */
+public final class Catalog {
+  /** A table or view. A temporary one has no database. */
+  public record Table(
+      String name, @Nullable String database, String tableType, boolean isTemporary) {}
+
+  /** A column of a table, with its type as DESCRIBE spells it. */
+  public record Column(String name, @Nullable String description, String dataType) {}
+
+  private final Quern session;
+  private final quern.planner.catalog.Catalog names;
+
+  Catalog(Quern session, quern.planner.catalog.Catalog names) {
+    this.session = session;
+    this.names = names;
+  }
+
+  public String currentDatabase() {
+    return names.currentSchema();
+  }
+
+  public void setCurrentDatabase(String name) {
+    names.use(name);
+  }
+
+  public boolean databaseExists(String name) {
+    return names.schemas().find(name) != null;
+  }
+
+  /** The tables and views of the current schema, and the temporary views. */
+  public Dataset<Table> listTables() {
+    return listTables(currentDatabase());
+  }
+
+  public Dataset<Table> listTables(String schema) {
+    List<Table> tables = new ArrayList<>();
+    names
+        .schemas()
+        .get(schema)
+        .entries()
+        .forEach(table -> tables.add(new Table(table.name(), schema, kind(table.value()), false)));
+    names
+        .temporaryViews()
+        .names()
+        .forEach(view -> tables.add(new Table(view, null, "TEMPORARY", true)));
+    return session.createDataset(tables, Encoders.bean(Table.class));
+  }
+
+  public Dataset<Column> listColumns(String table) {
+    return session
+        .sql("DESCRIBE " + quoted(table))
+        .toDF("name", "dataType", "description")
+        .select("name", "description", "dataType")
+        .as(Encoders.bean(Column.class));
+  }
+
+  /** Whether there is a table or view of this name, which may have a schema's before it. */
+  public boolean tableExists(String name) {
+    List<String> parts = Syntax.nameParts(name);
+    return names.isTemporaryView(parts)
+        || tableExists(
+            quern.planner.catalog.Catalog.schemaName(parts, currentDatabase()),
+            parts.get(parts.size() - 1));
+  }
+
+  public boolean tableExists(String schema, String name) {
+    Namespace<TableDefinition> tables = names.schemas().find(schema);
+    return tables != null && tables.find(name) != null;
+  }
+
+  public boolean functionExists(String name) {
+    return names.functions().find(name) != null
+        || FunctionRegistry.names().contains(Names.key(name));
+  }
+
+  /** Drops a temporary view, and says whether there was one. */
+  public boolean dropTempView(String name) {
+    boolean exists = names.isTemporaryView(Syntax.nameParts(name));
+    if (exists) {
+      session.sql("DROP VIEW " + quoted(name));
+    }
+    return exists;
+  }
+
+  /** As CACHE TABLE. */
+  public void cacheTable(String name) {
+    session.sql("CACHE TABLE " + quoted(name));
+  }
+
+  public void uncacheTable(String name) {
+    session.sql("UNCACHE TABLE " + quoted(name));
+  }
+
+  public void refreshTable(String name) {
+    session.sql("REFRESH TABLE " + quoted(name));
+  }
+
+  /** Frees every cached table and Dataset. */
+  public void clearCache() {
+    session.sql("CLEAR CACHE");
+  }
+
+  private static String kind(TableDefinition table) {
+    return Session.isView(table)
+        ? "VIEW"
+        : table instanceof TableDefinition.Files ? "EXTERNAL" : "MANAGED";
+  }
+
+  private static String quoted(String name) {
+    return Names.quoted(Syntax.nameParts(name));
+  }
+}

@@ -1,0 +1,153 @@
+package quern;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.planner.analysis.frame.Operations;
+import quern.planner.catalog.Names;
+import quern.planner.catalog.TableDefinition;
+import quern.planner.session.Setting;
+import quern.rdd.CloseableIterator;
+import quern.types.StructType;
+
+/** Reads files or a database's table. Each path is a file, a folder or a glob. */
+public final class DataFrameReader {
+  private final Quern quern;
+  private final Map<String, String> options = new LinkedHashMap<>();
+  private @Nullable String format;
+  private @Nullable StructType schema;
+
+  DataFrameReader(Quern quern) {
+    this.quern = quern;
+  }
+
+  /** parquet, csv, json, text or jdbc. Without one, the files' endings tell it. */
+  public DataFrameReader format(String name) {
+    format = Names.key(name);
+    return this;
+  }
+
+  /** One of the format's options. Its name ignores case. */
+  public DataFrameReader option(String name, Object value) {
+    options.put(Names.key(name), value.toString());
+    return this;
+  }
+
+  public DataFrameReader options(Map<String, String> more) {
+    more.forEach(this::option);
+    return this;
+  }
+
+  /** The columns, in place of those that the files would give. */
+  public DataFrameReader schema(StructType columns) {
+    schema = columns;
+    return this;
+  }
+
+  /** The columns as text, such as {@code id BIGINT, name STRING}. */
+  public DataFrameReader schema(String columns) {
+    return schema(StructType.fromDDL(columns));
+  }
+
+  /** Reads these paths, and that of the option {@code path}. */
+  public DataFrame load(String... paths) {
+    if ("jdbc".equals(format)) {
+      return quern.source(JdbcTable.open(JdbcTarget.of(options)));
+    }
+    Map<String, String> given = new LinkedHashMap<>(options);
+    List<String> all =
+        Stream.concat(Stream.of(paths), Stream.ofNullable(given.remove("path"))).toList();
+    Checks.require(!all.isEmpty(), "There is no path to read");
+    if ("csv".equals(format)) {
+      // Spark's default. SQL looks at the first line instead.
+      given.putIfAbsent("header", "false");
+    }
+    return quern.start(
+        Operations.table(
+            new TableDefinition.Files(
+                format, all, given, schema == null ? null : schema.engineType())));
+  }
+
+  public DataFrame parquet(String... paths) {
+    return format("parquet").load(paths);
+  }
+
+  /** As in Spark, there is no header and all columns are text, unless options say otherwise. */
+  public DataFrame csv(String... paths) {
+    return format("csv").load(paths);
+  }
+
+  /** Parses lines of CSV, at once. */
+  public DataFrame csv(Dataset<String> lines) {
+    return format("csv").parse(lines);
+  }
+
+  public DataFrame json(String... paths) {
+    return format("json").load(paths);
+  }
+
+  /** Parses a JSON object from each string, at once. */
+  public DataFrame json(Dataset<String> objects) {
+    return format("json")
+        .parse(
+            objects
+                .toDF("value")
+                .select(Functions.translate(Functions.col("value"), "\r\n", "  "))
+                .as(Encoders.STRING()));
+  }
+
+  /** Each line as the column {@code value}. */
+  public DataFrame text(String... paths) {
+    return format("text").load(paths);
+  }
+
+  public Dataset<String> textFile(String... paths) {
+    return text(paths).select("value").as(Encoders.STRING());
+  }
+
+  /** As {@link Quern#table}. */
+  public DataFrame table(String name) {
+    return quern.table(name);
+  }
+
+  /**
+   * A table of another database, or a query in brackets. Its JDBC driver must be on the class path.
+   */
+  public DataFrame jdbc(String url, String table, Properties properties) {
+    return format("jdbc").options(JdbcTarget.options(url, table, properties)).load();
+  }
+
+  /** Through a file, so that options and inference are those of files. */
+  private DataFrame parse(Dataset<String> lines) {
+
+    try {
+      Path folder =
+          Files.createDirectories(quern.frames().session().settings().get(Setting.SPILL_DIR));
+      Path file = Files.createTempFile(folder, "quern-lines", ".txt");
+      try {
+        try (Writer out = Files.newBufferedWriter(file);
+            CloseableIterator<String> texts = lines.toLocalIterator()) {
+          while (texts.hasNext()) {
+            out.append(requireNonNullElse(texts.next(), "")).append('\n');
+          }
+        }
+        return load(file.toString()).localCheckpoint();
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new QuernException(ErrorCode.SPILL_FAILED, "Cannot keep the lines to parse: " + e, e);
+    }
+  }
+}

@@ -1,0 +1,417 @@
+package quern;
+
+import quern.sql.tree.Operator;
+
+/** The part of {@link Functions} that has the functions of numbers and bits. */
+class NumberFunctions extends AggregateFunctions {
+  NumberFunctions() {}
+
+  /** The magnitude of a number or interval. */
+  public static Column abs(Column value) {
+    return Syntax.call("abs", value);
+  }
+
+  /** The inverse cosine. */
+  public static Column acos(Column value) {
+    return Syntax.call("acos", value);
+  }
+
+  /** The inverse hyperbolic cosine. */
+  public static Column acosh(Column value) {
+    return Syntax.call("acosh", value);
+  }
+
+  /** The inverse sine. */
+  public static Column asin(Column value) {
+    return Syntax.call("asin", value);
+  }
+
+  /** The inverse hyperbolic sine. */
+  public static Column asinh(Column value) {
+    return Syntax.call("asinh", value);
+  }
+
+  /** The inverse tangent. */
+  public static Column atan(Column value) {
+    return Syntax.call("atan", value);
+  }
+
+  /** The angle of the point, in radians. */
+  public static Column atan2(Column y, Column x) {
+    return Syntax.call("atan2", y, x);
+  }
+
+  public static Column atan2(Column y, double xValue) {
+    return Syntax.call("atan2", y, xValue);
+  }
+
+  public static Column atan2(double yValue, Column x) {
+    return Syntax.call("atan2", yValue, x);
+  }
+
+  /** The inverse hyperbolic tangent. */
+  public static Column atanh(Column value) {
+    return Syntax.call("atanh", value);
+  }
+
+  /** A BIGINT in base 2. */
+  public static Column bin(Column value) {
+    return Syntax.call("bin", value);
+  }
+
+  /** The number of bits that are set. */
+  public static Column bit_count(Column value) {
+    return Syntax.call("bit_count", value);
+  }
+
+  /** One bit, counted from 0 for the lowest. */
+  public static Column bit_get(Column value, Column position) {
+    return Syntax.call("bit_get", value, position);
+  }
+
+  /** The integer with every bit flipped. */
+  public static Column bitwise_not(Column value) {
+    return Syntax.apply(Operator.BIT_NOT, value);
+  }
+
+  /** Rounds, with a half going to the even neighbour. */
+  public static Column bround(Column value) {
+    return Syntax.call("bround", value);
+  }
+
+  public static Column bround(Column value, Column scale) {
+    return Syntax.call("bround", value, scale);
+  }
+
+  public static Column bround(Column value, int scale) {
+    return Syntax.call("bround", value, scale);
+  }
+
+  /** The cube root. */
+  public static Column cbrt(Column value) {
+    return Syntax.call("cbrt", value);
+  }
+
+  /** Rounds up. */
+  public static Column ceil(Column value) {
+    return Syntax.call("ceil", value);
+  }
+
+  public static Column ceil(Column value, Column scale) {
+    return Syntax.call("ceil", value, scale);
+  }
+
+  public static Column ceil(String column) {
+    return Syntax.call("ceil", new Column(column));
+  }
+
+  /** Rounds up. */
+  public static Column ceiling(Column value) {
+    return Syntax.call("ceiling", value);
+  }
+
+  public static Column ceiling(Column value, Column scale) {
+    return Syntax.call("ceiling", value, scale);
+  }
+
+  /** A 64-bit number in another base; signed if {@code to} is negative. */
+  public static Column conv(Column num, int fromBase, int toBase) {
+    return Syntax.call("conv", num, fromBase, toBase);
+  }
+
+  /** The cosine. */
+  public static Column cos(Column value) {
+    return Syntax.call("cos", value);
+  }
+
+  /** The hyperbolic cosine. */
+  public static Column cosh(Column value) {
+    return Syntax.call("cosh", value);
+  }
+
+  /** {@code 1 / tan(x)}. */
+  public static Column cot(Column value) {
+    return Syntax.call("cot", value);
+  }
+
+  /** {@code 1 / sin(x)}. */
+  public static Column csc(Column value) {
+    return Syntax.call("csc", value);
+  }
+
+  /** Radians as degrees. */
+  public static Column degrees(Column value) {
+    return Syntax.call("degrees", value);
+  }
+
+  /** The base of natural logarithms. */
+  public static Column e() {
+    return Syntax.call("e");
+  }
+
+  /** e to the power {@code x}. */
+  public static Column exp(Column value) {
+    return Syntax.call("exp", value);
+  }
+
+  public static Column exp(String column) {
+    return Syntax.call("exp", new Column(column));
+  }
+
+  /** {@code exp(x) - 1}, exact near zero. */
+  public static Column expm1(Column value) {
+    return Syntax.call("expm1", value);
+  }
+
+  /** The product of 1 to {@code n}; NULL unless {@code n} is from 0 to 20. */
+  public static Column factorial(Column value) {
+    return Syntax.call("factorial", value);
+  }
+
+  /** Rounds down. */
+  public static Column floor(Column value) {
+    return Syntax.call("floor", value);
+  }
+
+  public static Column floor(Column value, Column scale) {
+    return Syntax.call("floor", value, scale);
+  }
+
+  public static Column floor(String column) {
+    return Syntax.call("floor", new Column(column));
+  }
+
+  /** One bit, counted from 0 for the lowest. */
+  public static Column getbit(Column value, Column position) {
+    return Syntax.call("getbit", value, position);
+  }
+
+  /** {@code sqrt(x * x + y * y)}. */
+  public static Column hypot(Column left, Column right) {
+    return Syntax.call("hypot", left, right);
+  }
+
+  public static Column hypot(Column left, double right) {
+    return Syntax.call("hypot", left, right);
+  }
+
+  public static Column hypot(double left, Column right) {
+    return Syntax.call("hypot", left, right);
+  }
+
+  /** The natural logarithm; NULL unless {@code x} is positive. */
+  public static Column ln(Column value) {
+    return Syntax.call("ln", value);
+  }
+
+  /** The logarithm, by default the natural one. */
+  public static Column log(Column value) {
+    return Syntax.call("log", value);
+  }
+
+  public static Column log(String column) {
+    return Syntax.call("log", new Column(column));
+  }
+
+  public static Column log(double base, Column a) {
+    return Syntax.call("log", base, a);
+  }
+
+  public static Column log(double base, String column) {
+    return Syntax.call("log", base, new Column(column));
+  }
+
+  /** The logarithm to base 10. */
+  public static Column log10(Column value) {
+    return Syntax.call("log10", value);
+  }
+
+  /** {@code ln(1 + x)}, exact near zero. */
+  public static Column log1p(Column value) {
+    return Syntax.call("log1p", value);
+  }
+
+  /** The logarithm to base 2. */
+  public static Column log2(Column value) {
+    return Syntax.call("log2", value);
+  }
+
+  /** The number with its sign changed. */
+  public static Column negate(Column value) {
+    return Syntax.apply(Operator.NEGATIVE, value);
+  }
+
+  /** {@code -x}. */
+  public static Column negative(Column value) {
+    return Syntax.call("negative", value);
+  }
+
+  /** The ratio of a circle to its diameter. */
+  public static Column pi() {
+    return Syntax.call("pi");
+  }
+
+  /** The remainder, which is not negative if {@code b} is positive. */
+  public static Column pmod(Column dividend, Column divisor) {
+    return Syntax.call("pmod", dividend, divisor);
+  }
+
+  /** {@code +x}. */
+  public static Column positive(Column value) {
+    return Syntax.call("positive", value);
+  }
+
+  /** {@code x} to the power {@code y}. */
+  public static Column pow(Column left, Column right) {
+    return Syntax.call("pow", left, right);
+  }
+
+  public static Column pow(Column left, double right) {
+    return Syntax.call("pow", left, right);
+  }
+
+  public static Column pow(double left, Column right) {
+    return Syntax.call("pow", left, right);
+  }
+
+  /** {@code x} to the power {@code y}. */
+  public static Column power(Column left, Column right) {
+    return Syntax.call("power", left, right);
+  }
+
+  /** Degrees as radians. */
+  public static Column radians(Column value) {
+    return Syntax.call("radians", value);
+  }
+
+  /** A random number from 0 up to 1. Its seed is chosen now, so that each action sees the same. */
+  public static Column rand() {
+    return rand(Sampling.newSeed());
+  }
+
+  public static Column rand(long seed) {
+    return Syntax.call("rand", seed);
+  }
+
+  /**
+   * A random number of the standard normal distribution. Its seed is chosen now, so that each
+   * action sees the same.
+   */
+  public static Column randn() {
+    return randn(Sampling.newSeed());
+  }
+
+  public static Column randn(long seed) {
+    return Syntax.call("randn", seed);
+  }
+
+  /** The nearest whole number, with a half going to the even one. */
+  public static Column rint(Column value) {
+    return Syntax.call("rint", value);
+  }
+
+  /** Rounds, with a half going away from zero. */
+  public static Column round(Column value) {
+    return Syntax.call("round", value);
+  }
+
+  public static Column round(Column value, Column scale) {
+    return Syntax.call("round", value, scale);
+  }
+
+  public static Column round(Column value, int scale) {
+    return Syntax.call("round", value, scale);
+  }
+
+  /** {@code 1 / cos(x)}. */
+  public static Column sec(Column value) {
+    return Syntax.call("sec", value);
+  }
+
+  /** <code>a &lt;&lt; n</code>. */
+  public static Column shiftleft(Column value, int bits) {
+    return Syntax.call("shiftleft", value, bits);
+  }
+
+  /** <code>a &gt;&gt; n</code>, which keeps the sign. */
+  public static Column shiftright(Column value, int bits) {
+    return Syntax.call("shiftright", value, bits);
+  }
+
+  /** <code>a &gt;&gt;&gt; n</code>, which fills with zeros. */
+  public static Column shiftrightunsigned(Column value, int bits) {
+    return Syntax.call("shiftrightunsigned", value, bits);
+  }
+
+  /** -1.0, 0.0 or 1.0, by the sign of a number or interval. */
+  public static Column sign(Column value) {
+    return Syntax.call("sign", value);
+  }
+
+  /** -1.0, 0.0 or 1.0, by the sign of a number or interval. */
+  public static Column signum(Column value) {
+    return Syntax.call("signum", value);
+  }
+
+  /** The sine of radians. */
+  public static Column sin(Column value) {
+    return Syntax.call("sin", value);
+  }
+
+  /** The hyperbolic sine. */
+  public static Column sinh(Column value) {
+    return Syntax.call("sinh", value);
+  }
+
+  /** The square root. */
+  public static Column sqrt(Column value) {
+    return Syntax.call("sqrt", value);
+  }
+
+  public static Column sqrt(String column) {
+    return Syntax.call("sqrt", new Column(column));
+  }
+
+  /** The tangent. */
+  public static Column tan(Column value) {
+    return Syntax.call("tan", value);
+  }
+
+  /** The hyperbolic tangent. */
+  public static Column tanh(Column value) {
+    return Syntax.call("tanh", value);
+  }
+
+  /** {@code a + b}, or NULL where that fails. */
+  public static Column try_add(Column left, Column right) {
+    return Syntax.call("try_add", left, right);
+  }
+
+  /** {@code a / b}, or NULL where that fails. */
+  public static Column try_divide(Column left, Column right) {
+    return Syntax.call("try_divide", left, right);
+  }
+
+  /** {@code a % b}, or NULL where that fails. */
+  public static Column try_mod(Column left, Column right) {
+    return Syntax.call("try_mod", left, right);
+  }
+
+  /** {@code a * b}, or NULL where that fails. */
+  public static Column try_multiply(Column left, Column right) {
+    return Syntax.call("try_multiply", left, right);
+  }
+
+  /** {@code a - b}, or NULL where that fails. */
+  public static Column try_subtract(Column left, Column right) {
+    return Syntax.call("try_subtract", left, right);
+  }
+
+  /**
+   * Which of {@code count} equal buckets has {@code x}, from 1; 0 or {@code count + 1} outside
+   * them.
+   */
+  public static Column width_bucket(Column v, Column min, Column max, Column numBucket) {
+    return Syntax.call("width_bucket", v, min, max, numBucket);
+  }
+}

@@ -1,0 +1,170 @@
+package quern.execution.arrow;
+
+import java.sql.Struct;
+import java.sql.Timestamp;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.types.DateUnit;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.IntervalUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+import quern.error.QuernException;
+import quern.execution.function.text.Utf8;
+import quern.execution.type.ArrayType;
+import quern.execution.type.Binary;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.type.IntervalType;
+import quern.execution.type.MapType;
+import quern.execution.type.Primitive;
+import quern.execution.type.StructType;
+
+/** Which of Arrow's types stands for which of SQL's. */
+public final class ArrowTypes {
+  private static final int DECIMAL_BITS = 128;
+
+  private ArrowTypes() {}
+
+  /** The schema of exported batches, whose TIMESTAMPs carry {@code zone}. */
+  public static Schema toArrow(StructType schema, ZoneId zone) {
+    return new Schema(children(schema, zone));
+  }
+
+  /** The columns that Arrow's schema becomes, or an error that names one without a SQL type. */
+  public static StructType fromArrow(Schema schema) {
+    return struct(schema.getFields());
+  }
+
+  private static Field field(String name, DataType type, boolean nullable, ZoneId zone) {
+    return new Field(
+        name, new FieldType(nullable, arrowType(type, zone), null), children(type, zone));
+  }
+
+  private static List<Field> children(DataType type, ZoneId zone) {
+    if (type instanceof StructType struct) {
+      return struct.fields().stream().map(f -> field(f.name(), f.type(), true, zone)).toList();
+    }
+    if (type instanceof MapType map) {
+      List<Field> entry =
+          List.of(field("key", map.key(), false, zone), field("value", map.value(), true, zone));
+      return List.of(new Field("entries", FieldType.notNullable(ArrowType.Struct.INSTANCE), entry));
+    }
+    return type.childTypes().stream().map(child -> field("element", child, true, zone)).toList();
+  }
+
+  private static ArrowType arrowType(DataType type, ZoneId zone) {
+    if (type instanceof Primitive primitive) {
+      return arrowPrimitive(primitive, zone);
+    }
+    if (type instanceof DecimalType decimal) {
+      return new ArrowType.Decimal(decimal.precision(), decimal.scale(), DECIMAL_BITS);
+    }
+    if (type instanceof IntervalType interval) {
+      return interval.isYearMonth()
+          ? new ArrowType.Interval(IntervalUnit.YEAR_MONTH)
+          : new ArrowType.Duration(TimeUnit.MICROSECOND);
+    }
+    if (type instanceof MapType) {
+      return new ArrowType.Map(false);
+    }
+    return type instanceof ArrayType ? ArrowType.List.INSTANCE : ArrowType.Struct.INSTANCE;
+  }
+
+  private static ArrowType arrowPrimitive(Primitive type, ZoneId zone) {
+    return switch (type) {
+      case VOID -> ArrowType.Null.INSTANCE;
+      case BOOLEAN -> ArrowType.Bool.INSTANCE;
+      case TINYINT, SMALLINT, INT, BIGINT -> new ArrowType.Int(8 * type.layout().width(), true);
+      case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
+      case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
+      case STRING -> ArrowType.Utf8.INSTANCE;
+      case BINARY -> ArrowType.Binary.INSTANCE;
+      case DATE -> new ArrowType.Date(DateUnit.DAY);
+      case TIMESTAMP ->
+          new ArrowType.Timestamp(
+              TimeUnit.MICROSECOND, zone.getId().equals("Z") ? "UTC" : zone.getId());
+      case TIMESTAMP_NTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
+      case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
+    };
+  }
+
+  private static StructType struct(List<Field> fields) {
+    return new StructType(
+        fields.stream()
+            .map(field -> new quern.execution.type.Field(field.getName(), sqlType(field)))
+            .toList());
+  }
+
+  private static DataType sqlType(Field field) {
+    if (field.getDictionary() != null) {
+      throw QuernException.unsupported(
+              "The dictionary-encoded Arrow column `" + field.getName() + "`")
+          .withHint("Decode it with Arrow's DictionaryEncoder first.");
+    }
+    ArrowType type = field.getType();
+    DataType result =
+        switch (type.getTypeID()) {
+          case Null -> Primitive.VOID;
+          case Bool -> Primitive.BOOLEAN;
+          case Int -> integer((ArrowType.Int) type);
+          case FloatingPoint ->
+              ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
+                  ? Primitive.DOUBLE
+                  : Primitive.FLOAT;
+          case Utf8, LargeUtf8, Utf8View -> Primitive.STRING;
+          case Binary, LargeBinary, BinaryView, FixedSizeBinary -> Primitive.BINARY;
+          case Decimal -> decimal((ArrowType.Decimal) type);
+          case Date -> Primitive.DATE;
+          case Timestamp ->
+              ((ArrowType.Timestamp) type).getTimezone() == null
+                  ? Primitive.TIMESTAMP_NTZ
+                  : Primitive.TIMESTAMP;
+          case Duration -> IntervalType.DAY_TO_SECOND;
+          case Interval -> interval((ArrowType.Interval) type);
+          case List, LargeList, FixedSizeList -> new ArrayType(sqlType(field.getChildren().get(0)));
+          case Map -> map(struct(field.getChildren().get(0).getChildren()));
+          case Struct -> struct(field.getChildren());
+          default -> null;
+        };
+    if (result == null) {
+      throw QuernException.unsupported(
+          "Arrow's type " + type + " of the column `" + field.getName() + "`");
+    }
+    return result;
+  }
+
+  /** An unsigned integer gets the next wider type. */
+  private static DataType integer(ArrowType.Int type) {
+    return switch (type.getBitWidth() * (type.getIsSigned() ? 1 : 2)) {
+      case 8 -> Primitive.TINYINT;
+      case 16 -> Primitive.SMALLINT;
+      case 32 -> Primitive.INT;
+      case 64 -> Primitive.BIGINT;
+      default -> new DecimalType(20, 0);
+    };
+  }
+
+  private static DataType decimal(ArrowType.Decimal type) {
+    return new DecimalType(type.getPrecision(), type.getScale());
+  }
+
+  private static @Nullable DataType interval(ArrowType.Interval type) {
+    return switch (type.getUnit()) {
+      case YEAR_MONTH -> IntervalType.YEAR_TO_MONTH;
+      case MONTH_DAY_NANO -> Primitive.INTERVAL;
+      case DAY_TIME -> null;
+    };
+  }
+
+  private static DataType map(StructType entry) {
+    return new MapType(entry.field(0).type(), entry.field(1).type());
+  }
+}

@@ -1,0 +1,348 @@
+package quern.planner.analysis.frame;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Expr;
+import quern.execution.plan.Step;
+import quern.execution.type.StructType;
+import quern.planner.algebra.Arrange;
+import quern.planner.algebra.JoinHint;
+import quern.planner.algebra.Rels;
+import quern.planner.analysis.expression.Clause;
+import quern.planner.analysis.expression.ColumnNames;
+import quern.planner.analysis.plan.Layers;
+import quern.planner.analysis.plan.OrderKey;
+import quern.planner.analysis.plan.Plan;
+import quern.planner.analysis.plan.Projection;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.query.Embedded;
+import quern.planner.analysis.query.Hints;
+import quern.planner.analysis.query.QueryBinder;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Relation;
+import quern.planner.catalog.Names;
+import quern.planner.catalog.TableDefinition;
+import quern.sql.tree.NamedExpression;
+import quern.sql.tree.Operator;
+import quern.sql.tree.SortItem;
+import quern.sql.tree.Star;
+import quern.sql.tree.Unpivot;
+
+/** The steps that DataFrames are made of. Most stand for one clause of SQL. */
+public final class Operations {
+  private static final SqlParserPos NONE = SqlParserPos.ZERO;
+
+  private Operations() {}
+
+  /** The rows of a query. */
+  public static Operation query(SqlNode query) {
+    return (inputs, queries) -> queries.bind(query);
+  }
+
+  /** An item of FROM. */
+  public static Operation table(SqlNode table) {
+    return (inputs, queries) -> queries.bindTable(table);
+  }
+
+  /** The table or view with this name. */
+  public static Operation table(List<String> name) {
+    return table(new SqlIdentifier(name, NONE));
+  }
+
+  public static Operation table(TableDefinition table) {
+    return (inputs, queries) -> queries.bind(table);
+  }
+
+  /** A step that the optimizer cannot look into, on the visible columns of any inputs. */
+  public static Operation opaque(Step step, StructType schema) {
+    return (inputs, queries) ->
+        Relation.named(
+            Plan.opaque(
+                step,
+                schema.fields(),
+                inputs.stream().map(input -> visible(input, queries.symbols()).plan()).toList(),
+                queries.symbols()),
+            schema.names());
+  }
+
+  public static Operation filter(SqlNode condition) {
+    return new Restriction(condition, List.of());
+  }
+
+  public static Operation sort(List<SortItem> keys) {
+    return new Restriction(null, keys);
+  }
+
+  /** Skips {@code offset} rows, and keeps {@code count} or {@link Rels#NO_LIMIT}. */
+  public static Operation limit(long offset, long count) {
+    return (inputs, queries) ->
+        inputs.get(0).withPlan(inputs.get(0).plan().sort(List.of(), offset, count));
+  }
+
+  public static Operation alias(String name) {
+    return (inputs, queries) -> visible(inputs.get(0), queries.symbols()).qualified(List.of(name));
+  }
+
+  /** A join hint by any of its names in SQL. Other hints do nothing. */
+  public static Operation hint(String name) {
+    return new Wrapper(
+        (inputs, queries) -> {
+          JoinHint hint = Hints.kindOf(Names.key(name));
+          return hint == null
+              ? inputs.get(0)
+              : inputs.get(0).withPlan(inputs.get(0).plan().hinted(hint));
+        });
+  }
+
+  /** {@code operation}, whose result a join takes for the very frame that is its input. */
+  public static Operation inPlace(Operation operation) {
+    return new Wrapper(operation);
+  }
+
+  /** A join ON an expression, USING a {@code SqlNodeList} of names, or without either. */
+  public static Operation join(JoinType type, @Nullable SqlNode condition) {
+    return new Join(type, condition);
+  }
+
+  /** UNION, INTERSECT or EXCEPT. */
+  public static Operation combine(Operator operator) {
+    return new Combination(operator);
+  }
+
+  /** One row for each group: its keys, then the aggregates. {@code sets} is ROLLUP or CUBE. */
+  public static Operation aggregate(
+      List<SqlNode> keys, @Nullable Operator sets, List<SqlNode> aggregates) {
+    Set<Integer> columns =
+        IntStream.range(0, keys.size())
+            .filter(
+                i ->
+                    keys.get(i) instanceof SqlIdentifier name
+                        && name.names.size() == (name instanceof FrameColumn ? 2 : 1))
+            .boxed()
+            .collect(Collectors.toSet());
+    return new Grouping(
+        keys, sets, Stream.concat(keys.stream(), aggregates.stream()).toList(), columns, null);
+  }
+
+  /** One row of {@code input} for each value of the columns at these positions. */
+  public static Operation dropDuplicates(Frame input, Set<Integer> positions) {
+    List<SqlNode> keys = new ArrayList<>();
+    List<SqlNode> items = new ArrayList<>();
+    for (SqlNode column : input.columns()) {
+      if (positions.contains(items.size())) {
+        keys.add(column);
+        items.add(column);
+      } else {
+        items.add(
+            new NamedExpression(
+                NONE,
+                new quern.sql.tree.FunctionCall(NONE, "first", List.of(column)),
+                List.of(ColumnNames.of(column)),
+                ""));
+      }
+    }
+    return new Grouping(keys, null, items, Set.copyOf(Rels.range(0, items.size())), null);
+  }
+
+  /** The keys, then each aggregate for the rows in which {@code column} has each of the values. */
+  public static Operation pivot(
+      List<SqlNode> keys, SqlNode column, List<SqlNode> values, List<SqlNode> aggregates) {
+    return new WithSyntax(
+        Stream.of(keys, List.of(column), aggregates).flatMap(List::stream).toList(),
+        (inputs, queries) ->
+            queries.pivot(inputs.get(0), named(keys), column, named(values), named(aggregates)));
+  }
+
+  /** Makes a row of each of the input's columns but the first {@code ids}. */
+  public static Operation unpivot(int ids, String nameColumn, String valueColumn) {
+    return (inputs, queries) -> {
+      List<Column> columns = inputs.get(0).columns();
+      List<Column> marks = new ArrayList<>();
+      List<Unpivot.Group> groups = new ArrayList<>();
+      // A column may be both an id and a value, so each gets a symbol of its own.
+      Relation input =
+          visible(inputs.get(0), queries.symbols())
+              .renamed(inputs.get(0).names(), "unpivot", queries.symbols());
+      for (Column column : input.columns().subList(ids, columns.size())) {
+        String mark = FrameColumn.mark("value/" + marks.size());
+        marks.add(new Column(List.of(mark), column.name(), column.value(), true));
+        groups.add(
+            new Unpivot.Group(
+                List.of(new SqlIdentifier(List.of(mark, column.name()), NONE)), null));
+      }
+      return queries.bindTable(
+          new Unpivot(
+              NONE,
+              Embedded.of(input.plus(input.plan(), marks)),
+              true,
+              List.of(valueColumn),
+              nameColumn,
+              groups));
+    };
+  }
+
+  /** Moves rows as {@link Arrange} does, by keys that may be any expressions. */
+  public static Operation arrange(Arrange.Kind kind, int partitions, List<SortItem> keys) {
+    return new WithSyntax(
+        keys,
+        (inputs, queries) -> {
+          Relation input = inputs.get(0);
+          Symbols symbols = queries.symbols();
+          List<OrderKey> order =
+              keys.stream()
+                  .map(
+                      key -> {
+                        Expr value =
+                            queries
+                                .expressions()
+                                .bind(key.expression, queries.scopeOf(input), Clause.SORTED_ROWS);
+                        return new OrderKey(value, key.descending, key.nullsFirst);
+                      })
+                  .toList();
+          Projection projection =
+              Projection.extending(
+                  new Layers(symbols).compute(input.plan(), OrderKey.values(order)), symbols);
+          List<OrderKey> columns =
+              order.stream().map(key -> key.map(projection::columnOf)).toList();
+          return input.withPlan(
+              projection.plan().arrange(kind, partitions, columns).select(input.plan().columns()));
+        });
+  }
+
+  /** The rows without their hidden columns. */
+  static Relation visible(Relation rows, Symbols symbols) {
+    return Selection.computed(new Relation(rows.plan(), rows.visible()), symbols);
+  }
+
+  /** {@code node} as an item of a select list. */
+  static SqlNode item(SqlNode node) {
+    return node instanceof Star || node instanceof NamedExpression
+        ? node
+        : new NamedExpression(node.getParserPosition(), node, List.of(), ColumnNames.of(node));
+  }
+
+  static SqlNode select(
+      List<SqlNode> items, Relation from, @Nullable SqlNodeList group, @Nullable SqlNode having) {
+    return new SqlSelect(
+        NONE,
+        null,
+        new SqlNodeList(items, NONE),
+        Embedded.of(from),
+        null,
+        group,
+        having,
+        null,
+        null,
+        null,
+        null,
+        null,
+        null);
+  }
+
+  private static List<NamedExpression> named(List<SqlNode> nodes) {
+    return nodes.stream()
+        .map(
+            node ->
+                node instanceof NamedExpression named
+                    ? named
+                    : new NamedExpression(NONE, node, List.of(), ColumnNames.of(node)))
+        .toList();
+  }
+
+  /** A filter, or a sort. */
+  record Restriction(@Nullable SqlNode condition, List<SortItem> order) implements Operation {
+    @Override
+    public List<SqlNode> expressions() {
+      return condition == null ? List.copyOf(order) : List.of(condition);
+    }
+
+    @Override
+    public Relation bind(List<Relation> inputs, QueryBinder queries) {
+      return condition == null
+          ? queries.bind(sorted(Embedded.of(inputs.get(0))))
+          : queries.filter(inputs.get(0), condition);
+    }
+
+    SqlNode sorted(SqlNode query) {
+      return order.isEmpty()
+          ? query
+          : new SqlOrderBy(NONE, query, new SqlNodeList(order, NONE), null, null);
+    }
+  }
+
+  record Join(JoinType type, @Nullable SqlNode condition) implements Operation {
+    @Override
+    public List<SqlNode> expressions() {
+      return condition == null ? List.of() : List.of(condition);
+    }
+
+    @Override
+    public Relation bind(List<Relation> inputs, QueryBinder queries) {
+      JoinConditionType kind =
+          condition == null
+              ? JoinConditionType.NONE
+              : condition instanceof SqlNodeList ? JoinConditionType.USING : JoinConditionType.ON;
+      return queries.bindTable(
+          new SqlJoin(
+              NONE,
+              Embedded.of(inputs.get(0)),
+              SqlLiteral.createBoolean(false, NONE),
+              type.symbol(NONE),
+              Embedded.of(inputs.get(1)),
+              kind.symbol(NONE),
+              condition));
+    }
+  }
+
+  record Wrapper(Operation wrapped) implements Operation {
+    @Override
+    public List<? extends SqlNode> expressions() {
+      return wrapped.expressions();
+    }
+
+    @Override
+    public Relation bind(List<Relation> inputs, QueryBinder queries) {
+      return wrapped.bind(inputs, queries);
+    }
+  }
+
+  private record Combination(Operator operator) implements Operation {
+    @Override
+    public Relation bind(List<Relation> inputs, QueryBinder queries) {
+      return queries.bind(
+          operator.call(
+              NONE,
+              inputs.stream()
+                  .map(input -> Embedded.of(visible(input, queries.symbols())))
+                  .toList()));
+    }
+
+    @Override
+    public boolean continues(int column) {
+      return true;
+    }
+  }
+
+  private record WithSyntax(List<? extends SqlNode> expressions, Operation body)
+      implements Operation {
+    @Override
+    public Relation bind(List<Relation> inputs, QueryBinder queries) {
+      return body.bind(inputs, queries);
+    }
+  }
+}

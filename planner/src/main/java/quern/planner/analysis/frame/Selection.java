@@ -1,0 +1,232 @@
+package quern.planner.analysis.frame;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+import quern.execution.eval.Exprs;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.planner.analysis.expression.Sizes;
+import quern.planner.analysis.plan.Deferred;
+import quern.planner.analysis.plan.Layers;
+import quern.planner.analysis.plan.Projection;
+import quern.planner.analysis.plan.Substitution;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.query.QueryBinder;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Relation;
+import quern.planner.catalog.Names;
+
+/**
+ * Chooses, computes and renames columns. Its input and its result may have columns that are not
+ * computed yet, so that a run of such steps becomes one projection, however long it is.
+ */
+public final class Selection implements Operation {
+  /** From this width on, passing every column through a step costs more than copying a value. */
+  private static final int WIDE = 64;
+
+  private static final int MOST_COPIED_CALLS = 24;
+
+  /** One column of the result. */
+  public sealed interface Item {}
+
+  /** The input's visible column at {@code position}, under {@code name}. */
+  public record Kept(int position, String name) implements Item {}
+
+  /** An item of a select list. Beside {@link Kept} columns it gives exactly one. */
+  public record Computed(SqlNode node) implements Item {}
+
+  private final List<Item> items;
+  private final boolean keepsHidden;
+  private final boolean keepsDropped;
+
+  private Selection(List<Item> items, boolean keepsHidden, boolean keepsDropped) {
+    this.items = items;
+    this.keepsHidden = keepsHidden;
+    this.keepsDropped = keepsDropped;
+  }
+
+  /** {@code SELECT nodes}. */
+  public static Selection of(List<SqlNode> nodes) {
+    return new Selection(
+        nodes.stream().<Item>map(node -> new Computed(Operations.item(node))).toList(),
+        false,
+        false);
+  }
+
+  /** A change to some columns, after which those that a join has hidden can still be named. */
+  public static Selection editing(List<Item> items) {
+    return new Selection(items, true, false);
+  }
+
+  /** The same step, which hides the columns that it would drop unless their names are taken. */
+  Selection keepingDropped() {
+    return new Selection(items, keepsHidden, true);
+  }
+
+  @Override
+  public List<SqlNode> expressions() {
+    return items.stream()
+        .filter(Computed.class::isInstance)
+        .map(item -> ((Computed) item).node())
+        .toList();
+  }
+
+  @Override
+  public Relation bind(List<Relation> inputs, QueryBinder queries) {
+    Symbols symbols = queries.symbols();
+    Relation input = inputs.get(0);
+    List<SqlNode> nodes = expressions();
+    List<Column> added = nodes.isEmpty() ? List.of() : queries.rowByRow(nodes, input);
+    List<Column> settled = added == null ? null : independent(added, input, symbols);
+    if (settled == null) {
+      input = computed(input, symbols);
+      settled = added == null ? null : queries.rowByRow(nodes, input);
+    }
+    if (settled == null) {
+      return asQuery(input, queries);
+    }
+    List<Column> columns =
+        nodes.size() == items.size() ? new ArrayList<>(settled) : withKept(settled, input);
+    addHidden(columns, input);
+    return new Relation(input.plan(), columns);
+  }
+
+  /** The same columns on a plan that has exactly them, each as a plain symbol. */
+  static Relation computed(Relation rows, Symbols symbols) {
+    Map<Expr, Integer> uses = new HashMap<>();
+    rows.columns().forEach(column -> uses.merge(column.value(), 1, Integer::sum));
+    // What one column alone reads needs no column ahead of the result's.
+    List<Expr> needed =
+        rows.columns().stream()
+            .map(Column::value)
+            .map(
+                value ->
+                    symbols.deferred(value) instanceof Deferred.Named named
+                            && uses.getOrDefault(value, 0) == 1
+                        ? named.value()
+                        : value)
+            .toList();
+    Projection projection =
+        new Projection(new Layers(symbols).compute(rows.plan(), needed), symbols);
+    Map<List<Object>, ColumnRef> twins = new HashMap<>();
+    List<Column> columns = new ArrayList<>();
+    for (Column column : rows.columns()) {
+      ColumnRef value = (ColumnRef) column.value();
+      ColumnRef symbol =
+          symbols.deferred(value) == null && symbols.name(value).equalsIgnoreCase(column.name())
+              ? value
+              : twins.computeIfAbsent(
+                  List.of(value, Names.key(column.name())),
+                  unused -> symbols.column(column.name(), value.type()));
+      columns.add(column.withValue(projection.define(symbol, value)));
+    }
+    return new Relation(projection.plan(), columns);
+  }
+
+  /**
+   * The new columns, written so that they read no uncomputed one; null if the input comes first.
+   */
+  private static @Nullable List<Column> independent(
+      List<Column> added, Relation input, Symbols symbols) {
+    Set<Expr> pending = new HashSet<>();
+    for (Column column : input.columns()) {
+      if (symbols.deferred(column.value()) != null) {
+        pending.add(column.value());
+      }
+    }
+    Substitution inlining =
+        new Substitution(
+            symbols,
+            part ->
+                part instanceof ColumnRef && pending.contains(part) ? copyOf(part, symbols) : null);
+    List<Column> result = new ArrayList<>();
+    for (Column column : added) {
+      if (pending.contains(column.value()) || !readsAny(column.value(), pending, symbols)) {
+        result.add(column);
+        continue;
+      }
+      Expr value = input.columns().size() < WIDE ? column.value() : inlining.apply(column.value());
+      if (readsAny(value, pending, symbols)) {
+        return null;
+      }
+      result.add(column.withValue(value));
+    }
+    return result;
+  }
+
+  /** The expression of a pending column if it may be repeated, and otherwise its symbol. */
+  private static Expr copyOf(Expr symbol, Symbols symbols) {
+    return symbols.deferred(symbol) instanceof Deferred.Named named
+            && Sizes.calls(named.value(), MOST_COPIED_CALLS) <= MOST_COPIED_CALLS
+            && Exprs.isDeterministic(named.value())
+        ? named.value()
+        : symbol;
+  }
+
+  private static boolean readsAny(Expr value, Set<Expr> pending, Symbols symbols) {
+    return symbols.find(List.of(value), Deferred.class).stream().anyMatch(pending::contains);
+  }
+
+  private List<Column> withKept(List<Column> added, Relation input) {
+    List<Column> visible = input.visible();
+    Iterator<Column> next = added.iterator();
+    List<Column> columns = new ArrayList<>();
+    for (Item item : items) {
+      if (item instanceof Kept kept) {
+        Column column = visible.get(kept.position());
+        columns.add(
+            column.name().equals(kept.name()) ? column : new Column(kept.name(), column.value()));
+      } else {
+        columns.add(next.next());
+      }
+    }
+    return columns;
+  }
+
+  private void addHidden(List<Column> columns, Relation input) {
+    Set<String> taken =
+        keepsDropped
+            ? columns.stream().map(column -> Names.key(column.name())).collect(Collectors.toSet())
+            : Set.of();
+    if (keepsHidden) {
+      input.columns().stream().filter(Column::hidden).forEach(columns::add);
+    }
+    if (keepsDropped) {
+      input.columns().stream()
+          .filter(
+              column ->
+                  !(keepsHidden && column.hidden()) && !taken.contains(Names.key(column.name())))
+          .map(Column::hide)
+          .forEach(columns::add);
+    }
+  }
+
+  /** Aggregates, generators and time windows change the rows, and need all of SELECT. */
+  private Relation asQuery(Relation input, QueryBinder queries) {
+    List<Column> visible = input.visible();
+    List<Column> marks = new ArrayList<>();
+    List<SqlNode> nodes = new ArrayList<>();
+    for (Item item : items) {
+      if (item instanceof Kept kept) {
+        Column column = visible.get(kept.position());
+        String mark = FrameColumn.mark("kept/" + nodes.size());
+        marks.add(new Column(List.of(mark), kept.name(), column.value(), true));
+        nodes.add(
+            Operations.item(new SqlIdentifier(List.of(mark, kept.name()), SqlParserPos.ZERO)));
+      } else {
+        nodes.add(((Computed) item).node());
+      }
+    }
+    return queries.bind(Operations.select(nodes, input.plus(input.plan(), marks), null, null));
+  }
+}

@@ -1,0 +1,220 @@
+package quern.planner.analysis.frame;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.expr.ColumnRef;
+import quern.execution.expr.Expr;
+import quern.planner.analysis.plan.Plan;
+import quern.planner.analysis.plan.Symbols;
+import quern.planner.analysis.query.QueryBinder;
+import quern.planner.analysis.scope.Column;
+import quern.planner.analysis.scope.Relation;
+import quern.planner.catalog.TableDefinition;
+
+/** Checks one new step, or binds all the steps of a frame for a statement. */
+public final class StepBinder {
+  private final QueryBinder queries;
+  private final Symbols symbols;
+  private final Map<Frame, Integer> readers = new HashMap<>();
+
+  public StepBinder(QueryBinder queries) {
+    this.queries = queries;
+    this.symbols = queries.symbols();
+  }
+
+  /** The frame that {@code step} gives, or its error. */
+  public Frame check(Frame.Step step) {
+    try {
+      return checkAsItIs(step, null);
+    } catch (QuernException e) {
+      Frame widened = new MissingColumns(this).retry(step, e);
+      if (widened == null) {
+        throw e;
+      }
+      return widened;
+    }
+  }
+
+  Frame checkAsItIs(Frame.Step step, @Nullable Frame original) {
+    Map<String, Integer> references = new HashMap<>();
+    step.operation().expressions().forEach(node -> resolve(node, step.inputs(), references));
+    List<Relation> inputs = step.inputs().stream().map(this::standIn).toList();
+    List<Column> given = inputs.stream().flatMap(input -> input.columns().stream()).toList();
+    Map<Expr, Integer> positions = new HashMap<>();
+    for (int i = 0; i < given.size(); i++) {
+      positions.putIfAbsent(given.get(i).value(), i);
+    }
+    List<Frame.Slot> slots = new ArrayList<>();
+    for (Column column : apply(step, inputs, references).columns()) {
+      int source = positions.getOrDefault(column.value(), Frame.COMPUTED);
+      List<String> qualifier = FrameColumn.isMark(column.qualifier()) ? null : column.qualifier();
+      if (source == Frame.COMPUTED || !given.get(source).name().equalsIgnoreCase(column.name())) {
+        source =
+            step.operation().continues(slots.size())
+                ? namesake(column, inputs.get(0), positions)
+                : Frame.COMPUTED;
+        qualifier = source == Frame.COMPUTED ? qualifier : null;
+      }
+      if (qualifier == null) {
+        qualifier = source == Frame.COMPUTED ? List.of() : given.get(source).qualifier();
+      }
+      slots.add(
+          new Frame.Slot(qualifier, column.name(), column.value().type(), column.hidden(), source));
+    }
+    return new Frame(step, slots, references, original);
+  }
+
+  Relation visibleRows(Frame frame) {
+    if (queries.isOnlyChecking()) {
+      return Operations.visible(standIn(frame), symbols);
+    }
+    countReaders(frame);
+    return Operations.visible(shared(frame), symbols);
+  }
+
+  Relation uncachedRows(Frame frame) {
+    countReaders(frame);
+    return unhidden(compute(frame));
+  }
+
+  private void countReaders(Frame frame) {
+    if (readers.merge(frame, 1, Integer::sum) == 1) {
+      frame.step.inputs().forEach(this::countReaders);
+    }
+  }
+
+  /** The frame's columns, some of which may not be computed yet. */
+  private Relation rows(Frame frame) {
+    return readers.getOrDefault(frame, 1) > 1 || queries.isDefined(frame)
+        ? shared(frame)
+        : unshared(frame);
+  }
+
+  /** A frame that is read several times is bound once, as a view is. */
+  private Relation shared(Frame frame) {
+    return label(frame, queries.use(frame, () -> unhidden(unshared(frame))));
+  }
+
+  private Relation unshared(Frame frame) {
+    TableDefinition.Cached cache = frame.cache();
+    return cache == null ? compute(frame) : label(frame, queries.bind(cache));
+  }
+
+  private Relation compute(Frame frame) {
+    List<Relation> inputs = new ArrayList<>();
+    for (Frame input : frame.step.inputs()) {
+      Relation rows = rows(input);
+      inputs.add(
+          frame.step.operation() instanceof Selection ? rows : Selection.computed(rows, symbols));
+    }
+    return label(frame, apply(frame.step, inputs, frame.references));
+  }
+
+  private Relation unhidden(Relation rows) {
+    Relation computed = Selection.computed(rows, symbols);
+    return Relation.named(computed.plan(), computed.columns().stream().map(Column::name).toList());
+  }
+
+  /** Binds a step, with a hidden column for each {@link FrameColumn} that it uses. */
+  private Relation apply(Frame.Step step, List<Relation> inputs, Map<String, Integer> references) {
+    List<Relation> marked = new ArrayList<>();
+    int offset = 0;
+    for (Relation input : inputs) {
+      List<Column> marks = new ArrayList<>();
+      for (Map.Entry<String, Integer> reference : references.entrySet()) {
+        int slot = reference.getValue() - offset;
+        if (slot >= 0 && slot < input.columns().size()) {
+          Column column = input.columns().get(slot);
+          marks.add(new Column(List.of(reference.getKey()), column.name(), column.value(), true));
+        }
+      }
+      marked.add(marks.isEmpty() ? input : input.plus(input.plan(), marks));
+      offset += input.columns().size();
+    }
+    Frame.Meaning meaning = step.meaning();
+    Relation result =
+        queries
+            .expressions()
+            .within(
+                meaning.catalog().get(),
+                meaning.parameters(),
+                () -> step.operation().bind(marked, queries));
+    return references.isEmpty()
+        ? result
+        : new Relation(
+            result.plan(),
+            result.columns().stream()
+                .filter(column -> !column.hidden() || !FrameColumn.isMark(column.qualifier()))
+                .toList());
+  }
+
+  /** The rows under the frame's own names, if they are still what was checked. */
+  private static Relation label(Frame frame, Relation rows) {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 0; i < Math.min(frame.slots.size(), rows.columns().size()); i++) {
+      Frame.Slot slot = frame.slots.get(i);
+      Column column = rows.columns().get(i);
+      if (slot.type().equals(column.value().type())
+          && slot.name().equalsIgnoreCase(column.name())) {
+        columns.add(slot.with(column.value()));
+      }
+    }
+    if (columns.size() != frame.slots.size() || columns.size() != rows.columns().size()) {
+      throw new QuernException(
+              ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+              "A DataFrame was made with the columns "
+                  + frame.schema()
+                  + ", but its input now gives "
+                  + rows.schema())
+          .withHint("Read the table again.");
+    }
+    return new Relation(rows.plan(), columns);
+  }
+
+  /** No rows, but the frame's columns. */
+  private Relation standIn(Frame frame) {
+    Map<Integer, ColumnRef> twins = new HashMap<>();
+    List<ColumnRef> values = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    for (Frame.Slot slot : frame.slots) {
+      ColumnRef value = symbols.column(slot.name(), slot.type());
+      value =
+          slot.source() == Frame.COMPUTED
+              ? value
+              : requireNonNullElse(twins.putIfAbsent(slot.source(), value), value);
+      values.add(value);
+      columns.add(slot.with(value));
+    }
+    return new Relation(Plan.empty(values, symbols), columns);
+  }
+
+  private static int namesake(Column column, Relation input, Map<Expr, Integer> positions) {
+    List<Column> alike =
+        input.visible().stream()
+            .filter(other -> other.name().equalsIgnoreCase(column.name()))
+            .toList();
+    return alike.size() == 1 ? requireNonNull(positions.get(alike.get(0).value())) : Frame.COMPUTED;
+  }
+
+  private static void resolve(
+      @Nullable SqlNode node, List<Frame> inputs, Map<String, Integer> references) {
+    if (node instanceof FrameColumn column) {
+      references.computeIfAbsent(column.mark(), unused -> column.resolve(inputs));
+    } else if (node instanceof SqlNodeList list) {
+      list.forEach(element -> resolve(element, inputs, references));
+    } else if (node instanceof SqlCall call) {
+      call.getOperandList().forEach(operand -> resolve(operand, inputs, references));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package quern.planner.session;
+
+import java.lang.ref.Cleaner;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.source.TableSource;
+import quern.planner.analysis.Analyzer;
+import quern.planner.analysis.frame.Frame;
+import quern.planner.catalog.TableDefinition;
+
+/** The rows of a cached DataFrame: computed when first read, and again when a table has changed. */
+final class FrameCache implements TableDefinition.Cached {
+  private final Frame frame;
+  private Map<TableDefinition, TableSource> tables = Map.of();
+  private @Nullable HeldRows rows;
+  private Cleaner.@Nullable Cleanable freeing;
+  private boolean dropped;
+
+  FrameCache(Frame frame) {
+    this.frame = frame;
+  }
+
+  /**
+   * The tables that a statement reads, those behind caches among them, and what was seen of each.
+   */
+  static Map<TableDefinition, TableSource> tablesOf(Analyzer analyzer) {
+    Map<TableDefinition, TableSource> tables = new HashMap<>();
+    analyzer
+        .sources()
+        .forEach(
+            (table, source) ->
+                tables.putAll(
+                    table instanceof FrameCache cache ? cache.tables() : Map.of(table, source)));
+    return tables;
+  }
+
+  synchronized TableSource rows(Run run) {
+    if (rows != null
+        && tables.entrySet().stream()
+            .allMatch(seen -> isUnchanged(seen.getKey(), seen.getValue(), run))) {
+      return rows;
+    }
+    free();
+    Analyzer analyzer = run.analyzer();
+    HeldRows fresh = HeldRows.of(run, "cached rows", analyzer.query(frame.cacheQuery()));
+    rows = fresh;
+    freeing = fresh.freeWith(this);
+    tables = tablesOf(analyzer);
+    if (dropped) {
+      free();
+    }
+    return fresh;
+  }
+
+  synchronized void drop() {
+    dropped = true;
+    free();
+  }
+
+  private synchronized Map<TableDefinition, TableSource> tables() {
+    return tables;
+  }
+
+  private void free() {
+    if (freeing != null) {
+      freeing.clean();
+    }
+    freeing = null;
+    rows = null;
+  }
+
+  /** The rows of a table that is gone stay as they were. */
+  private static boolean isUnchanged(TableDefinition table, TableSource seen, Run run) {
+    try {
+      return seen.equals(
+          table instanceof TableDefinition.Files files
+              ? run.open(files)
+              : ((TableDefinition.Stored) table).snapshot());
+    } catch (QuernException e) {
+      return e.code() == ErrorCode.PATH_NOT_FOUND || e.code() == ErrorCode.TABLE_OR_VIEW_NOT_FOUND;
+    }
+  }
+}
