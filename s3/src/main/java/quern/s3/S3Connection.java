@@ -41,7 +41,13 @@ final class S3Connection {
 
   S3Connection(S3Options options) {
     this.options = options;
-    this.client = newClient(options);
+    try {
+      this.client = newClient(options);
+    } catch (SdkClientException | IllegalArgumentException e) {
+      throw new QuernException(
+              ErrorCode.INVALID_SETTING, "The AWS SDK cannot be set up: " + e.getMessage())
+          .withHint("Check the AWS_ variables and the files in ~/.aws.");
+    }
   }
 
   private static S3Client newClient(S3Options options) {

@@ -92,6 +92,13 @@ class S3OptionsTest {
   }
 
   @Test
+  void reportsABadEndpointInTheEnvironment() {
+    Map<String, String> options = TestAccount.options(9000, "s3.endpoint", "");
+    assertThatThrownBy(() -> new S3Connection(S3Options.of(options)))
+        .hasMessageContainingAll("INVALID_SETTING", "aws.endpointUrlS3");
+  }
+
+  @Test
   void showsNoCredentialsAsText() {
     assertThat(FileSystem.of("s3://bucket", OPTIONS) + " " + S3Options.of(OPTIONS))
         .doesNotContain(TestAccount.ACCESS_KEY, TestAccount.SECRET_KEY);

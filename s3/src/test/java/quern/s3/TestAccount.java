@@ -10,9 +10,11 @@ final class TestAccount {
 
   private TestAccount() {}
 
-  /** Keeps the SDK from the instance's metadata and from the user's files. */
+  /** Keeps the SDK from instance metadata and the user's files, and, by a bad URL, from Amazon. */
   static void isolate() {
     System.setProperty("aws.disableEc2Metadata", "true");
+    System.setProperty("aws.endpointUrlS3", "no default endpoint");
+    System.setProperty("aws.region", "us-east-1");
     System.setProperty("aws.configFile", "target/no-aws-config");
     System.setProperty("aws.sharedCredentialsFile", "target/no-aws-credentials");
   }

@@ -1,0 +1,139 @@
+package quern.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** SQL over the files of a server, which a module's test supplies. */
+public abstract class RemoteSqlContract {
+  protected RemoteStore store;
+  protected Connection session;
+
+  /** A folder that no other test uses, and that need not exist. */
+  protected abstract RemoteStore newStore();
+
+  @BeforeEach
+  void open() throws SQLException {
+    store = newStore();
+    session = connect();
+  }
+
+  @AfterEach
+  void close() throws SQLException {
+    session.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "csv", "json", "csv.gz"})
+  void readsTheFileThatItCopied(String ending) throws SQLException {
+    run(
+        "COPY (SELECT id, md5(string(id)) AS text FROM range(50000)) TO '@/one.%s'"
+            .formatted(ending));
+
+    assertThat(store.files()).containsExactly("one." + ending);
+    assertThat(
+            rows(
+                "SELECT count(*), sum(id), count_if(text = md5(string(id))) FROM '@/one.%s'"
+                    .formatted(ending)))
+        .containsExactly("50000 1249975000 50000");
+  }
+
+  @Test
+  void readsGlobsAndPartitionsThatOthersWrote() throws SQLException {
+    store.put("t/year=2025/a.json", "{\"n\": 1}");
+    store.put("t/year=2026/a.json", "{\"n\": 2}");
+    store.put("t/year=2026/b.json", "{\"n\": 4}");
+    store.put("t/_temporary/c.json", "{\"n\": 8}");
+
+    assertThat(rows("SELECT year, sum(n) FROM json.`@/t` GROUP BY year"))
+        .containsExactlyInAnyOrder("2025 1", "2026 6");
+    assertThat(rows("SELECT sum(n) FROM '@/t/*/a.json'")).containsExactly("3");
+    assertThat(rows("SELECT input_file_name() FROM json.`@/t` WHERE year = 2025"))
+        .containsExactly(store.path("t/year=2025/a.json"));
+    assertThatThrownBy(() -> rows("SELECT * FROM '@/t/year=2025/c.json'"))
+        .hasMessageContainingAll("PATH_NOT_FOUND", "a.json");
+  }
+
+  @Test
+  void appendsToAndOverwritesAPartitionedTable() throws SQLException {
+    run("CREATE TABLE t (n INT, k STRING) USING parquet PARTITIONED BY (k) LOCATION '@/t'");
+    assertThat(rows("SELECT * FROM t")).isEmpty();
+
+    run("INSERT INTO t VALUES (1, 'a:b'), (2, '../x'), (3, NULL)", "INSERT INTO t VALUES (4, 'c')");
+    assertThat(rows("SELECT * FROM t"))
+        .containsExactlyInAnyOrder("1 a:b", "2 ../x", "3 NULL", "4 c");
+
+    run("INSERT OVERWRITE t SELECT n * 10, k FROM t WHERE n < 3");
+    assertThat(rows("SELECT * FROM parquet.`@/t`")).containsExactlyInAnyOrder("10 a:b", "20 ../x");
+    assertThat(store.files()).hasSize(3).contains("t/_SUCCESS");
+  }
+
+  @Test
+  void aFailedWriteLeavesTheOldFilesAndNoOthers() throws SQLException {
+    run("CREATE TABLE t USING csv LOCATION '@/t' AS SELECT id FROM range(3)");
+    List<String> before = store.files();
+
+    assertThatThrownBy(() -> run("INSERT OVERWRITE t SELECT 1 div (id - 99999) FROM range(100000)"))
+        .hasMessageContaining("DIVIDE_BY_ZERO");
+    assertThat(store.files()).isEqualTo(before);
+    assertThat(rows("SELECT * FROM t")).containsExactlyInAnyOrder("0", "1", "2");
+  }
+
+  @Test
+  void writersOfOneFolderTakeTurns() throws SQLException {
+    IntStream.range(0, 3)
+        .mapToObj(
+            writer ->
+                CompletableFuture.runAsync(() -> overwrite(writer), job -> new Thread(job).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    assertThat(rows("SELECT count(*), count(DISTINCT writer) FROM parquet.`@/t`"))
+        .containsExactly("100 1");
+  }
+
+  private void overwrite(int writer) {
+    String sql =
+        "INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT %d AS writer FROM range(100)";
+    try (Connection own = connect()) {
+      Databases.execute(own, List.of(sql.formatted(store.path("t"), writer)));
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Runs statements in which {@code @/} stands for the store's folder. */
+  protected void run(String... statements) throws SQLException {
+    Databases.execute(session, Stream.of(statements).map(this::inStore).toList());
+  }
+
+  /** Each row's cells, joined by spaces. */
+  protected List<String> rows(String query) throws SQLException {
+    return TextTable.query(session, inStore(query)).rows().stream()
+        .map(row -> String.join(" ", row))
+        .toList();
+  }
+
+  private String inStore(String sql) {
+    return sql.replace("@/", store.path(""));
+  }
+
+  private Connection connect() throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:quern:?threads=3");
+    Databases.execute(
+        connection, store.options().entrySet().stream().map(option -> "SET " + option).toList());
+    return connection;
+  }
+}
