@@ -1,16 +1,20 @@
 package quern.rdd.fs;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import quern.rdd.Cancellation;
 
 /** Tells whether a listing, which takes many steps, saw each folder between two commits. */
 final class CommitWatch {
   private final FileSystem system;
   private final Cancellation cancellation;
-  private final Map<String, Optional<FileStatus>> stamps = new HashMap<>();
+  private final Map<String, Optional<FileStatus>> stamps = new ConcurrentHashMap<>();
 
   CommitWatch(FileSystem system, Cancellation cancellation) {
     this.system = system;
@@ -35,6 +39,18 @@ final class CommitWatch {
       return system.list(folder);
     }
     return entries;
+  }
+
+  /** What {@code look} finds in each folder, in any order. A store may look in many at once. */
+  List<FileStatus> gather(List<FileStatus> folders, Function<FileStatus, Stream<FileStatus>> look) {
+    Queue<FileStatus> found = new ConcurrentLinkedQueue<>();
+    system.forEach(
+        folders,
+        folder -> {
+          cancellation.check();
+          look.apply(folder).forEach(found::add);
+        });
+    return List.copyOf(found);
   }
 
   boolean sawNoCommit() {

@@ -3,6 +3,7 @@ package quern.rdd.fs;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -60,11 +61,9 @@ public record FileListing(FileStatus root, List<FileStatus> files) {
           ErrorCode.PATH_NOT_FOUND, "There are no data files at '" + path + "'");
     }
     Map<String, FileStatus> found = new TreeMap<>();
-    for (FileStatus match : matches) {
-      descend(watch, match)
-          .filter(entry -> !entry.isFolder())
-          .forEach(file -> found.put(file.path(), file));
-    }
+    descend(watch, matches).stream()
+        .filter(entry -> !entry.isFolder())
+        .forEach(file -> found.put(file.path(), file));
     return new FileListing(root, List.copyOf(found.values()));
   }
 
@@ -85,35 +84,38 @@ public record FileListing(FileStatus root, List<FileStatus> files) {
     List<FileStatus> matches = List.of(root);
     for (String glob : globs) {
       if (!glob.isEmpty()) {
-        matches =
-            matches.stream()
-                .filter(FileStatus::isFolder)
-                .flatMap(folder -> match(watch, folder, glob))
-                .distinct()
-                .toList();
+        matches = match(watch, folders(matches), glob).stream().distinct().toList();
       }
     }
     return matches;
   }
 
-  private static Stream<FileStatus> match(CommitWatch watch, FileStatus folder, String glob) {
+  private static List<FileStatus> match(CommitWatch watch, List<FileStatus> folders, String glob) {
     if (glob.equals(ANY_DEPTH)) {
-      return descend(watch, folder);
+      return descend(watch, folders);
     }
     if (!hasWildcard(glob)) {
-      return Stream.ofNullable(folder.system().status(folder.path() + "/" + glob));
+      return watch.gather(
+          folders, folder -> Stream.ofNullable(folder.system().status(folder.path() + "/" + glob)));
     }
     Predicate<String> matches = glob(glob);
-    return visible(watch.list(folder)).filter(entry -> matches.test(entry.name()));
+    return watch.gather(
+        folders, folder -> visible(watch.list(folder)).filter(entry -> matches.test(entry.name())));
   }
 
-  /** An entry, and everything below it. */
-  private static Stream<FileStatus> descend(CommitWatch watch, FileStatus entry) {
-    if (!entry.isFolder()) {
-      return Stream.of(entry);
+  /** The entries, and everything below them. */
+  private static List<FileStatus> descend(CommitWatch watch, List<FileStatus> entries) {
+    List<FileStatus> all = new ArrayList<>();
+    List<FileStatus> level = entries;
+    while (!level.isEmpty()) {
+      all.addAll(level);
+      level = watch.gather(folders(level), folder -> visible(watch.list(folder)));
     }
-    return Stream.concat(
-        Stream.of(entry), visible(watch.list(entry)).flatMap(child -> descend(watch, child)));
+    return all;
+  }
+
+  private static List<FileStatus> folders(List<FileStatus> entries) {
+    return entries.stream().filter(FileStatus::isFolder).toList();
   }
 
   private static Stream<FileStatus> visible(List<FileStatus> entries) {

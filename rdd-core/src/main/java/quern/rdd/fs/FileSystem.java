@@ -86,9 +86,9 @@ public interface FileSystem extends Serializable {
     return FileLock.NONE;
   }
 
-  /** Makes changes that do not depend on each other; side by side, where each is a long wait. */
-  default <T> void forEach(List<T> items, Consumer<T> change) {
-    items.forEach(change);
+  /** Takes steps that do not depend on each other; side by side, where each is a long wait. */
+  default <T> void forEach(List<T> items, Consumer<T> step) {
+    items.forEach(step);
   }
 
   /** Deletes a file, or a folder with all that is in it. Only for what Quern alone writes to. */
