@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -131,9 +132,8 @@ public abstract class RemoteSqlContract {
   }
 
   private Connection connect() throws SQLException {
-    Connection connection = DriverManager.getConnection("jdbc:quern:?threads=3");
-    Databases.execute(
-        connection, store.options().entrySet().stream().map(option -> "SET " + option).toList());
-    return connection;
+    Properties settings = new Properties();
+    settings.putAll(store.options());
+    return DriverManager.getConnection("jdbc:quern:?threads=3", settings);
   }
 }

@@ -16,6 +16,10 @@ final class ParallelRequests {
 
   /** Starts no more after a failure, and returns or throws only once none is running. */
   static <T> void forEach(List<T> items, Consumer<T> request) {
+    if (items.size() <= 1) {
+      items.forEach(request);
+      return;
+    }
     AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     try {
