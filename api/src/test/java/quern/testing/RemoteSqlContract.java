@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import quern.Quern;
 
 /** SQL over the files of a server, which a module's test supplies. */
 public abstract class RemoteSqlContract {
@@ -103,6 +104,20 @@ public abstract class RemoteSqlContract {
 
     assertThat(rows("SELECT count(*), count(DISTINCT writer) FROM parquet.`@/t`"))
         .containsExactly("100 1");
+  }
+
+  @Test
+  void savesAndReadsAnRddsText() {
+    try (Quern quern = openQuern()) {
+      quern.parallelize(List.of("a", "b", "c"), 2).saveAsTextFile(store.path("lines"));
+      assertThat(quern.textFile(store.path("lines")).collect()).containsExactly("a", "b", "c");
+    }
+  }
+
+  protected Quern openQuern() {
+    Quern.Builder builder = Quern.builder();
+    store.options().forEach(builder::config);
+    return builder.open();
   }
 
   private void overwrite(int writer) {

@@ -37,8 +37,7 @@ class HdfsFileSystemTest extends RemoteFileSystemContract {
 
     assertThat(SERVER.cluster().getFileSystem().getFileBlockLocations(path, 0, file.size()))
         .hasSize(3);
-    assertThat(system.hosts(file, 1 << 19, 2 << 20))
-        .containsExactly(SERVER.cluster().getDataNodes().get(0).getDatanodeId().getHostName());
+    assertThat(system.hosts(file, 1 << 19, 2 << 20)).containsExactly(SERVER.dataNodeHost());
   }
 
   @Test

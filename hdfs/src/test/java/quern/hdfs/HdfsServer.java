@@ -40,6 +40,10 @@ final class HdfsServer implements BeforeAllCallback {
     return cluster;
   }
 
+  String dataNodeHost() {
+    return cluster.getDataNodes().get(0).getDatanodeId().getHostName();
+  }
+
   String root() {
     return "hdfs://127.0.0.1:" + cluster.getNameNodePort();
   }

@@ -1,5 +1,6 @@
 package quern.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,13 +9,20 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import quern.testing.TextTable;
+import quern.testing.Databases;
 import quern.testing.RemoteSqlContract;
 import quern.testing.RemoteStore;
 
@@ -58,8 +66,7 @@ class S3SqlTest extends RemoteSqlContract {
             "DESCRIBE EXTENDED t",
             "DESCRIBE EXTENDED v",
             "SET",
-            "SET s3.secret.key",
-            "SET s3.secret.key=" + TestAccount.SECRET_KEY)) {
+            "SET s3.secret.key")) {
       assertThat(String.join("\n", rows(report)))
           .as(report)
           .isNotEmpty()
@@ -67,18 +74,47 @@ class S3SqlTest extends RemoteSqlContract {
     }
   }
 
+  @Test
+  void storesNoCredentialInADatabaseFolder(@TempDir Path folder) throws IOException, SQLException {
+    Properties settings = new Properties();
+    settings.putAll(store.options());
+    String table =
+        "CREATE TABLE t USING json OPTIONS (path '%s', 's3.secret.key' '%s') AS SELECT 1 AS n";
+    try (Connection first = DriverManager.getConnection("jdbc:quern:" + folder, settings)) {
+      Databases.execute(first, List.of(table.formatted(store.path("t"), TestAccount.SECRET_KEY)));
+    }
+    try (Connection second = DriverManager.getConnection("jdbc:quern:" + folder, settings)) {
+      assertThat(TextTable.query(second, "SELECT n FROM t").rows()).containsExactly(List.of("1"));
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .isNotEmpty()
+          .allSatisfy(
+              file ->
+                  assertThat(file)
+                      .content(UTF_8)
+                      .doesNotContain(TestAccount.SECRET_KEY, TestAccount.ACCESS_KEY));
+    }
+  }
+
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "CREATE TEMPORARY VIEW v USING json OPTIONS (path '@/t', 's3.secret.key' 'hidden')",
-        "CREATE TEMPORARY VIEW v USING json OPTIONS (path '@/t', 's3.secert.key' 'hidden')",
-        "CREATE TEMPORARY VIEW v USING json OPTIONS (path '@/t', 's3.secret.key' 'hidden' 'x' ,)",
-        "CREATE TABLE t USING json OPTIONS (path '@/t', 's3.secret.key' 'hidden') AS SELECT 1 AS n",
-        "SELECT * FROM 's3a://key:hidden@bucket/a.json'",
-        "SELECT * FROM 's3a://key:hidden@bucket/a'"
-      })
-  void showsNoCredentialInAnError(String sql) {
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+    IO_ERROR | CREATE TEMP VIEW v USING json OPTIONS (path '@/t', 's3.secret.key' 'hidden')
+    IO_ERROR | CREATE TABLE t USING csv OPTIONS (path '@/t', s3.secret.key 'hidden') AS SELECT 1
+    INVALID_SETTING | CREATE TEMP VIEW v USING json OPTIONS (path '@/t', s3.secert.key 'hidden')
+    PARSE_SYNTAX_ERROR | CREATE TEMP VIEW v USING json OPTIONS (s3.secret.key 'hidden',)
+    PARSE_SYNTAX_ERROR | CREATE TEMP VIEW v USING json OPTIONS (s3.secret.key == = 'hidden')
+    INVALID_ARGUMENT | SELECT * FROM 's3a://key:hidden@bucket/a.json'
+    INVALID_ARGUMENT | SELECT * FROM 's3a://key:hidden@bucket/a'
+    INVALID_ARGUMENT | COPY (SELECT 1) TO 's3a://key:hidden@bucket/a'
+    """)
+  void showsNoCredentialInAnError(String code, String sql) {
     assertThatThrownBy(() -> run(sql))
+        .hasMessageContaining(code)
         .satisfies(
             error ->
                 assertThat(stackTrace(error)).doesNotContain("hidden", TestAccount.ACCESS_KEY));
