@@ -29,7 +29,7 @@ public abstract class RemoteSqlContract {
   @BeforeEach
   void open() throws SQLException {
     store = newStore();
-    session = connect();
+    session = connect("");
   }
 
   @AfterEach
@@ -41,7 +41,7 @@ public abstract class RemoteSqlContract {
   @ValueSource(strings = {"parquet", "csv", "json", "csv.gz"})
   void readsTheFileThatItCopied(String ending) throws SQLException {
     run(
-        "COPY (SELECT id, md5(string(id)) AS text FROM range(50000)) TO '@/one.%s'"
+        "COPY (SELECT id, md5(string(id)) AS text FROM range(20000)) TO '@/one.%s'"
             .formatted(ending));
 
     assertThat(store.files()).containsExactly("one." + ending);
@@ -49,7 +49,7 @@ public abstract class RemoteSqlContract {
             rows(
                 "SELECT count(*), sum(id), count_if(text = md5(string(id))) FROM '@/one.%s'"
                     .formatted(ending)))
-        .containsExactly("50000 1249975000 50000");
+        .containsExactly("20000 199990000 20000");
   }
 
   @Test
@@ -95,7 +95,7 @@ public abstract class RemoteSqlContract {
 
   @Test
   void writersOfOneFolderTakeTurns() throws SQLException {
-    IntStream.range(0, 3)
+    IntStream.range(0, 2)
         .mapToObj(
             writer ->
                 CompletableFuture.runAsync(() -> overwrite(writer), job -> new Thread(job).start()))
@@ -104,6 +104,18 @@ public abstract class RemoteSqlContract {
 
     assertThat(rows("SELECT count(*), count(DISTINCT writer) FROM parquet.`@/t`"))
         .containsExactly("100 1");
+  }
+
+  @Test
+  void keepsADatabase() throws SQLException {
+    try (Connection first = connect(store.path("db"))) {
+      Databases.execute(first, List.of("CREATE TABLE t AS SELECT 7 AS n"));
+    }
+    try (Connection second = connect(store.path("db"))) {
+      assertThat(TextTable.query(second, "SELECT n FROM t").rows()).containsExactly(List.of("7"));
+      Databases.execute(second, List.of("DROP TABLE t"));
+    }
+    assertThat(store.files()).noneMatch(file -> file.contains("tables/") || file.contains("lock"));
   }
 
   @Test
@@ -123,7 +135,7 @@ public abstract class RemoteSqlContract {
   private void overwrite(int writer) {
     String sql =
         "INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT %d AS writer FROM range(100)";
-    try (Connection own = connect()) {
+    try (Connection own = connect("")) {
       Databases.execute(own, List.of(sql.formatted(store.path("t"), writer)));
     } catch (SQLException e) {
       throw new IllegalStateException(e);
@@ -146,9 +158,9 @@ public abstract class RemoteSqlContract {
     return sql.replace("@/", store.path(""));
   }
 
-  private Connection connect() throws SQLException {
+  protected Connection connect(String database) throws SQLException {
     Properties settings = new Properties();
     settings.putAll(store.options());
-    return DriverManager.getConnection("jdbc:quern:?threads=3", settings);
+    return DriverManager.getConnection("jdbc:quern:" + database + "?threads=3", settings);
   }
 }

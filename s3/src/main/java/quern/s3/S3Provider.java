@@ -14,6 +14,8 @@ public final class S3Provider implements FileSystemProvider {
 
   @Override
   public FileSystem open(String path, Map<String, String> options) {
+    // Refuses a path with credentials in it before any message can quote it.
+    S3Path.parse(path);
     return new S3FileSystem(S3Options.of(options));
   }
 }

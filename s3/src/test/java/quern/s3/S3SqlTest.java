@@ -10,10 +10,8 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -21,7 +19,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import quern.testing.TextTable;
 import quern.testing.Databases;
 import quern.testing.RemoteSqlContract;
 import quern.testing.RemoteStore;
@@ -76,15 +73,12 @@ class S3SqlTest extends RemoteSqlContract {
 
   @Test
   void storesNoCredentialInADatabaseFolder(@TempDir Path folder) throws IOException, SQLException {
-    Properties settings = new Properties();
-    settings.putAll(store.options());
-    String table =
-        "CREATE TABLE t USING json OPTIONS (path '%s', 's3.secret.key' '%s') AS SELECT 1 AS n";
-    try (Connection first = DriverManager.getConnection("jdbc:quern:" + folder, settings)) {
-      Databases.execute(first, List.of(table.formatted(store.path("t"), TestAccount.SECRET_KEY)));
-    }
-    try (Connection second = DriverManager.getConnection("jdbc:quern:" + folder, settings)) {
-      assertThat(TextTable.query(second, "SELECT n FROM t").rows()).containsExactly(List.of("1"));
+    String table = "CREATE TABLE %s USING json OPTIONS (path '" + store.path("t") + "'%s)";
+    String secret = ", s3.secret.key '" + TestAccount.SECRET_KEY + "'";
+    try (Connection database = connect(folder.toString())) {
+      Databases.execute(database, List.of(table.formatted("t", "") + " AS SELECT 1 AS n"));
+      assertThatThrownBy(() -> Databases.execute(database, List.of(table.formatted("u", secret))))
+          .hasMessageContaining("Give it as a setting");
     }
     try (Stream<Path> files = Files.walk(folder)) {
       assertThat(files.filter(Files::isRegularFile))
