@@ -74,13 +74,13 @@
           <groupId>dev.quern</groupId>
           <artifactId>quern</artifactId>
           <version>${project.version}</version>
-          <type>test-jar</type>
           <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>dev.quern</groupId>
           <artifactId>quern</artifactId>
           <version>${project.version}</version>
+          <type>test-jar</type>
           <scope>test</scope>
         </dependency>
         <dependency>
