@@ -35,7 +35,7 @@ class S3SqlTest extends RemoteSqlContract {
   @Test
   void runsTheManualsExample() throws IOException, SQLException {
     String manual = Files.readString(Path.of("../docs/s3-and-hdfs.md"));
-    String[] statements = manual.split("```sql\n")[1].split("```")[0].split(";\n");
+    String[] statements = manual.split("```text\n")[1].split("```")[0].split(";\n");
     run(statements[0]);
     assertThat(rows(statements[1])).containsExactlyInAnyOrder("0 34", "1 33", "2 33");
   }
