@@ -50,6 +50,10 @@ class DocsTest {
     try (Session session = Session.open(null, Settings.DEFAULTS)) {
       for (Matcher example = EXAMPLE.matcher(Files.readString(page)); example.find(); ) {
         String code = example.group(2);
+        if (code.contains("://")) {
+          // The shell's tests have no remote file system.
+          continue;
+        }
         List<Outcome> outcomes =
             example.group(1).equals("sql") ? List.of(runSql(session, code)) : runCommands(code);
         String printed =
