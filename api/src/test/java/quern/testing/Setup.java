@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import quern.rdd.RddContext;
 
 /**
  * The settings under which a test repeats a query, each of which takes other paths in the engine.
@@ -18,7 +19,9 @@ public enum Setup {
   SHUFFLE("threads=4&broadcast.limit=0"),
   PLAIN("threads=2&rules.off=optional"),
   /** Every operator that gets a second batch spills, and shuffles and tables soon follow. */
-  SPILL("threads=2&memory=16m&memory.operator=0&batch.rows=2&broadcast.limit=0");
+  SPILL("threads=2&memory=16m&memory.operator=0&batch.rows=2&broadcast.limit=0"),
+  /** Tasks fail and shuffles lose output, by {@link Faults}. */
+  FAULTS("threads=3&batch.rows=5");
 
   private final String settings;
 
@@ -41,16 +44,18 @@ public enum Setup {
 
   /** Opens a private session. With assertions on, closing it fails if it still holds memory. */
   public Connection connect() throws SQLException {
-    return DriverManager.getConnection("jdbc:quern:?" + settings);
+    Connection connection = DriverManager.getConnection("jdbc:quern:?" + settings);
+    if (this == FAULTS) {
+      RddContext context = connection.unwrap(RddContext.class);
+      context.addListener(new Faults(context));
+    }
+    return connection;
   }
 
-  /**
-   * Gives a session the views of TPC-H at scale 0.01, which is too much to spill two rows at a
-   * time.
-   */
+  /** Gives a session TPC-H at scale 0.01, which is too much to spill or repeat in tiny batches. */
   public void addTpch(Connection connection) throws IOException, SQLException {
     Databases.execute(connection, Databases.smallTpch().sparkViews());
-    if (this == SPILL) {
+    if (this == SPILL || this == FAULTS) {
       Databases.execute(connection, List.of("SET batch.rows = 512", "SET memory.operator = 128k"));
     }
   }

@@ -31,9 +31,11 @@ record Heat(
     implements Serializable {
 
   /**
-   * The seconds from the JVM's start to tables registered, and each query's outcome by its name.
+   * The seconds from the JVM's start to tables registered, its peak memory, and each query's
+   * outcome by its name.
    */
-  record Result(double startSeconds, Map<String, Outcome> outcomes) implements Serializable {
+  record Result(double startSeconds, double peakResidentGb, Map<String, Outcome> outcomes)
+      implements Serializable {
     Outcome of(Query query) {
       return requireNonNull(outcomes.get(query.name()));
     }
@@ -74,7 +76,7 @@ record Heat(
       timer.shutdownNow();
       session.close();
     }
-    return new Result(startSeconds, outcomes);
+    return new Result(startSeconds, ProcessFacts.peakResidentGb(), outcomes);
   }
 
   private Outcome time(EngineSession session, Query query, ScheduledExecutorService timer) {

@@ -55,12 +55,27 @@ public final class Race implements Callable<Integer> {
         results.put(suite, race(suite, data));
       }
     }
+    boolean rightOnBudget = options.budget.isEmpty() || raceOnBudget(results);
     Standings written = results.get(Suite.SELF_JOIN);
     Standings byHand = results.get(Suite.WINDOW);
     if (written != null && byHand != null) {
       System.out.println(written.beside(byHand, "as written", "by hand"));
     }
-    return results.values().stream().allMatch(Standings::quernIsRight) ? 0 : 1;
+    return rightOnBudget && results.values().stream().allMatch(Standings::quernIsRight) ? 0 : 1;
+  }
+
+  private boolean raceOnBudget(Map<Suite, Standings> free)
+      throws IOException, SQLException, InterruptedException {
+    options.engines = List.of(Engine.QUERN);
+    options.settings.add("memory=" + options.budget.get(0));
+    options.budget.stream().skip(1).forEach(heap -> options.jvmFlags.add("-Xmx" + heap));
+    boolean right = true;
+    for (Map.Entry<Suite, Standings> entry : free.entrySet()) {
+      Standings tight = race(entry.getKey(), entry.getKey().generate(options.scale, options.data));
+      System.out.println(tight.beside(entry.getValue(), options.budget.get(0), "default"));
+      right &= tight.quernIsRight();
+    }
+    return right;
   }
 
   private Standings race(Suite suite, DataFolder data) throws IOException, InterruptedException {

@@ -75,6 +75,14 @@ final class RaceOptions {
   @Option(names = "--examples", description = "The folder of the RDD examples' sources.")
   Path examples = Path.of("examples/src/main/java/quern/examples");
 
+  @Option(
+      names = "--budget",
+      paramLabel = "MEMORY,HEAP",
+      split = ",",
+      description =
+          "Races again with this memory setting and Java heap for Quern, such as 256m,512m.")
+  List<String> budget = List.of();
+
   @Option(names = "--generate", description = "Only generates the data.")
   boolean generateOnly;
 

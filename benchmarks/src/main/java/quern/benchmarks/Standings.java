@@ -70,7 +70,12 @@ final class Standings {
         query ->
             table.add(
                 query.name(), new double[] {own.of(query).best(), others.of(query).best()}, ""));
+    table.add("total", new double[] {total(own), total(others)}, "");
     return table.toString();
+  }
+
+  private double total(Heat.Result result) {
+    return queries.stream().mapToDouble(query -> result.of(query).best()).sum();
   }
 
   @Override
@@ -101,6 +106,7 @@ final class Standings {
         seconds(result -> ran.stream().mapToDouble(query -> result.of(query).first()).sum()),
         scope);
     table.add("start-up", seconds(Heat.Result::startSeconds), "");
+    table.add("peak resident GB", seconds(Heat.Result::peakResidentGb), "");
     return table + notes.stream().map(note -> note + "\n").collect(Collectors.joining());
   }
 

@@ -3,6 +3,7 @@ package quern.execution.memory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.apache.arrow.memory.ArrowBuf;
@@ -21,6 +22,9 @@ import quern.rdd.memory.Reservation;
  */
 public final class BufferPool implements AutoCloseable {
   private static final long MOST_IDLE_BYTES = 512L << 20;
+
+  /** A refused block of this part of the budget is itself the cause, whatever else is held. */
+  private static final int LARGE_PART = 4;
 
   private final MemoryBudget budget;
   private final Reservation inUse;
@@ -72,7 +76,11 @@ public final class BufferPool implements AutoCloseable {
 
   ArrowBuf take(int sizeClass) {
     long bytes = SizeClasses.bytes(sizeClass);
-    inUse.grow(bytes);
+    if (bytes < budget.limit() / LARGE_PART) {
+      inUse.grow(bytes);
+    } else if (!inUse.tryGrow(bytes)) {
+      throw tooLarge(bytes);
+    }
     ArrowBuf block = pollIdle(sizeClass);
     if (block != null) {
       return block;
@@ -114,6 +122,17 @@ public final class BufferPool implements AutoCloseable {
     if (arrow.getAllocatedMemory() == 0) {
       arrow.close();
     }
+  }
+
+  private QuernException tooLarge(long bytes) {
+    return new QuernException(
+            ErrorCode.OUT_OF_MEMORY,
+            String.format(
+                Locale.ROOT,
+                "One value, or one column of a batch, needs %,d bytes, which the memory budget of %,d cannot give",
+                bytes,
+                budget.limit()))
+        .withHint("Raise the `memory` setting, or lower `batch.rows` if many values are large.");
   }
 
   private long idleLimit() {

@@ -85,7 +85,11 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
     return inputs
         .get(side.ordinal())
         .partitioning()
-        .mapKeys(key -> join.type().fillsWithNulls(side) ? Set.of() : equalColumns(side, key))
+        .mapKeys(
+            key ->
+                join.type().fillsWithNulls(side)
+                    ? Set.of()
+                    : equalColumns(side, key, inputs.get(side.other().ordinal()).partitioning()))
         .project(schema.size(), join.output()::get);
   }
 
@@ -115,12 +119,17 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
   }
 
   /** These columns of one side in the combined row, with those that an inner join makes equal. */
-  private Set<Integer> equalColumns(Side side, Set<Integer> columns) {
+  private Set<Integer> equalColumns(Side side, Set<Integer> columns, Partitioning other) {
     Set<Integer> equal = new HashSet<>();
     columns.forEach(column -> equal.add(join.combined(side, column)));
     for (JoinKey key : join.keys()) {
       if (join.type() == JoinType.INNER && columns.contains(key.column(side))) {
-        equal.add(join.combined(side.other(), key.column(side.other())));
+        int partner = key.column(side.other());
+        equal.add(join.combined(side.other(), partner));
+        other.keys().stream()
+            .filter(same -> same.contains(partner))
+            .flatMap(Set::stream)
+            .forEach(column -> equal.add(join.combined(side.other(), column)));
       }
     }
     return equal;

@@ -20,10 +20,12 @@ import quern.execution.plan.ShuffleStep;
 import quern.execution.plan.Step;
 import quern.execution.shuffle.BatchPartitioner;
 import quern.execution.shuffle.BatchShuffle;
+import quern.execution.shuffle.CompactOperator;
 import quern.execution.shuffle.RoundRobin;
 import quern.execution.shuffle.Router;
 import quern.execution.sort.RangeBounds;
 import quern.execution.source.KeyFilter;
+import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
@@ -80,7 +82,7 @@ final class Jobs implements Parallel {
             ? hashes.byColumns(target.columns().stream().mapToInt(Integer::intValue).toArray())
             : target.ranges().isEmpty()
                 ? new RoundRobin(target.count())
-                : byRanges(input, plan.input(0).rows(), target);
+                : byRanges(input, plan.input(0), target);
     BatchPartitioner partitioner =
         hashes != null ? hashes : new BatchPartitioner(target.count(), List.of());
     return finish(plan, writer, writer.scatter(input, plan.types(), partitioner, router), false);
@@ -179,11 +181,12 @@ final class Jobs implements Parallel {
     return new Plan(finished, List.of(), plan.schema(), (double) sizes.totalRows());
   }
 
-  private Router byRanges(Rdd<Batch> input, double rows, Partitioning target) {
-    double share = Math.min(1, (double) SAMPLES_A_PARTITION * target.count() / rows);
+  private Router byRanges(Rdd<Batch> input, Plan finished, Partitioning target) {
+    double share = Math.min(1, (double) SAMPLES_A_PARTITION * target.count() / finished.rows());
+    List<DataType> types = finished.types();
     QueryContext shared = query;
     List<Batch> samples =
-        collect(input, (task, batches) -> sample(batches, share, shared.open(task)));
+        collect(input, (task, batches) -> sample(batches, types, share, shared.open(task)));
     RangeBounds bounds = new RangeBounds(samples, target.ranges(), target.count());
     samples.forEach(Batch::close);
     return bounds::assign;
@@ -194,10 +197,10 @@ final class Jobs implements Parallel {
   }
 
   private static List<Batch> sample(
-      CloseableIterator<Batch> batches, double share, ExecContext context) {
+      CloseableIterator<Batch> batches, List<DataType> types, double share, ExecContext context) {
     SplittableRandom random = new SplittableRandom(context.task().partitionIndex());
-    return batches
-        .map(
+    CloseableIterator<Batch> samples =
+        batches.map(
             batch -> {
               try (batch) {
                 int[] rows =
@@ -206,7 +209,8 @@ final class Jobs implements Parallel {
                         .toArray();
                 return Gather.rows(batch, rows, rows.length, context.allocator());
               }
-            })
-        .toList();
+            });
+    // Copies, or the samples would keep the strings of all rows in memory.
+    return new CompactOperator(samples, types, context).toList();
   }
 }

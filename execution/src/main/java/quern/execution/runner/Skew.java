@@ -68,7 +68,7 @@ final class Skew {
     int others = finished(plan, side).partitions() - 1;
     boolean skewed = (double) rows * others > FACTOR * (all - rows);
     double even = (all + plan.input(side.other()).rows()) / TASKS_A_THREAD / threads;
-    return skewed ? (int) Math.max(1, rows / Math.max(fewestRows, even)) : 1;
+    return skewed ? (int) Math.max(1, rows / Math.max((double) fewestRows, even)) : 1;
   }
 
   private static List<ShuffleRange> cut(ShuffleRange whole, int wanted) {

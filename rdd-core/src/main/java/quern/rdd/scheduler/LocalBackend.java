@@ -42,7 +42,7 @@ public final class LocalBackend implements Backend {
     this.store = new BlockStore(memory, spills);
     this.engine =
         new Engine(
-            new Workers(threads),
+            new Workers(threads, memory),
             new ShuffleStore(store),
             new CacheStore(store),
             memory,

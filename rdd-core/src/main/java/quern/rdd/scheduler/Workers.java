@@ -10,11 +10,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.rdd.memory.MemoryBudget;
 
 /**
  * The threads that run tasks. A free thread goes to the job that has the fewest. A job that has
  * none gets one even if all are busy, and the system then shares the processors out: a task cannot
- * be paused, and a short job must not wait for a long task of another.
+ * be paused, and a short job must not wait for a long task of another. Every task needs memory that
+ * it cannot spill, so under a small budget such extra tasks start one at a time, and only while
+ * half of it is free.
  */
 final class Workers {
   /**
@@ -25,6 +28,13 @@ final class Workers {
   private static final int MOST_EXTRA_THREADS = 32;
   private static final long EXTRA_THREAD_IDLE_MILLIS = 1_000;
 
+  /** A budget has room for one task at once for each of these. */
+  private static final long BYTES_A_TASK = 64L << 20;
+
+  /** By this time a task has taken the memory that it cannot spill. */
+  private static final long SETTLING_MILLIS = 200;
+
+  private final MemoryBudget memory;
   private final int count;
 
   // Guarded by this.
@@ -32,6 +42,7 @@ final class Workers {
   private final Set<Thread> threads = new HashSet<>();
   private final List<Thread> ending = new ArrayList<>();
   private int started;
+  private long lastStartNanos = System.nanoTime();
   private int running;
   private boolean closed;
 
@@ -43,7 +54,8 @@ final class Workers {
 
   private record Turn(Lane lane, Runnable step) {}
 
-  Workers(int count) {
+  Workers(int count, MemoryBudget memory) {
+    this.memory = memory;
     this.count = count;
   }
 
@@ -104,6 +116,12 @@ final class Workers {
     return running < allowed ? neediest : null;
   }
 
+  private boolean hasMemoryForAnother() {
+    return running < Math.max(count, memory.limit() / BYTES_A_TASK)
+        || (System.nanoTime() - lastStartNanos > SETTLING_MILLIS * 1e6
+            && memory.available() > memory.limit() / 2);
+  }
+
   private void work() {
     Lane served = null;
     do {
@@ -128,8 +146,8 @@ final class Workers {
     }
     long idleSince = System.nanoTime();
     Lane lane;
-    while ((lane = chooseLane()) == null) {
-      boolean isExtra = threads.size() > count;
+    while ((lane = chooseLane()) == null || !hasMemoryForAnother()) {
+      boolean isExtra = lane == null && threads.size() > count;
       if (closed || (isExtra && System.nanoTime() - idleSince > EXTRA_THREAD_IDLE_MILLIS * 1e6)) {
         threads.remove(Thread.currentThread());
         ending.removeIf(thread -> !thread.isAlive());
@@ -137,12 +155,13 @@ final class Workers {
         return null;
       }
       try {
-        wait(isExtra ? EXTRA_THREAD_IDLE_MILLIS : 0);
+        wait(lane != null ? SETTLING_MILLIS / 4 : isExtra ? EXTRA_THREAD_IDLE_MILLIS : 0);
       } catch (InterruptedException e) {
         // Only closing ends a worker.
       }
     }
     Turn turn = new Turn(lane, lane.steps.remove());
+    lastStartNanos = System.nanoTime();
     lane.running++;
     running++;
     // To the back, so that equally needy jobs take turns.

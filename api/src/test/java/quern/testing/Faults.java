@@ -1,0 +1,66 @@
+package quern.testing;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import quern.rdd.Dependency;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
+import quern.rdd.SchedulerEvent;
+import quern.rdd.ShuffleDependency;
+import quern.rdd.scheduler.LocalBackend;
+
+/**
+ * Makes tasks fail as they begin and as they end, and loses map outputs that are about to be read.
+ * The second attempt at a partition is left alone, so every query must still give its answer.
+ */
+final class Faults implements Consumer<SchedulerEvent> {
+  private final LocalBackend backend;
+  private final Random random = new Random(1);
+
+  /** The stages that write a shuffle, whose tasks can be tried again whenever they fail. */
+  private final Set<List<Integer>> mapStages = ConcurrentHashMap.newKeySet();
+
+  private final Set<Integer> damagedShuffles = ConcurrentHashMap.newKeySet();
+
+  Faults(RddContext context) {
+    this.backend = (LocalBackend) context.backend();
+  }
+
+  @Override
+  public void accept(SchedulerEvent event) {
+    if (event instanceof SchedulerEvent.StageStarted stage) {
+      if (stage.output() != null) {
+        mapStages.add(List.of(stage.jobId(), stage.stageId()));
+      }
+      loseInput(stage.rdd());
+    } else if (event instanceof SchedulerEvent.TaskStarted started
+        && started.task().attempt() == 0) {
+      int choice = random.nextInt(4);
+      if (choice == 0) {
+        fail();
+      } else if (choice == 1
+          && mapStages.contains(List.of(started.jobId(), started.task().stageId()))) {
+        requireNonNull(started.context()).onCompletion(Faults::fail);
+      }
+    }
+  }
+
+  private void loseInput(Rdd<?> rdd) {
+    for (Dependency<?> dependency : rdd.dependencies()) {
+      if (!(dependency instanceof ShuffleDependency<?, ?> shuffle)) {
+        loseInput(dependency.rdd());
+      } else if (damagedShuffles.add(shuffle.id()) && random.nextInt(3) == 0) {
+        backend.loseMapOutput(shuffle, random.nextInt(shuffle.numMaps()));
+      }
+    }
+  }
+
+  private static void fail() {
+    throw new IllegalStateException("An injected fault");
+  }
+}
