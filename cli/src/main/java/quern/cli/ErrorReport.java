@@ -2,6 +2,7 @@ package quern.cli;
 
 import quern.error.Position;
 import quern.error.QuernException;
+import quern.planner.session.Secrets;
 import quern.planner.session.TextTable;
 import quern.sql.Script;
 

@@ -24,6 +24,7 @@ import picocli.CommandLine.Parameters;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.planner.session.Session;
+import quern.planner.session.Setting;
 import quern.planner.session.Settings;
 import quern.planner.session.WarmUp;
 
@@ -68,6 +69,9 @@ public final class Main {
 
   @Option(names = "--timing", description = "Prints each statement's time on standard error.")
   private boolean timing;
+
+  @Option(names = "--ui", description = "Serves the web page until standard input ends.")
+  private boolean ui;
 
   @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting, as SET takes it.")
   private List<String> assignments = new ArrayList<>();
@@ -144,7 +148,7 @@ public final class Main {
 
   private boolean runScripts(InputStream in, boolean isTerminal, Writer out, PrintWriter err)
       throws IOException {
-    Settings settings = Settings.DEFAULTS;
+    Settings settings = ui ? Settings.DEFAULTS.with("ui.port=0") : Settings.DEFAULTS;
     for (String assignment : assignments) {
       settings = settings.with(assignment);
     }
@@ -153,21 +157,27 @@ public final class Main {
         database == null ? Session.open(null, settings) : Session.openFolder(database, settings)) {
       // A signal must not leave spilled or half-written files behind.
       Runtime.getRuntime().addShutdownHook(new Thread(session::close));
-      boolean prompts = isTerminal && texts.isEmpty();
+      if (ui) {
+        session
+            .settings()
+            .get(Setting.UI_PORT)
+            .ifPresent(port -> err.println("Web page: http://127.0.0.1:" + port + "/"));
+      }
+      boolean readsInput = ui || texts.isEmpty();
+      boolean prompts = isTerminal && readsInput;
       Style style = style(isTerminal, prompts);
       Shell shell = new Shell(session, style, out, err);
+      boolean succeeded = true;
+      for (String text : texts) {
+        succeeded = succeeded && shell.runScript(text);
+      }
       if (prompts) {
         new Prompt(session, shell, style, err).converse();
-      } else if (texts.isEmpty()) {
-        return shell.runInput(
-            new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)));
+      } else if (readsInput) {
+        succeeded &=
+            shell.runInput(new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8)));
       }
-      for (String text : texts) {
-        if (!shell.runScript(text)) {
-          return false;
-        }
-      }
-      return true;
+      return succeeded;
     }
   }
 

@@ -17,6 +17,7 @@ import org.jline.terminal.TerminalBuilder;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
+import quern.planner.session.Secrets;
 import quern.planner.session.Session;
 
 /** The conversation at a terminal. No other class of the shell leads to JLine. */

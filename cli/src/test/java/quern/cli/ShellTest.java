@@ -38,6 +38,15 @@ class ShellTest {
   }
 
   @Test
+  void printsTheWebPagesAddressAndGoesOnToStandardInput() {
+    Outcome outcome = Outcome.withInput("SET ui.port;", "--ui", "--format=csv", "SELECT 1 AS one");
+    assertThat(outcome.out()).matches("(?s)one\\s+1\\s.*ui.port,\\d{4,5}\\s+");
+    assertThat(outcome.err())
+        .isEqualToIgnoringNewLines(
+            "Web page: http://127.0.0.1:" + outcome.out().replaceAll("(?s).*,", "").strip() + "/");
+  }
+
+  @Test
   void shortensATableToItsRowsAndWidth() throws IOException {
     Style style = new Style();
     style.maxRows = 1;

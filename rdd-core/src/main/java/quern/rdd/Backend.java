@@ -33,6 +33,11 @@ public interface Backend extends AutoCloseable {
   /** Frees the cached partitions of an RDD. */
   void dropCache(int rddId);
 
+  /** How much of an RDD is cached, if the back end can tell. */
+  default CacheUsage cacheUsage(int rddId) {
+    return CacheUsage.NONE;
+  }
+
   <T> Broadcast<T> broadcast(T value);
 
   @Override

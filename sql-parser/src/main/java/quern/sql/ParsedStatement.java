@@ -21,11 +21,15 @@ import quern.sql.tree.TypeName;
 public final class ParsedStatement {
   private static final Pattern STRUCT = Pattern.compile("(?i)\\s*struct\\s*<");
 
+  private final String text;
   private final List<Parameter> parameters;
   private final Function<Function<SqlNode, String>, Statement> builder;
 
   private ParsedStatement(
-      List<Parameter> parameters, Function<Function<SqlNode, String>, Statement> builder) {
+      String text,
+      List<Parameter> parameters,
+      Function<Function<SqlNode, String>, Statement> builder) {
+    this.text = text;
     this.parameters = parameters;
     this.builder = builder;
   }
@@ -35,12 +39,13 @@ public final class ParsedStatement {
     CommonTokenStream tokens = scan(sql, dialect);
     if (dialect == Dialect.STANDARD && StandardParser.startsQuery(tokens.LT(1))) {
       Statement query = new Statement.Query(StandardParser.parse(withoutSemicolons(sql, tokens)));
-      return new ParsedStatement(questionMarks(tokens), evaluator -> query);
+      return new ParsedStatement(sql, questionMarks(tokens), evaluator -> query);
     }
     StatementContext tree = GrammarRunner.parse(tokens, SqlParser::singleStatement).statement();
     Source source = new Source(sql, dialect);
     Parameters parameters = Parameters.of(source, tokens.getTokens(), tree);
     return new ParsedStatement(
+        sql,
         parameters.distinct(),
         evaluator ->
             tree.accept(new StatementBuilder(new Builders(source, tokens, parameters, evaluator))));
@@ -87,6 +92,10 @@ public final class ParsedStatement {
     SqlNode item = builders.expressions().list(List.of(tree)).get(0);
     Limits.checkDepth(item);
     return item;
+  }
+
+  public String text() {
+    return text;
   }
 
   /** One use of each parameter, by index. */

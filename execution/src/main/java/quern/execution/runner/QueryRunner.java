@@ -42,8 +42,9 @@ public final class QueryRunner {
   }
 
   /** Runs all stages but the last. The result gives no batches: its RDD is the caller's to run. */
-  public QueryResult prepare(Plan plan, RunOptions options, Cancellation cancellation) {
-    return start(plan, options, cancellation, new Progress(), false);
+  public QueryResult prepare(
+      Plan plan, RunOptions options, Cancellation cancellation, Progress progress) {
+    return start(plan, options, cancellation, progress, false);
   }
 
   private QueryResult start(

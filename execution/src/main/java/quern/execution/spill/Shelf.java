@@ -22,6 +22,7 @@ public final class Shelf implements Reclaimer, AutoCloseable {
   private final BatchFile file;
   private final Set<Item> inMemory = new LinkedHashSet<>();
   private final AtomicLong heldBytes = new AtomicLong();
+  private final AtomicLong diskBytes = new AtomicLong();
   private int itemsOnDisk;
 
   public Shelf(MemoryBudget budget, SpillFolder folder) {
@@ -36,6 +37,10 @@ public final class Shelf implements Reclaimer, AutoCloseable {
     inMemory.add(item);
     heldBytes.addAndGet(item.bytes);
     return item;
+  }
+
+  public long bytesOnDisk() {
+    return diskBytes.get();
   }
 
   @Override
@@ -93,8 +98,11 @@ public final class Shelf implements Reclaimer, AutoCloseable {
     public void close() {
       synchronized (Shelf.this) {
         leaveMemory();
-        if (entry != null && --itemsOnDisk == 0) {
-          file.close();
+        if (entry != null) {
+          diskBytes.addAndGet(entry.from() - entry.to());
+          if (--itemsOnDisk == 0) {
+            file.close();
+          }
         }
         entry = null;
       }
@@ -103,6 +111,7 @@ public final class Shelf implements Reclaimer, AutoCloseable {
     private void moveToDisk() {
       entry = file.write(requireNonNull(batch));
       itemsOnDisk++;
+      diskBytes.addAndGet(entry.to() - entry.from());
       leaveMemory();
     }
 

@@ -1,10 +1,15 @@
 package quern.planner.algebra;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -17,6 +22,10 @@ import quern.error.QuernException;
 public final class Rewriter {
   private final Set<String> off;
   private final Set<String> notes = new LinkedHashSet<>();
+  private final List<Applied> applied = new ArrayList<>();
+
+  /** A pass may copy a plan without changing it, which takes a comparison to tell. */
+  private record Applied(String name, BooleanSupplier changedPlan) {}
 
   public Rewriter(Set<String> off) {
     this.off = Set.copyOf(off);
@@ -35,6 +44,15 @@ public final class Rewriter {
     return List.copyOf(notes);
   }
 
+  /** The names of the passes and rules that have changed the plan, worked out now. */
+  public List<String> fired() {
+    return applied.stream()
+        .filter(step -> step.changedPlan().getAsBoolean())
+        .map(Applied::name)
+        .distinct()
+        .toList();
+  }
+
   /** Applies a rewrite of the whole plan, and checks that it kept the plan's types. */
   public RelNode pass(String name, RelNode plan, UnaryOperator<RelNode> rewrite) {
     if (!isOn(name)) {
@@ -51,6 +69,7 @@ public final class Rewriter {
               + " to "
               + Types.columns(rewritten));
     }
+    applied.add(new Applied(name, () -> !isCopy(plan, rewritten, new HashMap<>())));
     return rewritten;
   }
 
@@ -75,6 +94,19 @@ public final class Rewriter {
           planner.setRoot(rel);
           return Objects.requireNonNull(planner.getRoot());
         });
+    rules.forEach(rule -> applied.add(new Applied(rule.name(), rule::hasFired)));
     return planner.findBestExp();
+  }
+
+  /** Unlike {@link RelNode#deepEquals}, this visits a shared node once. */
+  private static boolean isCopy(RelNode before, RelNode after, Map<RelNode, RelNode> copies) {
+    if (before.equals(after) || after.equals(copies.put(before, after))) {
+      return true;
+    }
+    List<RelNode> inputs = after.getInputs();
+    return before.getInputs().size() == inputs.size()
+        && IntStream.range(0, inputs.size())
+            .allMatch(i -> isCopy(before.getInput(i), inputs.get(i), copies))
+        && after.deepEquals(inputs.isEmpty() ? before : before.copy(before.getTraitSet(), inputs));
   }
 }

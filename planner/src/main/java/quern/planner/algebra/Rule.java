@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * matched nodes are Calcite's wrappers: {@code stripped()} gives the node inside.
  */
 public abstract class Rule extends RelRule<RuleConfig> {
+  private boolean fired;
+
   protected Rule(String name, OperandTransform pattern) {
     super(new RuleConfig(name, pattern));
   }
@@ -30,6 +32,10 @@ public abstract class Rule extends RelRule<RuleConfig> {
     return config.description();
   }
 
+  final boolean hasFired() {
+    return fired;
+  }
+
   /** A plan with the same rows and types as {@code call.rel(0)}, or null to leave it. */
   protected abstract @Nullable RelNode rewrite(RelOptRuleCall call);
 
@@ -37,6 +43,7 @@ public abstract class Rule extends RelRule<RuleConfig> {
   public final void onMatch(RelOptRuleCall call) {
     RelNode rewritten = rewrite(call);
     if (rewritten != null) {
+      fired = true;
       // Calcite would copy a join's hints to whatever replaces it.
       call.transformTo(rewritten, Map.of(), (original, replacement) -> replacement);
     }

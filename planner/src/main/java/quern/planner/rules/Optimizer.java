@@ -3,6 +3,7 @@ package quern.planner.rules;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import quern.execution.ExecContext;
@@ -23,8 +24,10 @@ public final class Optimizer {
    *
    * @param estimates holds what has been worked out so far
    * @param notes lines for EXPLAIN
+   * @param fired the names of the rewrites that changed the plan
    */
-  public record Result(RelNode plan, Estimates estimates, List<String> notes) {}
+  public record Result(
+      RelNode plan, Estimates estimates, List<String> notes, Supplier<List<String>> fired) {}
 
   private final Rewriter rewriter;
   private final Estimates estimates;
@@ -75,7 +78,7 @@ public final class Optimizer {
     pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
     prune();
     pass(PruneFields.NAME, new PruneFields(rewriter)::prune);
-    return new Result(plan, estimates, rewriter.notes());
+    return new Result(plan, estimates, rewriter.notes(), rewriter::fired);
   }
 
   /** Simplifies expressions, puts each condition where it belongs, and removes needless nodes. */

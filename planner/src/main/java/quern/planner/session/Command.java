@@ -3,6 +3,7 @@ package quern.planner.session;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
@@ -18,8 +19,12 @@ public final class Command {
   private final Statement statement;
   private final Scope scope;
 
-  /** What gives a statement's text its meaning. */
-  record Scope(Catalog catalog, Settings settings, List<Literal> parameters) {}
+  /** A statement's text, if it has one, and what gives that its meaning. */
+  record Scope(Catalog catalog, Settings settings, List<Literal> parameters, @Nullable String sql) {
+    Scope(Catalog catalog, Settings settings, List<Literal> parameters) {
+      this(catalog, settings, parameters, null);
+    }
+  }
 
   Command(Session session, Statement statement, Scope scope) {
     this.session = session;
@@ -68,10 +73,11 @@ public final class Command {
     if (statement instanceof Statement.Reading reading) {
       return start(
           cancellation,
-          run -> new Reports(run, session.settings()).open(reading).withWarningsOf(run));
+          run -> new Reports(run.started(), session.settings()).open(reading).withWarningsOf(run));
     }
     return complete(
-        cancellation, run -> Result.count(new Changes(run).apply(statement)).withWarningsOf(run));
+        cancellation,
+        run -> Result.count(new Changes(run.started()).apply(statement)).withWarningsOf(run));
   }
 
   /** The columns of its rows. A query is checked, but not run. */

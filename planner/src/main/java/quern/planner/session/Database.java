@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +38,7 @@ final class Database {
   private final @Nullable String name;
   private final Catalog catalog = new Catalog();
   private final Formats formats = new Formats();
+  private final Monitoring monitoring = new Monitoring(this);
   private final Map<Workers, RddContext> contexts = new HashMap<>();
   private final Set<TableMemory> tables = new HashSet<>();
 
@@ -175,6 +177,24 @@ final class Database {
     return formats;
   }
 
+  Monitoring monitoring() {
+    return monitoring;
+  }
+
+  synchronized List<RddContext> contexts() {
+    return List.copyOf(contexts.values());
+  }
+
+  synchronized MemoryUse memoryUse() {
+    return new MemoryUse(
+        budget.limit(),
+        budget.used(),
+        tables.stream()
+            .map(TableMemory::use)
+            .sorted(Comparator.comparing(MemoryUse.Table::name))
+            .toList());
+  }
+
   synchronized String memoryText() {
     return settings.text(Setting.MEMORY);
   }
@@ -205,7 +225,8 @@ final class Database {
   synchronized RddContext rddContext(Settings session) {
     return contexts.computeIfAbsent(
         new Workers(session.get(Setting.THREADS), session.get(Setting.SPILL_DIR)),
-        workers -> new RddContext(workers.threads(), budget, workers.spillFolder()));
+        workers ->
+            monitoring.watched(new RddContext(workers.threads(), budget, workers.spillFolder())));
   }
 
   synchronized QueryRunner runner(Settings session) {
@@ -229,9 +250,9 @@ final class Database {
     }
   }
 
-  synchronized TableMemory newTableMemory(Settings session) {
+  synchronized TableMemory newTableMemory(String table, Settings session) {
     TableMemory memory =
-        new TableMemory(pool.newArena(), new Shelf(budget, rddContext(session).spills()));
+        new TableMemory(table, pool.newArena(), new Shelf(budget, rddContext(session).spills()));
     tables.add(memory);
     return memory;
   }
@@ -287,7 +308,11 @@ final class Database {
   }
 
   /** Where one table's rows are made, and where they wait. */
-  record TableMemory(Arena arena, Shelf shelf) {
+  record TableMemory(String table, Arena arena, Shelf shelf) {
+    MemoryUse.Table use() {
+      return new MemoryUse.Table(table, shelf.reclaimableBytes(), shelf.bytesOnDisk());
+    }
+
     void close() {
       shelf.close();
       arena.close();

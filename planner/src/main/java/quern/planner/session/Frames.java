@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Function;
@@ -42,10 +43,15 @@ import quern.sql.tree.NamedExpression;
 
 /** Checks and runs the DataFrames of one session. It is safe for several threads. */
 public final class Frames {
+  private static final String DERIVED = "-- Further steps on:\n";
+
   private final Session session;
 
   /** Weak, so that a cache goes with the last DataFrame that could read it. */
   private final Set<Frame> cached;
+
+  /** The SQL from which each frame began, for the web page. */
+  private final Map<Frame, String> texts = Collections.synchronizedMap(new WeakHashMap<>());
 
   public Frames(Session session) {
     this(session, Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>())));
@@ -100,13 +106,20 @@ public final class Frames {
 
   /** One more step, in which names keep the meaning that they have now. */
   public Frame step(Operation operation, List<Frame> inputs) {
-    return check(operation, inputs, List.of());
+    Frame frame = check(operation, inputs, List.of());
+    String sql = inputs.size() == 1 ? texts.get(inputs.get(0)) : null;
+    if (sql != null) {
+      texts.put(frame, sql.startsWith(DERIVED) ? sql : DERIVED + sql);
+    }
+    return frame;
   }
 
   /** The frame of a query. Any other command runs now, and gives the rows that it reported. */
   public Frame of(Command command) {
     if (command.statement() instanceof Statement.Query query) {
-      return check(Operations.query(query.query()), List.of(), command.scope().parameters());
+      Frame frame = check(Operations.query(query.query()), List.of(), command.scope().parameters());
+      texts.put(frame, command.scope().sql());
+      return frame;
     }
     if (command.statement() instanceof Statement.Uncache uncache && uncache.table() == null) {
       List.copyOf(cached).forEach(this::uncache);
@@ -133,7 +146,8 @@ public final class Frames {
 
   /** Starts the query. The caller closes the result. */
   public Result open(Frame frame) {
-    return command(new Statement.Query(frame.query())).execute(new Cancellation());
+    return new Command(session, new Statement.Query(frame.query()), scopeOf(frame))
+        .execute(new Cancellation());
   }
 
   /** The engine's values of each row. */
@@ -165,9 +179,10 @@ public final class Frames {
 
   /** The rows of the last stage. The run that holds the earlier ones ends with the RDD. */
   public Rdd<List<?>> toRdd(Frame frame) {
-    Run run = session.database().beginLasting(scope());
+    Run run = session.database().beginLasting(scopeOf(frame));
     Rdd<Batch> batches =
         run.perform(open -> open.prepare(open.analyzer().query(frame.query())).rdd());
+    run.handOver();
     Rdd<List<?>> rows =
         new MapPartitionsRdd<Batch, List<?>>(
             batches,
@@ -182,7 +197,7 @@ public final class Frames {
   }
 
   public CloseableIterator<VectorSchemaRoot> toArrow(Frame frame) {
-    Run run = session.begin(scope(), new Cancellation());
+    Run run = session.begin(scopeOf(frame), new Cancellation());
     Iterator<Batch> batches = run.perform(open -> open.open(open.analyzer().query(frame.query())));
     ArrowExport export =
         new ArrowExport(
@@ -241,6 +256,10 @@ public final class Frames {
   private Command.Scope scope() {
     session.checkOpen();
     return new Command.Scope(session.catalog(), session.settings(), List.of());
+  }
+
+  private Command.Scope scopeOf(Frame frame) {
+    return new Command.Scope(session.catalog(), scope().settings(), List.of(), texts.get(frame));
   }
 
   private <T> T complete(Function<Run, T> work) {

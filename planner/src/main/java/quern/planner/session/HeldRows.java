@@ -130,7 +130,7 @@ final class HeldRows implements TableSource {
       String name,
       StructType schema,
       Function<Database.TableMemory, List<List<Shelf.Item>>> source) {
-    Database.TableMemory memory = run.database().newTableMemory(run.settings());
+    Database.TableMemory memory = run.database().newTableMemory(name, run.settings());
     try {
       return new HeldRows(run, memory, name, schema, source.apply(memory));
     } catch (RuntimeException | Error e) {

@@ -24,6 +24,7 @@ import quern.execution.QuerySettings;
 import quern.execution.expr.Literal;
 import quern.execution.memory.Arena;
 import quern.execution.plan.Plan;
+import quern.execution.runner.Progress;
 import quern.execution.runner.QueryResult;
 import quern.execution.runner.QueryRunner;
 import quern.execution.runner.RunOptions;
@@ -59,6 +60,7 @@ final class Run implements FileOpener, AutoCloseable {
 
   private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
+  private final Trace trace;
   private boolean closed;
 
   Run(Database database, Command.Scope scope, Cancellation cancellation, Consumer<Run> onClose) {
@@ -81,6 +83,18 @@ final class Run implements FileOpener, AutoCloseable {
             TaskContext.standalone(database.budget(), cancellation));
     rulesOff = settings.get(Setting.RULES_OFF);
     options = Lowering.options(context.settings(), settings.get(Setting.BROADCAST_LIMIT), rulesOff);
+    trace = database.monitoring().trace(scope.sql(), cancellation);
+  }
+
+  /** Says that the statement is being run, and not only checked. */
+  Run started() {
+    trace.started();
+    return this;
+  }
+
+  /** Says that the statement is over, though the run lasts for the jobs of others. */
+  void handOver() {
+    trace.ended();
   }
 
   Database database() {
@@ -148,8 +162,10 @@ final class Run implements FileOpener, AutoCloseable {
 
   /** Runs all of a query's stages but the last, whose RDD the caller may run. The run closes it. */
   QueryResult prepare(BoundQuery query) {
+    Optimizer.Result optimized = optimize(query);
     QueryResult result =
-        runner.prepare(Lowering.lower(optimize(query), rulesOff), options, cancellation);
+        runner.prepare(
+            Lowering.lower(optimized, rulesOff), options, cancellation, progressOf(optimized));
     onClose(result::close);
     return result;
   }
@@ -157,7 +173,12 @@ final class Run implements FileOpener, AutoCloseable {
   /** Does {@code work} with the lock held, unless the run has been cancelled or closed. */
   synchronized <T> T exclusively(Supplier<T> work) {
     cancellation.check();
-    return work.get();
+    try {
+      return work.get();
+    } catch (RuntimeException | Error e) {
+      trace.failed(Failures.asQuernException(e));
+      throw e;
+    }
   }
 
   /** The rows of a query. The run closes them. */
@@ -173,6 +194,7 @@ final class Run implements FileOpener, AutoCloseable {
       BoundQuery query, BiFunction<Plan, ToDoubleFunction<List<Integer>>, Plan> above) {
     Optimizer.Result optimized = optimize(query);
     return open(
+        optimized,
         above.apply(
             Lowering.lower(optimized, rulesOff),
             columns ->
@@ -199,13 +221,21 @@ final class Run implements FileOpener, AutoCloseable {
   }
 
   private QueryResult open(Optimizer.Result optimized) {
-    return open(Lowering.lower(optimized, rulesOff));
+    return open(optimized, Lowering.lower(optimized, rulesOff));
   }
 
-  private QueryResult open(Plan plan) {
-    QueryResult result = runner.run(plan, options, cancellation);
+  private QueryResult open(Optimizer.Result optimized, Plan plan) {
+    QueryResult result = runner.run(plan, options, cancellation, progressOf(optimized));
     onClose(result::close);
     return result;
+  }
+
+  private Progress progressOf(Optimizer.Result optimized) {
+    Progress progress = new Progress();
+    trace.planned(
+        () -> new Trace.Rewrites(optimized.fired().get(), optimized.notes()),
+        () -> Failures.onDeepStack(new Cancellation(), progress::profile));
+    return progress;
   }
 
   /** The value of an expression, stored as {@code type} if that is given. */
@@ -241,6 +271,7 @@ final class Run implements FileOpener, AutoCloseable {
 
   @Override
   public void close() {
+    trace.ended();
     // This first ends whatever holds the lock.
     cancellation.cancel();
     synchronized (this) {

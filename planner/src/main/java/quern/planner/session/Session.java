@@ -50,13 +50,13 @@ public final class Session implements AutoCloseable {
 
   /** Opens a session on the database in memory with this name, or if it is null, a private one. */
   public static Session open(@Nullable String databaseName, Settings settings) {
-    return new Session(Database.acquire(databaseName, settings), settings);
+    return new Session(Database.acquire(databaseName, settings), settings).monitored();
   }
 
   /** Opens a session on the database that is kept in a folder, which is created if need be. */
   public static Session openFolder(String path, Settings settings) {
     WarmUp.awaitCalcite();
-    return new Session(Database.acquireFolder(path, settings), settings);
+    return new Session(Database.acquireFolder(path, settings), settings).monitored();
   }
 
   public Settings settings() {
@@ -76,7 +76,8 @@ public final class Session implements AutoCloseable {
     if (setting.equals(Setting.MEMORY)) {
       database.resize(changed);
     }
-    settings = changed;
+    settings =
+        setting.equals(Setting.UI_PORT) ? database.monitoring().apply(this, changed) : changed;
   }
 
   public Catalog catalog() {
@@ -116,7 +117,8 @@ public final class Session implements AutoCloseable {
               + parameters.size()
               + " values");
     }
-    Command.Scope scope = new Command.Scope(catalog, settings, List.copyOf(parameters));
+    Command.Scope scope =
+        new Command.Scope(catalog, settings, List.copyOf(parameters), parsed.text());
     Statement statement =
         Failures.onDeepStack(new Cancellation(), () -> parsed.build(name -> nameText(name, scope)));
     return new Command(this, statement, scope);
@@ -169,6 +171,7 @@ public final class Session implements AutoCloseable {
       closed = true;
       open = List.copyOf(runs);
     }
+    database.monitoring().leave(this);
     open.forEach(Run::close);
     database.release();
   }
@@ -188,6 +191,17 @@ public final class Session implements AutoCloseable {
     Run run = new Run(database, scope, cancellation, this::end);
     runs.add(run);
     return run;
+  }
+
+  /** Starts the web page if the settings ask for it. If that fails, so does the session. */
+  private Session monitored() {
+    try {
+      settings = database.monitoring().apply(this, settings);
+      return this;
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   private synchronized void end(Run run) {

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -64,6 +65,10 @@ public final class Setting<T> {
   public static final Setting<Boolean> PARTITION_OVERWRITE =
       new Setting<>("partition.overwrite", () -> "static", Setting::isDynamic);
 
+  /** The port of the web page, where 0 is any that is free. */
+  public static final Setting<Optional<Integer>> UI_PORT =
+      new Setting<>("ui.port", () -> "off", Setting::port);
+
   private final String name;
   private final Supplier<String> defaultText;
   private final Function<String, T> parser;
@@ -85,6 +90,7 @@ public final class Setting<T> {
         RULES_OFF,
         DIALECT,
         PARTITION_OVERWRITE,
+        UI_PORT,
         BATCH_ROWS);
   }
 
@@ -100,7 +106,7 @@ public final class Setting<T> {
         return setting;
       }
     }
-    if (name.equalsIgnoreCase("master") || name.equalsIgnoreCase("ui.port")) {
+    if (name.equalsIgnoreCase("master")) {
       throw QuernException.unsupported("The setting `" + name + "`");
     }
     throw new QuernException(ErrorCode.INVALID_SETTING, "There is no setting `" + name + "`")
@@ -184,6 +190,17 @@ public final class Setting<T> {
               + Suggestions.didYouMean(text, new TreeSet<>(ZoneId.getAvailableZoneIds())));
     }
     return zone;
+  }
+
+  private static Optional<Integer> port(String text) {
+    if (text.equalsIgnoreCase("off")) {
+      return Optional.empty();
+    }
+    if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > 65_535) {
+      throw new IllegalArgumentException(
+          "Give a port up to 65535, 0 for any that is free, or off.");
+    }
+    return Optional.of(Integer.parseInt(text));
   }
 
   private static boolean isDynamic(String text) {

@@ -49,7 +49,7 @@ final class StoredTable implements TableDefinition.Stored {
     this.name = name;
     this.shape = shape;
     this.schema = shape.schema();
-    this.memory = database.newTableMemory(run.settings());
+    this.memory = database.newTableMemory(name, run.settings());
     this.allocator = memory.arena().newAllocator();
     this.shelf = memory.shelf();
     this.buckets =

@@ -96,7 +96,7 @@ public final class ValuesInsert {
     return new Command(
         session,
         new Statement.Insert(insert.table(), false, Map.of(), insert.columns(), false, all),
-        new Command.Scope(scope.catalog(), scope.settings(), parameters));
+        new Command.Scope(scope.catalog(), scope.settings(), parameters, scope.sql()));
   }
 
   private boolean readCells() {

@@ -10,6 +10,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.Backend;
 import quern.rdd.Broadcast;
+import quern.rdd.CacheUsage;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.JobInfo;
@@ -84,6 +85,11 @@ public final class LocalBackend implements Backend {
   @Override
   public void dropCache(int rddId) {
     engine.cache().drop(rddId);
+  }
+
+  @Override
+  public CacheUsage cacheUsage(int rddId) {
+    return engine.cache().usage(rddId);
   }
 
   /** Frees the output of one map task, as a damaged file would, to try out recovery. */

@@ -13,6 +13,7 @@ import java.util.NoSuchElementException;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
+import quern.rdd.CacheUsage;
 import quern.rdd.CloseableIterator;
 import quern.rdd.ShuffleSerializer;
 import quern.rdd.TaskContext;
@@ -140,6 +141,16 @@ final class BlockSet<B> {
   private synchronized List<Segment> segmentsOf(int number) {
     Slot<B> slot = slots.get(number);
     return slot == null ? List.of() : List.copyOf(slot.segments.values());
+  }
+
+  /** That of a cached partition, which is on the heap or in the file. */
+  synchronized CacheUsage usage() {
+    long onDisk =
+        slots.values().stream()
+            .flatMap(slot -> slot.segments.values().stream())
+            .mapToLong(segment -> segment.to() - segment.from())
+            .sum();
+    return lost ? CacheUsage.NONE : new CacheUsage(1, reservedBytes, onDisk);
   }
 
   boolean isLost() {

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import quern.rdd.CacheUsage;
 import quern.rdd.CloseableIterator;
 import quern.rdd.PartitionCache;
 import quern.rdd.Rdd;
@@ -68,6 +69,16 @@ public final class CacheStore implements PartitionCache {
   public boolean isComplete(Rdd<?> rdd) {
     return rdd.getStorageLevel() != StorageLevel.NONE
         && IntStream.range(0, rdd.getNumPartitions()).allMatch(p -> find(rdd.id(), p) != null);
+  }
+
+  public CacheUsage usage(int rddId) {
+    List<Cached<?, ?>> partitions;
+    synchronized (this) {
+      partitions = List.copyOf(rdds.getOrDefault(rddId, Map.of()).values());
+    }
+    return partitions.stream()
+        .map(cached -> cached.blocks().usage())
+        .reduce(CacheUsage.NONE, CacheUsage::plus);
   }
 
   public void drop(int rddId) {

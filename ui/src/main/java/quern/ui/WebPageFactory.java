@@ -1,0 +1,14 @@
+package quern.ui;
+
+import java.util.function.Supplier;
+import quern.planner.session.MemoryUse;
+import quern.planner.session.Monitor;
+import quern.planner.session.MonitorFactory;
+
+/** Starts the page for a session that sets {@code ui.port}. */
+public final class WebPageFactory implements MonitorFactory {
+  @Override
+  public Monitor open(int port, Supplier<MemoryUse> memory) {
+    return new WebPage(port, memory);
+  }
+}
