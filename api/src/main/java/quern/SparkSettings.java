@@ -46,7 +46,7 @@ final class SparkSettings {
    */
   static @Nullable Pair<String, String> translate(String name, String value) {
     String key = Names.key(name);
-    if (key.equals("spark.master") || key.equals("master")) {
+    if (key.equals("spark.master")) {
       return master(value);
     }
     if (isQuerns(name)) {

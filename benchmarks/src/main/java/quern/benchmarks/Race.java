@@ -93,8 +93,12 @@ public final class Race implements Callable<Integer> {
             results,
             query -> references.of(query, suite.knownAnswer(query, options.scale)));
     System.out.printf(
-        "%n%s at scale %s on %d threads: seconds, best of %d%n%s%n",
-        label(suite), options.scale, options.threads, options.runs, standings);
+        "%n%s at scale %s on %s: seconds, best of %d%n%s%n",
+        label(suite),
+        options.scale,
+        options.cluster ? "a cluster" : options.threads + " threads",
+        options.runs,
+        standings);
     return standings;
   }
 

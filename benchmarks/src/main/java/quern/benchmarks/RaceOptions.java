@@ -1,5 +1,7 @@
 package quern.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -72,6 +74,14 @@ final class RaceOptions {
   @Option(names = "--csv", description = "Races an aggregation of lineitem as CSV with DuckDB.")
   boolean csv;
 
+  @Option(
+      names = "--cluster",
+      description = "Runs Quern and Spark on the cluster that spark/cluster starts.")
+  boolean cluster;
+
+  @Option(names = "--quern-spark", description = "Quern's jar for the cluster.")
+  String quernSpark = "spark/target/quern-spark.jar";
+
   @Option(names = "--examples", description = "The folder of the RDD examples' sources.")
   Path examples = Path.of("examples/src/main/java/quern/examples");
 
@@ -130,7 +140,14 @@ final class RaceOptions {
   List<String> jvm(Engine engine) {
     String classPath = System.getProperty("java.class.path");
     List<String> arguments = new ArrayList<>();
-    if (engine == Engine.SPARK) {
+    if (cluster && (engine == Engine.SPARK || engine == Engine.QUERN)) {
+      arguments.add("-Dspark.master=" + requireNonNull(System.getenv("CLUSTER_MASTER")));
+      arguments.add("-Dspark.executor.memory=2g");
+      arguments.add("-Dio.netty.tryReflectionSetAccessible=true");
+      arguments.addAll(SparkSession.JVM_FLAGS);
+      arguments.addAll(jvmFlags);
+      classPath = String.join(File.pathSeparator, sparkJars.classPath(), quernSpark, classPath);
+    } else if (engine == Engine.SPARK) {
       arguments.addAll(SparkSession.JVM_FLAGS);
       classPath = sparkJars.classPath() + File.pathSeparator + classPath;
     } else if (engine == Engine.QUERN) {

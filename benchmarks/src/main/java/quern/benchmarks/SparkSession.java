@@ -8,7 +8,7 @@ import quern.tpch.Answer;
 import quern.tpch.Cell;
 import quern.tpch.DataFolder;
 
-/** Local Spark. It is called by reflection, so that building Quern never downloads it. */
+/** Spark SQL. It is called by reflection, so that building Quern never downloads it. */
 final class SparkSession implements EngineSession {
   static final List<String> JVM_FLAGS =
       List.of(
@@ -35,7 +35,10 @@ final class SparkSession implements EngineSession {
   SparkSession(int threads, DataFolder data) throws ReflectiveOperationException {
     Object builder =
         Class.forName("org.apache.spark.sql.SparkSession").getMethod("builder").invoke(null);
-    session = call(call(builder, "master", "local[" + threads + "]"), "getOrCreate");
+    session =
+        call(
+            call(builder, "master", System.getProperty("spark.master", "local[" + threads + "]")),
+            "getOrCreate");
     for (String view : data.sparkViews()) {
       call(session, "sql", view);
     }

@@ -1,25 +1,33 @@
 package quern.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Arena;
+import quern.execution.memory.BufferPool;
 import quern.execution.metrics.QueryMetrics;
+import quern.execution.metrics.RemoteWork;
 import quern.execution.metrics.TaskMeters;
 import quern.rdd.TaskContext;
 
 /**
- * What the RDDs of one query share: its settings, its memory and its metrics. Only the settings are
- * serialized; a process that receives a task gives it memory with {@link #in}.
+ * What the RDDs of one query share: its settings, its memory and its metrics. A process that
+ * receives a task gives it memory with {@link #in}.
  */
 public final class QueryContext implements Serializable, AutoCloseable {
   private static final long serialVersionUID = 1L;
 
   private final QuerySettings settings;
-  private final transient Arena arena;
+  private final RemoteWork remoteWork;
+  private final transient @Nullable Arena arena;
+  private final transient @Nullable BufferPool executorMemory;
   private final transient Map<TaskContext, TaskMeters> tasks = new ConcurrentHashMap<>();
   private final transient QueryMetrics metrics = new QueryMetrics();
   private final transient Deque<Runnable> cleanUps = new ArrayDeque<>();
@@ -27,11 +35,33 @@ public final class QueryContext implements Serializable, AutoCloseable {
   public QueryContext(QuerySettings settings, Arena arena) {
     this.settings = settings;
     this.arena = arena;
+    this.executorMemory = null;
+    this.remoteWork = new RemoteWork(metrics);
   }
 
-  /** The same query with another process's memory. */
-  public QueryContext in(Arena memory) {
-    return new QueryContext(settings, memory);
+  private QueryContext(QueryContext received, BufferPool memory) {
+    this.settings = received.settings;
+    this.arena = null;
+    this.executorMemory = memory;
+    this.remoteWork = received.remoteWork;
+  }
+
+  /**
+   * The same query on an executor. Whatever leaves a task there is serialized, so each has an arena
+   * that ends with it.
+   */
+  public QueryContext in(BufferPool memory) {
+    return new QueryContext(this, memory);
+  }
+
+  /** On an executor, memory for what its tasks share. The caller closes it. */
+  public Optional<Arena> newExecutorArena() {
+    return Optional.ofNullable(executorMemory).map(BufferPool::newArena);
+  }
+
+  /** Brings the metrics of executors to {@link #metrics}, once it is registered. */
+  public RemoteWork remoteWork() {
+    return remoteWork;
   }
 
   public QuerySettings settings() {
@@ -50,7 +80,7 @@ public final class QueryContext implements Serializable, AutoCloseable {
 
   /** An allocator for what outlives the task that makes it. */
   public Allocator newAllocator() {
-    Allocator allocator = arena.newAllocator();
+    Allocator allocator = requireNonNull(arena).newAllocator();
     allocator.retire();
     return allocator;
   }
@@ -74,8 +104,22 @@ public final class QueryContext implements Serializable, AutoCloseable {
   }
 
   private TaskMeters newMeters(TaskContext task) {
-    Allocator allocator = arena.newAllocator();
-    TaskMeters meters = new TaskMeters(allocator, metrics);
+    if (executorMemory == null) {
+      return newMeters(task, requireNonNull(arena), metrics);
+    }
+    Arena own = executorMemory.newArena();
+    QueryMetrics work = new QueryMetrics();
+    task.onCompletion(
+        () -> {
+          own.close();
+          remoteWork.add(work.drain());
+        });
+    return newMeters(task, own, work);
+  }
+
+  private TaskMeters newMeters(TaskContext task, Arena memory, QueryMetrics work) {
+    Allocator allocator = memory.newAllocator();
+    TaskMeters meters = new TaskMeters(allocator, work);
     task.onCompletion(
         () -> {
           tasks.remove(task);

@@ -1,7 +1,9 @@
 package quern.rdd;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.spill.SpillFolder;
 
@@ -26,6 +28,22 @@ public interface Backend extends AutoCloseable {
   ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, JobInfo job);
 
   <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo job, Consumer<? super T> discard);
+
+  /** Streams reference-counted values. Within a process they need only be released. */
+  default <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo job, ShuffleSerializer<T> values) {
+    return stream(rdd, job, values::release);
+  }
+
+  /** The reference-counted values of each partition. */
+  default <T> List<List<T>> collect(Rdd<T> rdd, JobInfo job, ShuffleSerializer<T> values) {
+    List<Integer> all = IntStream.range(0, rdd.getNumPartitions()).boxed().toList();
+    return runJob(rdd, all, (task, elements) -> elements.toList(), job);
+  }
+
+  /** Present if tasks run in other processes, or as if they did. */
+  default Optional<Cluster> cluster() {
+    return Optional.empty();
+  }
 
   /** Takes an id, as it is also called once the dependency has become unreachable. */
   void dropShuffle(int shuffleId);

@@ -37,6 +37,7 @@ public final class RddContext implements RddSession, AutoCloseable {
   private final Checkpoints checkpoints = new Checkpoints(this::fileSystem, reaper);
   private final Map<UUID, WeakReference<Accumulator<?>>> accumulators = new ConcurrentHashMap<>();
   private final Backend backend;
+  private final RddContext local;
   private volatile Supplier<Map<String, String>> fileSystemOptions = Map::of;
 
   /** As {@link #RddContext(int, MemoryBudget, Path)}, with the system's temporary folder. */
@@ -62,10 +63,22 @@ public final class RddContext implements RddSession, AutoCloseable {
     listeners.add(groups);
     this.backend =
         backend.open(threads, memory, spills, event -> listeners.forEach(l -> l.accept(event)));
+    this.local = cluster().isPresent() ? new RddContext(threads, memory, spillDir) : this;
   }
 
+  /** How many tasks run at once: here, or on all of the cluster's executors. */
   public int threads() {
-    return threads;
+    return cluster().map(Cluster::slots).orElse(threads);
+  }
+
+  /** Present if tasks are serialized and sent to a cluster. */
+  public Optional<Cluster> cluster() {
+    return backend.cluster();
+  }
+
+  /** A context whose tasks run in this process, and so may use its objects. */
+  public RddContext local() {
+    return local;
   }
 
   public MemoryBudget memory() {
@@ -155,6 +168,22 @@ public final class RddContext implements RddSession, AutoCloseable {
     return backend.stream(rdd, groups.newJob(cancellation), discard);
   }
 
+  /** Streams reference-counted values, each of which the reader releases. */
+  public <T> CloseableIterator<T> stream(
+      Rdd<T> rdd, Cancellation cancellation, ShuffleSerializer<T> values) {
+    checkOwned(rdd);
+    checkpoints.writeRequested(rdd, cancellation);
+    return backend.stream(rdd, groups.newJob(cancellation), values);
+  }
+
+  /** The reference-counted values of each partition, which the caller releases. */
+  public <T> List<List<T>> collect(
+      Rdd<T> rdd, Cancellation cancellation, ShuffleSerializer<T> values) {
+    checkOwned(rdd);
+    checkpoints.writeRequested(rdd, cancellation);
+    return backend.collect(rdd, groups.newJob(cancellation), values);
+  }
+
   /** Frees the output of {@code shuffle}, finished or not. A later job would compute it again. */
   public void dropShuffle(ShuffleDependency<?, ?> shuffle) {
     backend.dropShuffle(shuffle.id());
@@ -173,6 +202,9 @@ public final class RddContext implements RddSession, AutoCloseable {
   @Override
   public void close() {
     backend.close();
+    if (local != this) {
+      local.close();
+    }
     reaper.close();
     spills.close();
     checkpoints.deleteAll();

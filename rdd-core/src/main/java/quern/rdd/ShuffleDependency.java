@@ -14,7 +14,10 @@ public final class ShuffleDependency<K, V> implements Dependency<Pair<K, V>> {
   private static final long serialVersionUID = 1L;
 
   private final int id;
-  private final Rdd<Pair<K, V>> parent;
+
+  /** A task that reads the shuffle has no need of the stage that wrote it. */
+  private final transient Rdd<Pair<K, V>> parent;
+
   private final int numMaps;
   private final Partitioner partitioner;
   private final @Nullable ShuffleSerializer<V> serializer;

@@ -2,20 +2,16 @@ package quern.execution.join;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import quern.execution.QueryContext;
 import quern.execution.memory.Allocator;
+import quern.execution.memory.Arena;
 import quern.execution.spill.Shelf;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchCodec;
@@ -35,6 +31,7 @@ public final class SharedTable implements Serializable, AutoCloseable {
   private transient @Nullable JoinTable table;
   private transient @Nullable Supplier<Batch> shelvedRows;
   private transient byte @Nullable [] receivedRows;
+  private transient @Nullable Arena executorArena;
 
   public SharedTable(Join join, JoinTable table) {
     this.join = join;
@@ -43,13 +40,21 @@ public final class SharedTable implements Serializable, AutoCloseable {
 
   public synchronized JoinTable get(QueryContext query, TaskContext task) {
     if (table == null) {
-      Allocator allocator = query.newAllocator();
-      try (Batch rows = shelvedRows != null ? shelvedRows.get() : decode(allocator)) {
+      close();
+      executorArena = query.newExecutorArena().orElse(null);
+      Allocator allocator =
+          executorArena == null ? query.newAllocator() : executorArena.newAllocator();
+      allocator.retire();
+      try (Batch rows =
+          shelvedRows != null
+              ? shelvedRows.get()
+              : BatchCodec.fromBytes(requireNonNull(receivedRows), allocator)) {
         table =
             new JoinTable(join, List.of(rows), Parallel.serial(task::checkCancelled), allocator);
       }
-      receivedRows = null;
-      query.onClose(this::close);
+      if (executorArena == null) {
+        query.onClose(this::close);
+      }
     }
     return table;
   }
@@ -63,31 +68,30 @@ public final class SharedTable implements Serializable, AutoCloseable {
     close();
   }
 
-  /** Frees the table, but leaves the rows to their shelf. */
+  /** What {@link #close} would free on an executor. */
+  public synchronized long executorBytes() {
+    return executorArena == null ? 0 : executorArena.liveBytes();
+  }
+
+  /** Frees the table, but keeps what it takes to build it again. */
   @Override
   public synchronized void close() {
     if (table != null) {
       table.close();
       table = null;
     }
-  }
-
-  private Batch decode(Allocator allocator) {
-    try {
-      return BatchCodec.read(
-          new DataInputStream(new ByteArrayInputStream(requireNonNull(receivedRows))), allocator);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    if (executorArena != null) {
+      executorArena.close();
+      executorArena = null;
     }
   }
 
   private synchronized void writeObject(ObjectOutputStream out) throws IOException {
     out.defaultWriteObject();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+
     try (Batch rows = table != null ? table.rows().retain() : requireNonNull(shelvedRows).get()) {
-      BatchCodec.write(rows, new DataOutputStream(bytes));
+      out.writeObject(BatchCodec.toBytes(rows));
     }
-    out.writeObject(bytes.toByteArray());
   }
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {

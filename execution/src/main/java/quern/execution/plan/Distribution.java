@@ -1,5 +1,6 @@
 package quern.execution.plan;
 
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -8,7 +9,7 @@ import quern.execution.sort.SortKey;
 /**
  * What a step needs of the partitioning of its input. One partition meets every need but a user's.
  */
-public sealed interface Distribution {
+public sealed interface Distribution extends Serializable {
   Distribution ANY = new Any();
   Distribution SINGLE = new Clustered(List.of());
 

@@ -26,6 +26,7 @@ import quern.execution.plan.Plan;
 import quern.execution.plan.Step;
 import quern.execution.spill.Shelf;
 import quern.execution.vector.Batch;
+import quern.rdd.Broadcast;
 import quern.rdd.RddContext;
 
 /**
@@ -85,7 +86,9 @@ final class Broadcasts {
         metrics.numberOf(broadcast),
         new OperatorMetrics(
             1, table.rows().rows(), System.nanoTime() - start, allocator.peakBytes(), 0));
-    Step built = new BuiltStep(broadcast, context.broadcast(shared));
+    Broadcast<SharedTable> sent = context.broadcast(shared);
+    query.onClose(sent::destroy);
+    Step built = new BuiltStep(broadcast, sent);
     return new Built(table, new Plan(built, List.of(), broadcast.schema(), broadcast.rows()));
   }
 

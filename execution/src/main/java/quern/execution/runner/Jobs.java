@@ -33,6 +33,7 @@ import quern.execution.vector.Vectors;
 import quern.rdd.Broadcast;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
+import quern.rdd.MapPartitionsRdd;
 import quern.rdd.PartitionFunction;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
@@ -98,7 +99,9 @@ final class Jobs implements Parallel {
   }
 
   Broadcast<KeyFilter> share(KeyFilter filter) {
-    return context.broadcast(filter);
+    Broadcast<KeyFilter> shared = context.broadcast(filter);
+    query.onClose(shared::destroy);
+    return shared;
   }
 
   /** The memory for {@link #keysOf} any of these columns, or null if there is none to spare. */
@@ -120,12 +123,11 @@ final class Jobs implements Parallel {
             finished.toRdd(context, query),
             (task, rows) ->
                 rows.map(
-                        batch -> {
-                          try (batch) {
-                            return batch.select(new int[] {column});
-                          }
-                        })
-                    .toList());
+                    batch -> {
+                      try (batch) {
+                        return batch.select(new int[] {column});
+                      }
+                    }));
     try (Vector keys =
         Vectors.concatenate(finished.column(column).type(), batches, 0, query.newAllocator())) {
       batches.forEach(Batch::close);
@@ -135,7 +137,7 @@ final class Jobs implements Parallel {
 
   /** The batches of a finished plan, which the caller closes. */
   List<Batch> collect(Plan finished) {
-    return collect(finished.toRdd(context, query), (task, batches) -> batches.toList());
+    return collect(finished.toRdd(context, query), (task, batches) -> batches);
   }
 
   /** Frees the finished stages that only {@code plan} read. Lineage could compute them again. */
@@ -149,7 +151,7 @@ final class Jobs implements Parallel {
 
   @Override
   public int threads() {
-    return context.threads();
+    return context.local().threads();
   }
 
   @Override
@@ -163,13 +165,15 @@ final class Jobs implements Parallel {
       Parallel.serial(cancellation::check).run(parts, part);
       return;
     }
-    context.runJob(
-        context.parallelize(List.of(), parts),
-        (task, none) -> {
-          part.accept(task.partitionIndex());
-          return true;
-        },
-        cancellation);
+    context
+        .local()
+        .runJob(
+            context.local().parallelize(List.of(), parts),
+            (task, none) -> {
+              part.accept(task.partitionIndex());
+              return true;
+            },
+            cancellation);
   }
 
   private Plan finish(
@@ -192,11 +196,15 @@ final class Jobs implements Parallel {
     return bounds::assign;
   }
 
-  private List<Batch> collect(Rdd<Batch> rdd, PartitionFunction<Batch, List<Batch>> reader) {
-    return context.runJob(rdd, reader, cancellation).stream().flatMap(List::stream).toList();
+  private List<Batch> collect(
+      Rdd<Batch> rdd, PartitionFunction<Batch, CloseableIterator<Batch>> reader) {
+    Rdd<Batch> read = new MapPartitionsRdd<>(rdd, reader, false).setName("Collect");
+    return context.collect(read, cancellation, BatchShuffle.toDriver(query)).stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
-  private static List<Batch> sample(
+  private static CloseableIterator<Batch> sample(
       CloseableIterator<Batch> batches, List<DataType> types, double share, ExecContext context) {
     SplittableRandom random = new SplittableRandom(context.task().partitionIndex());
     CloseableIterator<Batch> samples =
@@ -211,6 +219,6 @@ final class Jobs implements Parallel {
               }
             });
     // Copies, or the samples would keep the strings of all rows in memory.
-    return new CompactOperator(samples, types, context).toList();
+    return new CompactOperator(samples, types, context);
   }
 }

@@ -7,6 +7,7 @@ import quern.execution.plan.JoinStep;
 import quern.execution.plan.Plan;
 import quern.execution.plan.ShuffleStep;
 import quern.execution.plan.UnaryStep;
+import quern.rdd.Cluster;
 
 /**
  * The one pass that adds shuffles and broadcasts, wherever what an input gives is not what its
@@ -14,10 +15,8 @@ import quern.execution.plan.UnaryStep;
  * stage's real size has come in since.
  */
 final class Placement {
-  /** A partition of this many batches has a hash table that stays in the processor's cache. */
-  private static final int BATCHES_A_PARTITION = 8;
-
-  private static final int MOST_PARTITIONS = 1024;
+  /** A broadcast on a cluster goes through the driver, and is indexed by every executor. */
+  private static final long CLUSTER_BROADCAST_BYTES = 32 << 20;
 
   /** An operator works on about this many times the bytes of its input, in half a task's memory. */
   private static final int PARTITIONS_A_TASK = 8;
@@ -27,6 +26,7 @@ final class Placement {
 
   private final RunOptions options;
   private final Resources resources;
+  private final Grain grain;
 
   /** The same for all of a query's shuffles, so that their outputs fit one another. */
   private final int partitions;
@@ -39,7 +39,23 @@ final class Placement {
    */
   record Resources(int threads, long taskBytes, long broadcastBytes) {}
 
-  private Placement(RunOptions options, Resources resources, int partitions) {
+  /**
+   * How finely work is cut.
+   *
+   * @param fewestBatches what a partition must have to repay its task
+   * @param batches what it should have once all threads are busy
+   * @param tasksAThread how many partitions a thread should have, to even out their sizes
+   */
+  private record Grain(int fewestBatches, int batches, double tasksAThread, int mostPartitions) {
+    /** The hash table of such a partition stays in the processor's cache. */
+    static final Grain THREADS = new Grain(1, 8, 2, 1024);
+
+    /** A task costs milliseconds, and each map task a file for each partition. */
+    static final Grain EXECUTORS = new Grain(16, 512, 1, 16_384);
+  }
+
+  private Placement(RunOptions options, Resources resources, Grain grain, int partitions) {
+    this.grain = grain;
     this.options = options;
     this.resources = resources;
     this.partitions = partitions;
@@ -47,29 +63,56 @@ final class Placement {
 
   /** The pass for one query, with enough partitions for its largest shuffle. */
   static Placement forQuery(Plan plan, RunOptions options, Resources resources) {
-    Placement least = new Placement(options, resources, powerOfTwo(2.0 * resources.threads()));
+    return forQuery(plan, options, resources, Grain.THREADS);
+  }
+
+  /** As {@link #forQuery}, where the driver has {@code driverBytes} for broadcast tables. */
+  static Placement forCluster(Plan plan, RunOptions options, Cluster cluster, long driverBytes) {
+    long limit =
+        options.broadcastLimit() == Long.MAX_VALUE
+            ? CLUSTER_BROADCAST_BYTES
+            : options.broadcastLimit();
+    return forQuery(
+        plan,
+        new RunOptions(options.settings(), limit, options.runtimeFilters(), options.adaptive()),
+        new Resources(
+            cluster.slots(),
+            cluster.executorBytes() / cluster.executorSlots(),
+            Math.min(driverBytes, cluster.executorBytes() / 4)),
+        Grain.EXECUTORS);
+  }
+
+  private static Placement forQuery(
+      Plan plan, RunOptions options, Resources resources, Grain grain) {
+    Placement least =
+        new Placement(
+            options,
+            resources,
+            grain,
+            powerOfTwo(grain.tasksAThread() * resources.threads(), grain));
     int most =
         least.apply(plan).nodes().stream()
             .filter(node -> node.step() instanceof ShuffleStep)
             .mapToInt(least::partitionsFor)
             .reduce(least.partitions, Math::max);
-    return new Placement(options, resources, most);
+    return new Placement(options, resources, grain, most);
   }
 
   /** The power of two of partitions that suits a plan's rows, so that each fits in memory. */
   int partitionsFor(Plan plan) {
     double batches = plan.rows() / options.settings().batchRows();
-    double forCaches = batches / BATCHES_A_PARTITION;
+    double forCaches = batches / grain.batches();
     double forMemory = plan.bytes() * PARTITIONS_A_TASK / resources.taskBytes();
     double affordable = (double) resources.taskBytes() / PARTITIONS_A_TASK / SMALLEST_BATCH_BYTES;
-    double forThreads = Math.min(batches, 2.0 * resources.threads());
-    return powerOfTwo(Math.max(forThreads, Math.min(affordable, Math.max(forCaches, forMemory))));
+    double forThreads =
+        Math.min(batches / grain.fewestBatches(), grain.tasksAThread() * resources.threads());
+    return powerOfTwo(
+        Math.max(forThreads, Math.min(affordable, Math.max(forCaches, forMemory))), grain);
   }
 
   /** What splits skewed partitions. */
   Skew skew() {
-    return new Skew(
-        resources.threads(), (long) BATCHES_A_PARTITION * options.settings().batchRows());
+    return new Skew(resources.threads(), (long) grain.batches() * options.settings().batchRows());
   }
 
   Plan apply(Plan plan) {
@@ -94,13 +137,13 @@ final class Placement {
     // Ranges need a sample first, which a small sort does not repay.
     boolean small =
         need instanceof Distribution.Ordered
-            && input.rows() < (double) BATCHES_A_PARTITION * options.settings().batchRows();
+            && input.rows() < (double) grain.batches() * options.settings().batchRows();
     return last.withInput(
         0, input.then(new ShuffleStep(need.partitioning(small ? 1 : partitions))));
   }
 
-  private static int powerOfTwo(double atLeast) {
-    int count = (int) Math.ceil(Math.min(MOST_PARTITIONS, Math.max(1, atLeast)));
+  private static int powerOfTwo(double atLeast, Grain grain) {
+    int count = (int) Math.ceil(Math.min(grain.mostPartitions(), Math.max(1, atLeast)));
     return Integer.highestOneBit(2 * count - 1);
   }
 }

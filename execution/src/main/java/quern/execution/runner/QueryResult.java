@@ -1,13 +1,21 @@
 package quern.execution.runner;
 
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import quern.execution.QueryContext;
 import quern.execution.memory.Arena;
 import quern.execution.plan.LimitStep;
 import quern.execution.plan.Plan;
 import quern.execution.plan.PlanProfile;
+import quern.execution.shuffle.BatchShuffle;
 import quern.execution.vector.Batch;
+import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
+import quern.rdd.MapPartitionsRdd;
 import quern.rdd.Rdd;
+import quern.rdd.RddContext;
 
 /**
  * A running query's batches, in order, computed a bounded number ahead of the reader. The reader
@@ -47,6 +55,28 @@ public final class QueryResult implements CloseableIterator<Batch> {
   /** The RDD whose partitions are being read, with the lineage of the stages that ran. */
   public Rdd<Batch> rdd() {
     return rdd;
+  }
+
+  /**
+   * Runs {@link #rdd}, and has {@code reader} use up each partition in this process: in its task,
+   * or as it comes back from a cluster.
+   */
+  public <R> List<R> readPartitions(
+      Function<Iterator<Batch>, R> reader, Cancellation cancellation) {
+    RddContext context = rdd.context();
+    if (context.cluster().isEmpty()) {
+      return context.runJob(rdd, (task, part) -> reader.apply(part), cancellation);
+    }
+    // No operator gives an empty batch, so one can mark the end of each partition.
+    Rdd<Batch> marked =
+        new MapPartitionsRdd<>(
+            rdd, (task, part) -> part.followedBy(() -> CloseableIterator.of(new Batch(0))), false);
+    return context.stream(marked, cancellation, BatchShuffle.toDriver(query))
+        .inGroups(
+            rest ->
+                reader.apply(
+                    Stream.generate(rest::next).takeWhile(batch -> batch.rows() > 0).iterator()))
+        .toList();
   }
 
   @Override

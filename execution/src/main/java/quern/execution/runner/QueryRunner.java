@@ -6,9 +6,11 @@ import quern.execution.memory.BufferPool;
 import quern.execution.plan.LimitStep;
 import quern.execution.plan.Plan;
 import quern.execution.rowwise.LimitOperator;
+import quern.execution.shuffle.BatchShuffle;
 import quern.execution.vector.Batch;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Cluster;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.TaskContext;
@@ -57,6 +59,7 @@ public final class QueryRunner {
     QueryContext query = new QueryContext(options.settings(), arena);
     TaskContext driver = TaskContext.standalone(context.memory(), cancellation);
     query.onClose(driver::close);
+    context.cluster().ifPresent(cluster -> context.register(query.remoteWork()));
     try {
       Jobs jobs = new Jobs(context, pool, query, cancellation);
       Plan last =
@@ -64,7 +67,9 @@ public final class QueryRunner {
               .run(root, now -> progress.show(now, query.metrics()));
       Rdd<Batch> rdd = last.toRdd(context, query);
       CloseableIterator<Batch> batches =
-          streams ? context.stream(rdd, cancellation, Batch::close) : CloseableIterator.empty();
+          streams
+              ? context.stream(rdd, cancellation, BatchShuffle.toDriver(query))
+              : CloseableIterator.empty();
       if (last.step() instanceof LimitStep limit && limit.scope() == LimitStep.Scope.RESULT) {
         batches = new LimitOperator(batches, limit.offset(), limit.count(), query.open(driver));
       }
@@ -78,6 +83,10 @@ public final class QueryRunner {
   }
 
   private Placement placement(Plan plan, RunOptions options) {
+    Cluster cluster = context.cluster().orElse(null);
+    if (cluster != null) {
+      return Placement.forCluster(plan, options, cluster, pool.broadcastBytes());
+    }
     long taskBytes = context.memory().limit() / context.threads();
     return Placement.forQuery(
         plan,

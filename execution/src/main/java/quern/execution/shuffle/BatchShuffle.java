@@ -17,6 +17,7 @@ import quern.rdd.Rdd;
 import quern.rdd.SerializableFunction;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.ShuffleRange;
+import quern.rdd.ShuffleSerializer;
 import quern.rdd.ShuffledRdd;
 
 /**
@@ -82,6 +83,11 @@ public record BatchShuffle(QueryContext query, int operator) implements Serializ
         new ShuffleDependency<>(routed, partitioner, new BatchSerializer(query, operator));
     query.onClose(() -> input.context().dropShuffle(shuffle));
     return shuffle;
+  }
+
+  /** How the batches of a query's last RDD reach the driver. */
+  public static ShuffleSerializer<Batch> toDriver(QueryContext query) {
+    return new BatchSerializer(query, query.metrics().numberOf(query));
   }
 
   /** All of a shuffle as {@code partitions} partitions, a number that divides its own. */

@@ -1,8 +1,13 @@
 package quern.execution.vector;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
+import java.io.DataInputStream;
 import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import quern.execution.memory.Allocator;
@@ -55,6 +60,24 @@ public final class BatchCodec {
       columns[i] = codec.readVector(readType(in), in, allocator);
     }
     return new Batch(rows, columns);
+  }
+
+  public static byte[] toBytes(Batch batch) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      write(batch, new DataOutputStream(bytes));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static Batch fromBytes(byte[] bytes, Allocator allocator) {
+    try {
+      return read(new DataInputStream(new ByteArrayInputStream(bytes)), allocator);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private void writeVector(Vector vector, DataOutput out) throws IOException {

@@ -22,6 +22,7 @@ import quern.execution.runner.QueryRunner;
 import quern.execution.spill.Shelf;
 import quern.formats.Formats;
 import quern.planner.catalog.Catalog;
+import quern.rdd.BackendProvider;
 import quern.rdd.Cancellation;
 import quern.rdd.RddContext;
 import quern.rdd.fs.FileSystem;
@@ -221,12 +222,20 @@ final class Database {
     return budget;
   }
 
-  /** The sessions that have the same threads and folder for spills share one. */
+  /** The sessions that have the same threads, folder for spills and master share one. */
   synchronized RddContext rddContext(Settings session) {
     return contexts.computeIfAbsent(
-        new Workers(session.get(Setting.THREADS), session.get(Setting.SPILL_DIR)),
+        new Workers(
+            session.get(Setting.THREADS),
+            session.get(Setting.SPILL_DIR),
+            session.get(Setting.MASTER)),
         workers ->
-            monitoring.watched(new RddContext(workers.threads(), budget, workers.spillFolder())));
+            monitoring.watched(
+                new RddContext(
+                    workers.threads(),
+                    budget,
+                    workers.spillFolder(),
+                    BackendProvider.of(workers.master()))));
   }
 
   synchronized QueryRunner runner(Settings session) {
@@ -319,7 +328,7 @@ final class Database {
     }
   }
 
-  private record Workers(int threads, Path spillFolder) {}
+  private record Workers(int threads, Path spillFolder, String master) {}
 
   /** Rows that have left the catalog. */
   static final class Discarded {

@@ -22,7 +22,6 @@ import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.catalog.TableShape;
 import quern.rdd.CloseableIterator;
-import quern.rdd.Rdd;
 
 /** Rows that a DataFrame keeps, in the partitions that they came in. They may move to disk. */
 final class HeldRows implements TableSource {
@@ -59,12 +58,9 @@ final class HeldRows implements TableSource {
         query.schema(),
         memory -> {
           try (QueryResult prepared = run.prepare(query)) {
-            Rdd<Batch> rdd = prepared.rdd();
-            return rdd.context()
-                .runJob(
-                    rdd,
-                    (task, batches) -> copy(batches, query.schema(), memory, run.context()),
-                    run.cancellation());
+            return prepared.readPartitions(
+                batches -> copy(batches, query.schema(), memory, run.context()),
+                run.cancellation());
           }
         });
   }

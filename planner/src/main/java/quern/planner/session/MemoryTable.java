@@ -1,13 +1,8 @@
 package quern.planner.session;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -62,24 +57,17 @@ final class MemoryTable implements TableSource {
       return item.open(allocator);
     }
 
-    private Object writeReplace() throws IOException {
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private Object writeReplace() {
       try (Batch batch = open(tableMemory)) {
-        BatchCodec.write(batch, new DataOutputStream(bytes));
+        return new Encoded(new Binary(BatchCodec.toBytes(batch)));
       }
-      return new Encoded(new Binary(bytes.toByteArray()));
     }
   }
 
   private record Encoded(Binary buffers) implements Piece {
     @Override
     public Batch open(Allocator allocator) {
-      try {
-        return BatchCodec.read(
-            new DataInputStream(new ByteArrayInputStream(buffers.bytes())), allocator);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      return BatchCodec.fromBytes(buffers.bytes(), allocator);
     }
   }
 

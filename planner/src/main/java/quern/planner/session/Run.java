@@ -69,6 +69,8 @@ final class Run implements FileOpener, AutoCloseable {
     this.cancellation = cancellation;
     this.onClose = onClose;
     Settings settings = scope.settings();
+    // Connecting to a cluster may fail, and no statement must have begun by then.
+    database.rddContext(settings);
     arena = database.beginStatement();
     runner = database.runner(settings);
     long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
@@ -138,7 +140,7 @@ final class Run implements FileOpener, AutoCloseable {
         .formats()
         .open(
             files.spec(settings().fileSystemOptions()),
-            new Opening(context, database.rddContext(settings()), arena, warnings::add));
+            new Opening(context, database.rddContext(settings()).local(), arena, warnings::add));
   }
 
   @Override

@@ -75,6 +75,9 @@ public final class Session implements AutoCloseable {
     Settings changed = settings.with(name, value == null ? initialSettings.text(setting) : value);
     if (setting.equals(Setting.MEMORY)) {
       database.resize(changed);
+    } else if (setting.equals(Setting.MASTER)) {
+      // A master that cannot be used must not replace one that can.
+      database.rddContext(changed);
     }
     settings =
         setting.equals(Setting.UI_PORT) ? database.monitoring().apply(this, changed) : changed;

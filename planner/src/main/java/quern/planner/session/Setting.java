@@ -61,6 +61,10 @@ public final class Setting<T> {
           () -> String.valueOf(QuerySettings.DEFAULT_BATCH_ROWS),
           text -> count(text, 1 << 16));
 
+  /** Empty for this process. Spark's {@code spark-submit} sets the property. */
+  public static final Setting<String> MASTER =
+      new Setting<>("master", () -> System.getProperty("spark.master", ""), text -> text);
+
   /** Whether an overwrite replaces only the partitions that it has rows for. */
   public static final Setting<Boolean> PARTITION_OVERWRITE =
       new Setting<>("partition.overwrite", () -> "static", Setting::isDynamic);
@@ -91,6 +95,7 @@ public final class Setting<T> {
         DIALECT,
         PARTITION_OVERWRITE,
         UI_PORT,
+        MASTER,
         BATCH_ROWS);
   }
 
@@ -105,9 +110,6 @@ public final class Setting<T> {
       if (setting.name.equalsIgnoreCase(name)) {
         return setting;
       }
-    }
-    if (name.equalsIgnoreCase("master")) {
-      throw QuernException.unsupported("The setting `" + name + "`");
     }
     throw new QuernException(ErrorCode.INVALID_SETTING, "There is no setting `" + name + "`")
         .withHint(

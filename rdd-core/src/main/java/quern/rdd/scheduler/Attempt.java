@@ -11,7 +11,7 @@ import quern.rdd.CloseableIterator;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
 import quern.rdd.TaskContext;
-import quern.rdd.function.UserCode;
+import quern.rdd.TaskFailures;
 import quern.rdd.store.LostBlockException;
 
 /** One try at one partition: its context, its iterator, and the verdict when it fails. */
@@ -84,7 +84,7 @@ final class Attempt<T> {
       task.run(work);
       return null;
     } catch (Throwable e) {
-      return e instanceof UserCode.CheckedFailure ? e.getCause() : e;
+      return e;
     } finally {
       setRunner(null);
       Thread.interrupted();
@@ -106,7 +106,7 @@ final class Attempt<T> {
     } catch (Throwable e) {
       cause = thrown == null ? e : thrown;
     }
-    QuernException failure = cause == null ? null : describe(cause);
+    QuernException failure = cause == null ? null : TaskFailures.describe(cause, rdd, task);
     job.events.accept(
         new SchedulerEvent.TaskEnded(
             job.id, info, System.nanoTime() - startNanos, task.metrics(), failure));
@@ -148,18 +148,5 @@ final class Attempt<T> {
     return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
         .limit(8)
         .anyMatch(LostBlockException.class::isInstance);
-  }
-
-  private QuernException describe(Throwable cause) {
-    if (cause instanceof QuernException known) {
-      return known;
-    }
-    String problem = "Partition " + task.partitionIndex() + " of " + rdd + " failed: " + cause;
-    if (cause instanceof OutOfMemoryError) {
-      return new QuernException(ErrorCode.OUT_OF_MEMORY, problem, cause)
-          .withHint("Give the JVM a larger heap, or lower the memory setting.");
-    }
-    ErrorCode code = cause instanceof Error ? ErrorCode.INTERNAL_ERROR : ErrorCode.TASK_FAILED;
-    return new QuernException(code, problem, cause);
   }
 }

@@ -1,0 +1,26 @@
+package quern.rdd;
+
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.rdd.function.UserCode;
+
+/** How every {@link Backend} reports what a task threw. */
+public final class TaskFailures {
+  private TaskFailures() {}
+
+  /** An error whose code tells whether another attempt may succeed. */
+  public static QuernException describe(Throwable thrown, Rdd<?> rdd, TaskContext task) {
+    Throwable cause = thrown instanceof UserCode.CheckedFailure ? thrown.getCause() : thrown;
+
+    if (cause instanceof QuernException known) {
+      return known;
+    }
+    String problem = "Partition " + task.partitionIndex() + " of " + rdd + " failed: " + cause;
+    if (cause instanceof OutOfMemoryError) {
+      return new QuernException(ErrorCode.OUT_OF_MEMORY, problem, cause)
+          .withHint("Give the JVM a larger heap, or lower the memory setting.");
+    }
+    ErrorCode code = cause instanceof Error ? ErrorCode.INTERNAL_ERROR : ErrorCode.TASK_FAILED;
+    return new QuernException(code, problem, cause);
+  }
+}

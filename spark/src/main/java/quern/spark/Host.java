@@ -1,0 +1,100 @@
+package quern.spark;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.spark.SparkEnv;
+import quern.execution.QueryContext;
+import quern.execution.memory.BufferPool;
+import quern.rdd.Cancellation;
+import quern.rdd.memory.MemoryBudget;
+import quern.rdd.spill.SpillFolder;
+
+/** What the tasks on one executor share: its memory, its spill folder and its decoded stages. */
+final class Host {
+  /** Spark hands a task nothing that outlives it, and starts no plug-in in a running context. */
+  private static final Map<Spec, Host> HOSTS = new ConcurrentHashMap<>();
+
+  /** Long enough that decoding a program again costs next to nothing. */
+  private static final long PROGRAM_SECONDS = 10;
+
+  private static final long KILL_CHECK_MILLIS = 50;
+
+  final MemoryBudget memory;
+  final SpillFolder spills;
+  final Tables tables = new Tables();
+  private final BufferPool pool;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Host::newThread);
+  private final Map<UUID, Program<?>> programs = new ConcurrentHashMap<>();
+
+  /** Which application an executor serves, and Quern's budget there. */
+  record Spec(String application, long bytes) implements Serializable {}
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
+  private Host(Spec spec) {
+    memory = new MemoryBudget(spec.bytes());
+    memory.addReclaimer(tables);
+    pool = new BufferPool(memory);
+    spills =
+        new SpillFolder(SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath());
+    timer.scheduleWithFixedDelay(
+        programs::clear, PROGRAM_SECONDS, PROGRAM_SECONDS, TimeUnit.SECONDS);
+  }
+
+  static Host of(Spec spec) {
+    return HOSTS.computeIfAbsent(spec, Host::new);
+  }
+
+  /** Under a local master the driver is the executor, and outlives the application. */
+  static void closeIfHere(Spec spec) {
+    Host host = HOSTS.remove(spec);
+    if (host != null) {
+      host.timer.shutdownNow();
+      host.tables.dismissAll();
+      host.spills.close();
+      // A task that Spark has failed to stop still needs its buffers.
+      if (host.memory.used() == 0) {
+        host.pool.close();
+      }
+    }
+  }
+
+  /** A stage's program, which the first of its tasks here decodes for all. */
+  Program<?> program(UUID id, Supplier<byte[]> bytes) {
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    return programs.computeIfAbsent(
+        id,
+        unused ->
+            (Program<?>)
+                Wire.readCode(
+                    bytes.get(),
+                    loader,
+                    object -> object instanceof QueryContext query ? query.in(pool) : object));
+  }
+
+  /** Throws {@code cancellation} if Spark kills the task, until the result is cancelled. */
+  Future<?> watch(org.apache.spark.TaskContext task, Cancellation cancellation) {
+    return timer.scheduleWithFixedDelay(
+        () -> {
+          if (task.isInterrupted()) {
+            cancellation.cancel();
+          }
+        },
+        KILL_CHECK_MILLIS,
+        KILL_CHECK_MILLIS,
+        TimeUnit.MILLISECONDS);
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "quern-host");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,31 @@
+package quern.spark;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.Partition;
+import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.RDD;
+import scala.collection.immutable.Seq;
+
+/** A Spark RDD with the partitions, dependencies and preferred hosts of some of Quern's. */
+abstract class Mirror<T> extends RDD<T> {
+  private static final long serialVersionUID = 1L;
+
+  private final transient List<List<String>> hosts;
+
+  Mirror(SparkContext spark, Outline outline, Class<T> type) {
+    super(spark, Scala.seq(outline.dependencies()), Scala.tag(type));
+    this.hosts = outline.hosts();
+    setName(outline.name());
+  }
+
+  @Override
+  public Partition[] getPartitions() {
+    return IntStream.range(0, hosts.size()).mapToObj(Slot::new).toArray(Partition[]::new);
+  }
+
+  @Override
+  public Seq<String> getPreferredLocations(Partition partition) {
+    return Scala.seq(hosts.get(partition.index()));
+  }
+}

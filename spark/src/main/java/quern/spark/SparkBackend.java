@@ -1,0 +1,183 @@
+package quern.spark;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.rdd.Backend;
+import quern.rdd.Broadcast;
+import quern.rdd.CacheUsage;
+import quern.rdd.Cancellation;
+import quern.rdd.CloseableIterator;
+import quern.rdd.Cluster;
+import quern.rdd.JobInfo;
+import quern.rdd.PartitionFunction;
+import quern.rdd.Rdd;
+import quern.rdd.SchedulerEvent;
+import quern.rdd.ShuffleDependency;
+import quern.rdd.ShuffleSerializer;
+import quern.rdd.ShuffleStatistics;
+import quern.rdd.TaskContext;
+import quern.rdd.memory.MemoryBudget;
+
+/**
+ * Runs a session's jobs as Spark's. {@link Graph} translates the RDDs, a {@link Job} submits them,
+ * and Spark schedules, retries and recovers.
+ */
+final class SparkBackend implements Backend {
+  private final Application application;
+  private final MemoryBudget memory;
+  private final Consumer<SchedulerEvent> events;
+  private final Graph graph;
+  private final AtomicInteger jobIds = new AtomicInteger();
+  private final Cancellation shutdown = new Cancellation();
+  private final Set<Job> open = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  SparkBackend(Application application, MemoryBudget memory, Consumer<SchedulerEvent> events) {
+    this.application = application;
+    this.memory = memory;
+    this.events = events;
+    this.graph = new Graph(application);
+  }
+
+  @Override
+  public Optional<Cluster> cluster() {
+    return Optional.of(application.cluster());
+  }
+
+  @Override
+  public <T, U> List<U> runJob(
+      Rdd<T> rdd, List<Integer> partitions, PartitionFunction<T, U> function, JobInfo info) {
+    Program<T> program =
+        Program.returning(
+            rdd,
+            (task, elements) ->
+                Wire.writeObjects(
+                    CloseableIterator.of(
+                        Collections.singletonList(function.apply(task, elements)))));
+    List<Integer> distinct = partitions.stream().distinct().toList();
+    try (Job job = start(rdd, info, () -> graph.resultStage(program));
+        TaskContext reader = TaskContext.standalone(memory)) {
+      Iterator<List<byte[]>> pages = job.results(distinct).iterator();
+      Map<Integer, U> results = new HashMap<>();
+      for (int partition : distinct) {
+        results.put(
+            partition,
+            Wire.<U>readObjects(CloseableIterator.<byte[]>of(pages.next()), reader).next());
+      }
+      return partitions.stream().map(results::get).toList();
+    }
+  }
+
+  @Override
+  public ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, JobInfo info) {
+    try (Job job = start(shuffle.rdd(), info, () -> graph.mapStage(shuffle))) {
+      return job.writeShuffle();
+    }
+  }
+
+  @Override
+  public <T> List<List<T>> collect(Rdd<T> rdd, JobInfo info, ShuffleSerializer<T> values) {
+    try (Job job = start(rdd, info, () -> graph.resultStage(returning(rdd, values)));
+        TaskContext reader = TaskContext.standalone(memory)) {
+      return job.results(IntStream.range(0, rdd.getNumPartitions()).boxed().toList()).stream()
+          .map(records -> records.stream().map(bytes -> Wire.read(bytes, values, reader)).toList())
+          .toList();
+    }
+  }
+
+  /** An element is made only when it is delivered, so there is never one to discard. */
+  @Override
+  public <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo info, Consumer<? super T> discard) {
+    TaskContext reader = TaskContext.standalone(memory);
+    return Wire.readObjects(
+        records(
+            Program.returning(rdd, (task, elements) -> Wire.writeObjects(elements)), info, reader),
+        reader);
+  }
+
+  @Override
+  public <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo info, ShuffleSerializer<T> values) {
+    TaskContext reader = TaskContext.standalone(memory);
+    return records(returning(rdd, values), info, reader)
+        .map(bytes -> Wire.read(bytes, values, reader));
+  }
+
+  @Override
+  public void dropShuffle(int shuffleId) {
+    graph.dropShuffle(shuffleId);
+  }
+
+  @Override
+  public void dropCache(int rddId) {
+    graph.dropCache(rddId);
+  }
+
+  @Override
+  public CacheUsage cacheUsage(int rddId) {
+    return graph.cacheOf(rddId).map(CacheRdd::usage).orElse(CacheUsage.NONE);
+  }
+
+  @Override
+  public <T> Broadcast<T> broadcast(T value) {
+    return new SparkBroadcast<>(application, value);
+  }
+
+  @Override
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      shutdown.cancel(new QuernException(ErrorCode.ALREADY_CLOSED, "The session is closed"));
+      open.forEach(Job::close);
+      graph.dropAll();
+      application.release();
+    }
+  }
+
+  private Job start(Rdd<?> rdd, JobInfo info, Supplier<Stage> translation) {
+    shutdown.check();
+    application.checkLive();
+    Stage stage = translation.get();
+    Job job = new Job(jobIds.getAndIncrement(), info, stage, application, events);
+    open.add(job);
+    job.onClose(
+        () -> {
+          graph.release(stage);
+          open.remove(job);
+        });
+    job.start(rdd);
+    job.onClose(shutdown.onCancel(job.stop::cancel)::close);
+    return job;
+  }
+
+  /** The job ends with its records, at a failure, or when the result is closed. */
+  private CloseableIterator<byte[]> records(Program<?> program, JobInfo info, TaskContext reader) {
+    Job job = start(program.last(), info, () -> graph.resultStage(program));
+    return new Waves(job, program.last().getNumPartitions()).onClose(reader::close);
+  }
+
+  private static <T> Program<T> returning(Rdd<T> rdd, ShuffleSerializer<T> values) {
+    return Program.returning(
+        rdd,
+        (task, elements) ->
+            elements.map(
+                value -> {
+                  try {
+                    return Wire.write(value, values);
+                  } finally {
+                    values.release(value);
+                  }
+                }));
+  }
+}

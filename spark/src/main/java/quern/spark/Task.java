@@ -1,0 +1,134 @@
+package quern.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.util.TaskCompletionListener;
+import org.jspecify.annotations.Nullable;
+import quern.rdd.Cancellation;
+import quern.rdd.CloseableIterator;
+import quern.rdd.PartitionCache;
+import quern.rdd.Rdd;
+import quern.rdd.ShuffleDependency;
+import quern.rdd.ShuffleRange;
+import quern.rdd.TaskContext;
+import quern.rdd.TaskEnvironment;
+import quern.rdd.TaskFailures;
+import scala.Product2;
+
+/** One attempt at a partition on an executor: the records that Spark's task takes from Quern's. */
+final class Task implements Iterator<Object>, PartitionCache {
+  private final StageRdd stage;
+  private final Program<?> program;
+  private final org.apache.spark.TaskContext spark;
+  private final TaskContext task;
+  private final Sizes written = new Sizes();
+  private @Nullable CloseableIterator<?> records;
+  private @Nullable Object pending;
+  private boolean ended;
+
+  Task(StageRdd stage, Program<?> program, org.apache.spark.TaskContext spark) {
+    this.stage = stage;
+    this.program = program;
+    this.spark = spark;
+    Host host = Host.of(stage.host);
+    Cancellation cancellation = new Cancellation();
+    this.task =
+        new TaskContext(
+            spark.partitionId(),
+            spark.attemptNumber(),
+            cancellation,
+            new TaskEnvironment(
+                host.memory, host.spills, (shuffle, range, reader) -> fetch(shuffle, range), this));
+    Future<?> watch = host.watch(spark, cancellation);
+    task.onCompletion(() -> watch.cancel(false));
+    spark.addTaskCompletionListener((TaskCompletionListener) done -> task.run(task::close));
+  }
+
+  @Override
+  public boolean hasNext() {
+    if (pending == null && !ended) {
+      try {
+        task.run(this::advance);
+      } catch (Exception | Error e) {
+        // Spark has noted a failed fetch or a kill by now, whatever it is thrown as.
+        throw TaskFailures.describe(e, program.last(), task);
+      }
+    }
+    return pending != null;
+  }
+
+  @Override
+  public Object next() {
+    Object record = hasNext() ? pending : null;
+    if (record == null) {
+      throw new NoSuchElementException();
+    }
+    pending = null;
+    return record;
+  }
+
+  @Override
+  public <T> CloseableIterator<T> read(
+      Rdd<T> rdd, int partition, TaskContext reader, Supplier<CloseableIterator<T>> compute) {
+    CacheRdd cache = stage.inputs.caches().get(rdd.id());
+    if (cache == null) {
+      return compute.get();
+    }
+    CloseableIterator<byte[]> pages =
+        cache.read(
+            partition,
+            spark,
+            () -> {
+              CloseableIterator<byte[]> computed = Wire.writeObjects(compute.get());
+              task.onCompletion(computed::close);
+              return computed;
+            });
+    return Wire.<T>readObjects(pages, task).checked(task);
+  }
+
+  private void advance() {
+    if (records == null) {
+      records = program.open(task, written);
+      task.onCompletion(records::close);
+    }
+    if (records.hasNext()) {
+      pending = records.next();
+      return;
+    }
+    ended = true;
+    task.close();
+    spark.taskMetrics().incDiskBytesSpilled(task.metrics().spillBytes());
+    stage.reports.add(
+        Wire.writeCode(
+            new Report(task.partitionIndex(), written, task.accumulatorUpdates()), type -> {}));
+  }
+
+  private CloseableIterator<Object> fetch(ShuffleDependency<?, ?> shuffle, ShuffleRange range) {
+    if (range.fromMap() == range.toMap()) {
+      return CloseableIterator.empty();
+    }
+    scala.collection.Iterator<Product2<Integer, Block>> blocks =
+        SparkEnv.get()
+            .shuffleManager()
+            .<Integer, Block>getReader(
+                requireNonNull(stage.inputs.shuffles().get(shuffle.id())),
+                range.fromMap(),
+                range.toMap(),
+                range.fromReducer(),
+                range.toReducer(),
+                spark,
+                spark.taskMetrics().createTempShuffleReadMetrics())
+            .read();
+    Inbox inbox = new Inbox(task);
+    while (blocks.hasNext()) {
+      Product2<Integer, Block> block = blocks.next();
+      inbox.add(block._1(), block._2());
+    }
+    return inbox.drain().map(bytes -> Wire.read(bytes, shuffle.blockSerializer(), task));
+  }
+}

@@ -1,0 +1,119 @@
+package quern.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.scheduler.StageInfo;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import quern.DataFrame;
+import quern.Encoders;
+import quern.Quern;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.rdd.memory.MemoryBudget;
+import quern.types.DataTypes;
+
+/** SQL and DataFrames under a local master that uses Kryo, with little memory for Quern. */
+class QueriesOnSparkTest {
+  private static final String JOIN =
+      "SELECT count(*), sum(b.id) FROM range(100000) a JOIN range(1000) b ON a.id % 1000 = b.id";
+  private static SparkContext spark;
+  private static Quern quern;
+
+  @BeforeAll
+  static void start() {
+    spark =
+        new SparkContext(
+            Contexts.conf("local[2]")
+                .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+                .set("spark.memory.offHeap.enabled", "true")
+                .set("spark.memory.offHeap.size", "24m"));
+    quern = QuernOnSpark.builder(spark).open();
+  }
+
+  @AfterAll
+  static void stop() {
+    quern.close();
+    spark.stop();
+  }
+
+  @Test
+  void aBroadcastTableLeavesTheExecutorWithItsQuery() throws InterruptedException {
+    assertThat(Contexts.rows(quern, JOIN)).containsExactly("100000,49950000");
+
+    MemoryBudget memory = Host.of(new Host.Spec(spark.applicationId(), 24 << 20)).memory;
+    for (int i = 0; i < 1_000 && memory.used() > 0; i++) {
+      Thread.sleep(10);
+    }
+    assertThat(memory.used()).isZero();
+  }
+
+  @Test
+  void explainAnalyzeCountsTheExecutorsRows() {
+    assertThat(Contexts.rows(quern, "EXPLAIN ANALYZE " + JOIN).get(0))
+        .containsPattern("HashJoin.*Broadcast.*100000 rows")
+        .doesNotContain("spilled");
+  }
+
+  @Test
+  void aShuffleLargerThanTheBudgetKeepsItsOrder() {
+    DataFrame gathered =
+        quern.range(0, 1_500_000, 1, 6).selectExpr("id", "xxhash64(id) AS noise").repartition(1);
+    AtomicLong next = new AtomicLong();
+    List<StageInfo> stages =
+        Contexts.stagesOf(
+            spark,
+            () ->
+                next.set(
+                    gathered
+                        .selectExpr("id - monotonically_increasing_id() AS gap", "noise")
+                        .filter("gap = 0 OR noise = 0")
+                        .count()));
+
+    assertThat(next).hasValue(1_500_000);
+    assertThat(stages).anyMatch(stage -> stage.taskMetrics().diskBytesSpilled() > 0);
+  }
+
+  @Test
+  void aQueryErrorKeepsItsCodeAndPlace() {
+    assertThatThrownBy(() -> Contexts.rows(quern, "SELECT sum(1 / (id - 7)) FROM range(100000)"))
+        .isInstanceOfSatisfying(
+            QuernException.class,
+            error -> {
+              assertThat(error.code()).isEqualTo(ErrorCode.DIVIDE_BY_ZERO);
+              assertThat(error.position()).isNotNull();
+            });
+  }
+
+  @Test
+  void framesFunctionsCachesAndRddsWorkTogether() {
+    quern.udf().register("twice", (Long n) -> 2 * n, DataTypes.LongType);
+    DataFrame doubled =
+        quern.range(0, 10, 1, 4).filter("id > 2").selectExpr("twice(id) AS n").cache();
+
+    assertThat(doubled.count()).isEqualTo(7);
+    assertThat(doubled.rdd().map(row -> row.getLong(0)).glom().collect())
+        .containsExactly(List.of(), List.of(6L, 8L), List.of(10L, 12L), List.of(14L, 16L, 18L));
+    assertThat(
+            quern
+                .createDataset(quern.parallelize(List.of(3L, 1L, 2L)), Encoders.LONG())
+                .sort("value")
+                .collectAsList())
+        .containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void theBudgetFollowsSparksSettings() {
+    SparkConf yarn = Contexts.conf("yarn").set("spark.executor.memory", "20g");
+    assertThat(Application.executorBytes(yarn)).isEqualTo(1L << 30);
+    assertThat(Application.executorBytes(yarn.set("spark.executor.memoryOverhead", "6g")))
+        .isEqualTo(3L << 30);
+    assertThat(Application.executorBytes(yarn.setMaster("local"))).isEqualTo(10L << 30);
+  }
+}
