@@ -85,6 +85,7 @@ final class Server implements AutoCloseable {
     threads.shutdown();
   }
 
+  @SuppressWarnings("AddressSelection") // The printed address must hold if IPv6 is preferred.
   private static HttpServer bind(int port) {
     try {
       return HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0);
