@@ -48,6 +48,13 @@ record CsvLayout(
     return dialect.separator().equals(";") || Spelling.of(options.given()).decimalComma();
   }
 
+  /** Whether the file may yet turn out to escape its quotes with backslashes. */
+  boolean leavesEscapeOpen() {
+    return !options.given().has("escape")
+        && dialect.escape() == dialect.quote()
+        && dialect.strayQuote() == Dialect.StrayQuote.RAISE_ERROR;
+  }
+
   @Override
   public boolean infersTypes() {
     return infersTypes(options);

@@ -26,6 +26,10 @@ final class CsvRecords extends Records {
 
   private final CsvLayout layout;
   private final Splitter splitter;
+
+  /** For a file whose first backslash before a quote comes after the records that were sampled. */
+  private final @Nullable Splitter backslashed;
+
   private final StandIns standIns;
   private final int width;
   private final int stride;
@@ -43,6 +47,8 @@ final class CsvRecords extends Records {
     super(layout, layout.names().size(), window, context);
     this.layout = layout;
     splitter = new Splitter(layout.dialect(), window);
+    backslashed =
+        layout.leavesEscapeOpen() ? new Splitter(layout.dialect().withBackslashes(), window) : null;
     standIns = new StandIns(layout.options().given(), layout.quotesNull(), window);
     width = layout.names().size();
     // Not a power of two, or the columns of a row would compete for one set of the cache.
@@ -83,17 +89,41 @@ final class CsvRecords extends Records {
       return splitter.nextLine(start);
     }
     int slot = 2 * rows();
+    int copies = window.copyPosition();
     int next = splitter.split(start, bounds, slot, stride, width);
     if (next == INCOMPLETE) {
       return next;
     }
-    if (splitter.fieldCount() == width
-        && splitter.fault() == null
-        && bounds[slot] < bounds[slot + 1]) {
+    if (fits(splitter) && bounds[slot] < bounds[slot + 1]) {
       addRow(start, splitter.recordEnd());
+    } else if (backslashed != null && !fits(splitter)) {
+      return parseAgain(backslashed, start, slot, copies);
     } else {
       addUnusual(start, splitter.recordEnd(), slot);
     }
+    return next;
+  }
+
+  private boolean fits(Splitter used) {
+    return used.fieldCount() == width && used.fault() == null;
+  }
+
+  /** Takes a record as {@code other} splits it if that leaves no fault, and otherwise as before. */
+  private int parseAgain(Splitter other, int start, int slot, int copies) {
+    window.dropCopiesFrom(copies);
+    other.reset();
+    int next = other.split(start, bounds, slot, stride, width);
+    if (next == INCOMPLETE) {
+      return next;
+    }
+    if (fits(other)) {
+      addRow(start, other.recordEnd());
+      return next;
+    }
+    window.dropCopiesFrom(copies);
+    splitter.reset();
+    next = splitter.split(start, bounds, slot, stride, width);
+    addUnusual(start, splitter.recordEnd(), slot);
     return next;
   }
 

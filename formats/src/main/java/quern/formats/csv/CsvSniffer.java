@@ -158,7 +158,11 @@ final class CsvSniffer {
     if (detects) {
       Sample.Votes votes = sample.votes();
       boolean allText = top.looks().stream().allMatch(Classifier.Look.TEXT::equals);
-      if (votes.data() > 0 && (votes.names() > 0 || allText)) {
+      boolean doubtful =
+          votes.data() > 0
+              ? votes.names() > 0 || allText
+              : votes.names() == 0 && !sample.topStandsOut();
+      if (doubtful) {
         warn(
             "The first row of %s is taken for "
                 + (votes.favourNames() ? "names" : "data")

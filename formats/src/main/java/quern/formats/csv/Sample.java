@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -24,6 +25,13 @@ final class Sample {
   private static final int MOST_TITLE_ROWS = 24;
   private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
   private static final Pattern SEPARATOR = Pattern.compile("[,;|\t]");
+
+  private static final Pattern MISSING = Pattern.compile("(?i)#?n/?a|null|none|nil|[-?.]|\\\\N");
+  private static final Pattern ADDRESS =
+      Pattern.compile("[^@\\s]++@[^.\\s]++\\.\\S++|\\w++://\\S++");
+
+  /** How much of a cell shows its form. */
+  private static final int FORM_CHARACTERS = 40;
 
   private final Dialect dialect;
   private final List<Line> lines;
@@ -49,6 +57,12 @@ final class Sample {
 
     boolean isBlank() {
       return filled() == 0;
+    }
+
+    /** Whether every cell is a word of its own, and none says that a value is missing. */
+    boolean couldName() {
+      return looks.stream().allMatch(Look.TEXT::equals)
+          && cells.stream().noneMatch(cell -> MISSING.matcher(cell.strip()).matches());
     }
 
     Look look(int column) {
@@ -145,7 +159,37 @@ final class Sample {
 
   /** Whether lines above {@link #top} were passed over that nothing sets apart from the table. */
   boolean hasLooseTitles() {
-    return top < lines.size() && top > 0 && !isSetApart(top);
+    return top < lines.size()
+        && top > 0
+        && (!isSetApart(top)
+            || lines.subList(0, top).stream()
+                .anyMatch(line -> isAsWide(line, lines.get(top).width())));
+  }
+
+  /** Whether most cells of the top line are spelled unlike all below them, as names often are. */
+  boolean topStandsOut() {
+    return standsOut(top);
+  }
+
+  private boolean standsOut(int index) {
+    Line line = lines.get(index);
+    List<Line> below = table(index + 1).filter(other -> other.width() == line.width()).toList();
+    return share(
+            IntStream.range(0, line.width())
+                .mapToObj(
+                    i ->
+                        below.stream()
+                            .map(other -> form(other.cells().get(i)))
+                            .noneMatch(form(line.cells().get(i))::equals)))
+        > 0.5;
+  }
+
+  /** A cell with each run of capitals, of small letters and of digits as one character. */
+  private static String form(String cell) {
+    return cell.substring(0, Math.min(cell.length(), FORM_CHARACTERS))
+        .replaceAll("\\p{Lu}+", "A")
+        .replaceAll("[\\p{L}&&\\P{Lu}]+", "a")
+        .replaceAll("\\d+", "9");
   }
 
   long faults() {
@@ -203,7 +247,9 @@ final class Sample {
       int column = i;
       Look look = line.look(column);
       List<Line> filled = below.stream().filter(other -> other.look(column) != Look.BLANK).toList();
-      if (look == Look.TEXT) {
+      if (look == Look.TEXT && ADDRESS.matcher(line.cells().get(column).strip()).matches()) {
+        recurring++;
+      } else if (look == Look.TEXT) {
         names += share(filled.stream().map(other -> other.look(column) != Look.TEXT)) > 0.5 ? 1 : 0;
         recurring +=
             filled.stream()
@@ -252,12 +298,37 @@ final class Sample {
             .orElse(0);
     for (int i = first; i < Math.min(lines.size(), MOST_TITLE_ROWS); i++) {
       Line line = lines.get(i);
-      if (line.width() == width && line.filled() > 1 && !isRemark(line) && !namesGroups(i)) {
+      if (isAsWide(line, width) && !namesGroups(i)) {
         Votes votes = votes(i);
-        return votes.data() == 0 && (votes.names() > 0 || isSetApart(i)) ? i : first;
+        boolean isHeader =
+            votes.data() == 0 && (votes.names() > 0 || isSetApart(i) || standsOut(i));
+        return belowPreamble(i).orElse(isHeader ? i : first);
       }
     }
     return first;
+  }
+
+  private static boolean isAsWide(Line line, int width) {
+    return line.width() == width && line.filled() > 1 && !isRemark(line);
+  }
+
+  /**
+   * A header after a blank line, where the lines from {@code from} to it, such as "Account: 123",
+   * are as wide as the table but unlike any of its rows.
+   */
+  private OptionalInt belowPreamble(int from) {
+    return IntStream.range(from + 1, Math.min(lines.size(), MOST_TITLE_ROWS))
+        .filter(i -> lines.get(i - 1).isBlank() && lines.get(i).couldName())
+        .filter(i -> lines.get(i).width() == lines.get(from).width() && votes(i).names() > 0)
+        .filter(
+            i ->
+                lines.subList(from, i).stream()
+                    .filter(above -> !above.isBlank())
+                    .noneMatch(
+                        above ->
+                            above.cells().equals(lines.get(i).cells())
+                                || table(i + 1).anyMatch(row -> row.looks().equals(above.looks()))))
+        .findFirst();
   }
 
   /** Whether a line has the gaps of merged cells, and the next one names the columns below them. */
@@ -266,7 +337,7 @@ final class Sample {
     Line next = lines.get(Math.min(index + 1, lines.size() - 1));
     return line.looks().stream().skip(1).anyMatch(Look.BLANK::equals)
         && next.width() == line.width()
-        && next.looks().stream().allMatch(Look.TEXT::equals)
+        && next.couldName()
         && votes(index).data() == 0
         && votes(index + 1).names() > 0;
   }

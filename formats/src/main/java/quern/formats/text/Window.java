@@ -96,6 +96,11 @@ public final class Window implements AutoCloseable {
     copied++;
   }
 
+  /** Drops the copies that were made since {@link #copyPosition} gave this position. */
+  public void dropCopiesFrom(int position) {
+    copied -= copyPosition() - position;
+  }
+
   public void dropCopies() {
     copied = 0;
   }

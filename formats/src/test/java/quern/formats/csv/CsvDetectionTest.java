@@ -45,6 +45,8 @@ class CsvDetectionTest extends TextFilesBase {
         "sep=:\n" + CLEAN.replace(',', ':'),
         "Sales report\n\n" + CLEAN,
         "Item,,Sale,\n" + CLEAN,
+        "Account:,123,,\nPeriod:,January,,\n,,,\n" + CLEAN,
+        "Exported by,Ann,on,Monday\n\n" + CLEAN,
         "Sales; all of them,,,\n,,,\n" + CLEAN,
         "# Exported: May 3, 2024\n# Source: till\n" + CLEAN,
         dates("31/01/2024", "01/02/2024"),
@@ -241,5 +243,44 @@ class CsvDetectionTest extends TextFilesBase {
         .isEqualTo(files.open(format, List.of(file), null));
     Files.writeString(file, "a\n1.5\n");
     assertThat(files.rows(files.open(format, List.of(file), null))).containsExactly("1.5");
+  }
+
+  @Test
+  void warnsWhereNothingShowsThatARowOfTextIsAHeader() {
+    assertThat(files.read(files.csv("name,city\nAnn,Paris\nBob,Rome\n"))).hasSize(3);
+    assertThat(files.warnings()).isEmpty();
+    files.read(files.csv("Ann,Paris\nBob,Rome\nCy,Oslo\n"));
+    assertThat(files.warnings()).singleElement().asString().contains("taken for names", "`header`");
+  }
+
+  @Test
+  void takesNoAddressForAName() {
+    assertThat(files.read(files.csv("Ann,ann@example.org\nBob,bob@example.org\n")))
+        .containsExactly("_c0 STRING, _c1 STRING", "Ann|ann@example.org", "Bob|bob@example.org");
+  }
+
+  @Test
+  void findsAHeaderOfTextBelowATitle() {
+    for (String title : List.of("Staff list\n", "Staff list,\n")) {
+      assertThat(files.read(files.csv(title + "name,city\nAnn,Paris\n")))
+          .containsExactly("name STRING, city STRING", "Ann|Paris");
+    }
+  }
+
+  @Test
+  void takesNoLaterRowOfDataForAHeader() {
+    assertThat(files.read(files.csv("id,,score\nx,NA,NA\ny,1,2\nz,3,4\n")))
+        .startsWith("id STRING, _c1 STRING, score STRING", "x|NA|NA");
+    assertThat(files.read(files.csv("a,b\nx,1\n\ny,unknown\nz,2\nw,3\n")))
+        .startsWith("a STRING, b STRING", "x|1");
+  }
+
+  @Test
+  void readsBackslashesThatFirstAppearLate() {
+    files.cutEvery(100);
+    String late = "2,\"say \\\"hi\\\"\"\n3,\"5\\\"\"\n4,\"a\\\",\nb\"\n5,\"c:\\\"\n";
+    assertThat(files.read(files.csv("id,text\n" + "1,a\n".repeat(200) + late)))
+        .hasSize(205)
+        .endsWith("2|say \"hi\"", "3|5\"", "4|a\",\nb", "5|c:\\");
   }
 }
