@@ -39,8 +39,8 @@ public final class DataFrameReader {
   }
 
   /** One of the format's options. Its name ignores case. */
-  public DataFrameReader option(String name, Object value) {
-    options.put(Names.key(name), value.toString());
+  public DataFrameReader option(String name, @Nullable Object value) {
+    options.compute(Names.key(name), (key, old) -> value == null ? null : value.toString());
     return this;
   }
 

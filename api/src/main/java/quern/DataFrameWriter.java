@@ -56,8 +56,8 @@ public final class DataFrameWriter<T> {
    * One of the format's options, or {@code singleFile}, which writes one file under the path
    * itself.
    */
-  public DataFrameWriter<T> option(String name, Object value) {
-    options.put(Names.key(name), value.toString());
+  public DataFrameWriter<T> option(String name, @Nullable Object value) {
+    options.compute(Names.key(name), (key, old) -> value == null ? null : value.toString());
     return this;
   }
 
@@ -127,6 +127,9 @@ public final class DataFrameWriter<T> {
    * position.
    */
   public void insertInto(String name) {
+    if (mode == SaveMode.Overwrite) {
+      rows.frames().session().settings().requireOverwriteMode(options);
+    }
     rows.frames()
         .execute(
             new Statement.Insert(

@@ -1,6 +1,7 @@
 package quern;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -154,11 +155,26 @@ class ReadWriteTest extends FrameFixture {
                   .map(ported.conf()::get))
           .containsExactly("3", "Asia/Tokyo", "job", "4g");
       assertFails(
-          ErrorCode.INVALID_SETTING,
-          () -> ported.conf().set("spark.sql.sources.partitionOverwriteMode", "dynamic"));
+          ErrorCode.INVALID_SETTING, () -> ported.conf().set("spark.sql.caseSensitive", "true"));
     }
     assertFails(
         ErrorCode.INVALID_SETTING, () -> Quern.builder().config("spark.sql.ansi.enabled", false));
     assertFails(ErrorCode.INVALID_SETTING, () -> Quern.builder().config("thread", 2));
+  }
+
+  @Test
+  void aDynamicOverwriteKeepsOtherPartitions() {
+    try (Quern own = Quern.builder().open()) {
+      own.sql("SELECT 1 AS a, 1 AS p").write().partitionBy("p").saveAsTable("t");
+      DataFrameWriter<Row> writer =
+          own.sql("SELECT 2, 2")
+              .write()
+              .mode("overwrite")
+              .option("partitionOverwriteMode", "dynamic");
+      assertThatThrownBy(() -> writer.insertInto("t")).hasMessageContaining("partition.overwrite");
+      own.conf().set("spark.sql.sources.partitionOverwriteMode", "DYNAMIC");
+      writer.option("nullValue", null).insertInto("t");
+      assertThat(own.table("t").count()).isEqualTo(2);
+    }
   }
 }

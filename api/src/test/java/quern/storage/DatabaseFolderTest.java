@@ -224,4 +224,14 @@ class DatabaseFolderTest {
         .doesNotContain("Shuffle", "Broadcast");
     assertThat(once("FROM a JOIN b USING (id)")).hasSize(50);
   }
+
+  @Test
+  void refusesAFunctionThatItWouldNotKeep() {
+    assertFails(
+        () -> once("CREATE FUNCTION f(x INT) RETURN x + 1"),
+        ErrorCode.UNSUPPORTED_FEATURE,
+        "TEMPORARY");
+    assertThat(once("CREATE TEMPORARY FUNCTION f(x INT) RETURN x + 1", "SELECT f(1)"))
+        .containsExactly("2");
+  }
 }

@@ -59,6 +59,11 @@ enum FormatKind {
     return name().toLowerCase(Locale.ROOT);
   }
 
+  /** Options of CSV that programs for Spark give to any format, and that change nothing here. */
+  List<String> idleOptions() {
+    return this == CSV || this == TSV ? List.of() : List.of("header", "inferSchema");
+  }
+
   FileFormat load() {
     return switch (this) {
       case PARQUET -> new ParquetFormat();

@@ -25,6 +25,7 @@ import quern.formats.table.TableSpec;
 import quern.formats.write.Encoding;
 import quern.formats.write.Output;
 import quern.formats.write.WriteSpec;
+import quern.rdd.fs.FileListing;
 import quern.rdd.fs.FileSystem;
 
 /**
@@ -52,7 +53,8 @@ public final class Formats {
     FileOptions options = options(spec.options(), context.caller());
     List<DataFile> files = DataFiles.find(spec, options, context.caller());
     FormatKind kind = spec.format() == null ? byEnding(files) : FormatKind.named(spec.format());
-    return new TableOpener(spec, options, context).open(files, kind.label(), format(kind));
+    return new TableOpener(spec, options.without(kind.idleOptions()), context)
+        .open(files, kind.label(), format(kind));
   }
 
   /** Starts a write, once the writer before has ended. The caller closes it. */
@@ -66,7 +68,15 @@ public final class Formats {
         new Encoding() {
           @Override
           public FileEncoder encoder(StructType schema, FileOptions own) {
-            return format(kind).encoder(kind.label(), schema, own.without(TableOptions.ALL));
+            if (kind != FormatKind.PARQUET && FileListing.hasOtherCodec(spec.path())) {
+              throw QuernException.unsupported("The compression that '" + spec.path() + "' names")
+                  .withHint("End the name in .gz, or leave the compression out.");
+            }
+            return format(kind)
+                .encoder(
+                    kind.label(),
+                    schema,
+                    own.without(TableOptions.ALL).without(kind.idleOptions()));
           }
 
           @Override

@@ -150,6 +150,15 @@ public interface RddActions<T> {
    * a new folder. The folder appears whole or not at all.
    */
   default void saveAsTextFile(String path) {
-    TextOutput.save(rdd(), path);
+    saveAsTextFile(path, "none");
+  }
+
+  /**
+   * As {@link #saveAsTextFile(String)}, where Spark takes the class of a codec.
+   *
+   * @param compression {@code gzip} or {@code none}
+   */
+  default void saveAsTextFile(String path, String compression) {
+    TextOutput.save(rdd(), path, compression);
   }
 }

@@ -82,4 +82,22 @@ class TextFilesTest extends ProgramFixture {
     assertThatThrownBy(() -> bench.numbers(1, 1).saveAsTextFile(out.toString()))
         .hasMessageContaining("PATH_ALREADY_EXISTS");
   }
+
+  @Test
+  void savesWithGzip() {
+    Path out = folder.resolve("packed");
+    bench.numbers(3, 2).saveAsTextFile(out.toString(), "gzip");
+    assertThat(out.toFile().list())
+        .containsExactlyInAnyOrder("_SUCCESS", "part-00000.gz", "part-00001.gz");
+    assertThat(bench.textFile(out.toString()).collect()).containsExactly("0", "1", "2");
+    assertThatThrownBy(() -> bench.numbers(1, 1).saveAsTextFile(out + "2", "bzip2"))
+        .hasMessageContainingAll("UNSUPPORTED_FEATURE", "bzip2");
+  }
+
+  @Test
+  void refusesACompressionThatItCannotRead() throws IOException {
+    Path file = Files.writeString(folder.resolve("part-00000.bz2"), "BZh9");
+    assertThatThrownBy(() -> bench.textFile(file.toString()).collect())
+        .hasMessageContaining("The compression of");
+  }
 }

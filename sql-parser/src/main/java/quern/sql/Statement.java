@@ -163,6 +163,7 @@ public sealed interface Statement {
   /** {@code CREATE FUNCTION name(parameters) RETURNS type RETURN body}. */
   record CreateFunction(
       SqlIdentifier name,
+      boolean temporary,
       IfExists ifExists,
       List<Column> parameters,
       @Nullable TypeName returnType,

@@ -112,6 +112,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
             : Operator.SCALAR_QUERY.call(Source.pos(context.query()), query(context.query()));
     return new Statement.CreateFunction(
         builders.name(context.qualifiedName()),
+        isTemporary(context.temporary()),
         ifExists(context.REPLACE(), context.ifNotExists()),
         columns(context.columnDefinition()),
         context.type() == null ? null : builders.type(context.type()),

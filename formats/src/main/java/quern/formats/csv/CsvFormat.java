@@ -16,6 +16,7 @@ import quern.execution.ExecContext;
 import quern.execution.function.Coercion;
 import quern.execution.function.json.TextOptions;
 import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
 import quern.execution.type.Field;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
@@ -59,7 +60,9 @@ public final class CsvFormat extends TextFormat {
           "locale",
           "skipRows",
           "quoteAll",
-          "escapeQuotes");
+          "escapeQuotes",
+          "maxColumns",
+          "maxCharsPerColumn");
 
   public CsvFormat() {
     super(OPTIONS);
@@ -83,6 +86,17 @@ public final class CsvFormat extends TextFormat {
 
   @Override
   protected RowSyntax rowSyntax(String format, StructType schema, TextOptions options) {
+    // A table reads its files with the options that it writes them with.
+    if (!options.get("skipRows", "0").matches("0+")) {
+      throw QuernException.unsupported("Writing with the option `skipRows`")
+          .withHint("Reading would leave out rows. Write to a table or path without it.");
+    }
+    if (Spelling.of(options).decimalComma()
+        && schema.fields().stream()
+            .anyMatch(field -> field.type().isFloating() || field.type() instanceof DecimalType)) {
+      throw QuernException.unsupported("Writing numbers with a decimal comma")
+          .withHint("Write to a table or path without the option `locale`.");
+    }
     return new CsvSyntax(schema, Dialect.of(options, usualSeparator(format)), options);
   }
 

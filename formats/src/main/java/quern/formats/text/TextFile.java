@@ -13,10 +13,10 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.rdd.fs.FileListing;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.OpenFile;
 
@@ -28,17 +28,12 @@ import quern.rdd.fs.OpenFile;
 public record TextFile(FileStatus status, String encoding) implements Serializable {
   private static final int CHUNK_BYTES = 1 << 16;
   private static final int TYPICAL_GZIP_RATIO = 4;
-  private static final Pattern OTHER_CODECS =
-      Pattern.compile("(?i)\\.(zst|bz2|deflate|snappy|lz4|xz|zip)$");
 
   /** A place as an editor shows it, counted from 1. */
   record Place(long line, long column) {}
 
   public TextFile {
-    if (OTHER_CODECS.matcher(status.name()).find()) {
-      throw QuernException.unsupported("The compression of " + status.path())
-          .withHint("Unpack it, or compress it with gzip.");
-    }
+    FileListing.requireKnownCodec(status);
   }
 
   /** Whether the bytes are stored as they are, so that reading can start anywhere. */

@@ -111,6 +111,11 @@ final class Creation {
     if (name.names.size() > 1) {
       throw QuernException.unsupported("A function in a schema").at(Places.of(name));
     }
+    if (!create.temporary() && run.database().folder() != null) {
+      throw QuernException.unsupported("Keeping a function in a database's folder")
+          .at(Places.of(name))
+          .withHint("Use CREATE TEMPORARY FUNCTION, each time the database is opened.");
+    }
     checkDistinct(create.parameters().stream().map(Statement.Column::name).toList(), name);
     List<SqlFunction.Parameter> parameters =
         create.parameters().stream()

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.formats.layout.TableOptions;
 import quern.planner.catalog.Names;
 import quern.rdd.fs.FileSystem;
 
@@ -83,5 +84,20 @@ public final class Settings {
 
   boolean isGiven(Setting<?> setting) {
     return given.containsKey(setting);
+  }
+
+  /**
+   * For a write that goes by the setting alone: options that ask to keep partitions which the
+   * setting would delete are refused. Their names are in lower case.
+   */
+  public void requireOverwriteMode(Map<String, String> options) {
+    if ("dynamic".equalsIgnoreCase(options.get(Names.key(TableOptions.OVERWRITE_MODE)))
+        && !get(Setting.PARTITION_OVERWRITE)) {
+      throw QuernException.unsupported(
+              "The option `"
+                  + TableOptions.OVERWRITE_MODE
+                  + "` on `insertInto` or a table in memory")
+          .withHint("Set `partition.overwrite` to dynamic for the session.");
+    }
   }
 }

@@ -65,6 +65,9 @@ final class TableCreation {
   }
 
   private long inMemory(String name) {
+    if (!storage.partitionColumns().isEmpty()) {
+      run.settings().requireOverwriteMode(storage.options());
+    }
     SqlNode query = create.query();
     BoundQuery bound = query == null ? null : run.analyzer().query(query);
     StoredTable table = new StoredTable(run, name, shape(bound));

@@ -2,10 +2,14 @@ package quern.rdd.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.zip.GZIPOutputStream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.Cancellation;
@@ -22,7 +26,12 @@ public final class TextOutput {
 
   private TextOutput() {}
 
-  public static <T> void save(Rdd<T> rdd, String path) {
+  public static <T> void save(Rdd<T> rdd, String path, String compression) {
+    boolean gzip = compression.equalsIgnoreCase("gzip");
+    if (!gzip && !compression.equalsIgnoreCase("none")) {
+      throw QuernException.unsupported("The compression '" + compression + "'")
+          .withHint("Give gzip or none.");
+    }
     Cancellation cancellation = new Cancellation();
     try (FolderWrite write =
         FolderWrite.begin(rdd.context().fileSystem(path), path, cancellation)) {
@@ -34,33 +43,47 @@ public final class TextOutput {
       StagingArea area = write.staging();
       write.commit(
           rdd.context()
-              .runJob(rdd, (task, elements) -> writePart(elements, area, task), cancellation),
+              .runJob(rdd, (task, elements) -> writePart(elements, gzip, area, task), cancellation),
           List.of());
     }
   }
 
-  private static StagedFile writePart(Iterator<?> elements, StagingArea area, TaskContext task) {
+  private static StagedFile writePart(
+      Iterator<?> elements, boolean gzip, StagingArea area, TaskContext task) {
     String name = area.newName();
-    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
     try (NewFile file = area.create(name)) {
-      elements.forEachRemaining(
-          element -> writeLine(String.valueOf(element).getBytes(UTF_8), buffer, file));
-      file.write(buffer.flip());
-      file.finish(true);
+      if (gzip) {
+        try (GZIPOutputStream packed = new GZIPOutputStream(file, BUFFER_BYTES)) {
+          writeLines(elements, packed);
+          packed.finish();
+          file.finish(true);
+        }
+      } else {
+        writeLines(elements, file);
+        file.finish(true);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return new StagedFile(name, String.format(Locale.ROOT, "part-%05d", task.partitionIndex()));
+    return new StagedFile(
+        name, String.format(Locale.ROOT, "part-%05d%s", task.partitionIndex(), gzip ? ".gz" : ""));
   }
 
-  private static void writeLine(byte[] line, ByteBuffer buffer, NewFile file) {
-    if (line.length >= buffer.remaining()) {
-      file.write(buffer.flip());
-      buffer.clear();
+  private static void writeLines(Iterator<?> elements, OutputStream out) throws IOException {
+    ByteBuffer buffer = ByteBuffer.allocate(BUFFER_BYTES);
+    while (elements.hasNext()) {
+      byte[] line = String.valueOf(elements.next()).getBytes(UTF_8);
+      if (line.length >= buffer.remaining()) {
+        out.write(buffer.array(), 0, buffer.position());
+        buffer.clear();
+      }
+      if (line.length >= buffer.remaining()) {
+        out.write(line);
+      } else {
+        buffer.put(line);
+      }
+      buffer.put((byte) '\n');
     }
-    if (line.length >= buffer.remaining()) {
-      file.write(line);
-    } else {
-      buffer.put(line);
-    }
-    buffer.put((byte) '\n');
+    out.write(buffer.array(), 0, buffer.position());
   }
 }
