@@ -47,10 +47,7 @@ final class ColumnEdits {
     names.forEach(
         (name, newName) ->
             items.replaceAll(
-                kept ->
-                    kept.name().equalsIgnoreCase(name)
-                        ? new Kept(kept.position(), newName)
-                        : kept));
+                kept -> Names.same(kept.name(), name) ? new Kept(kept.position(), newName) : kept));
     return Selection.editing(List.copyOf(items));
   }
 
@@ -124,7 +121,7 @@ final class ColumnEdits {
 
   private static List<Integer> named(List<String> columns, String name) {
     return IntStream.range(0, columns.size())
-        .filter(i -> columns.get(i).equalsIgnoreCase(name))
+        .filter(i -> Names.same(columns.get(i), name))
         .boxed()
         .toList();
   }

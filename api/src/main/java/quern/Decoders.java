@@ -67,7 +67,7 @@ final class Decoders {
   /** The position of the one field with this name. */
   static int position(StructType struct, String name) {
     int position = new quern.types.StructType(struct).fieldIndex(name);
-    if (struct.names().stream().filter(name::equalsIgnoreCase).count() > 1) {
+    if (struct.names().stream().filter(other -> Names.same(other, name)).count() > 1) {
       throw new QuernException(
           ErrorCode.AMBIGUOUS_REFERENCE, "There are several columns " + Names.quoted(name));
     }

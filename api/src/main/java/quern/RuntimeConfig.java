@@ -59,8 +59,7 @@ public final class RuntimeConfig {
   }
 
   private @Nullable String find(String name) {
-    String own =
-        name.equalsIgnoreCase("spark.sql.session.timeZone") ? Setting.TIMEZONE.name() : name;
+    String own = SparkSettings.ownName(name);
     return Setting.all().stream()
         .filter(setting -> setting.name().equalsIgnoreCase(own))
         .findAny()

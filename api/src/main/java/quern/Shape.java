@@ -63,7 +63,7 @@ final class Shape {
 
   Property property(String name) {
     for (Property property : properties) {
-      if (property.name().equalsIgnoreCase(name)) {
+      if (Names.same(property.name(), name)) {
         return property;
       }
     }

@@ -31,7 +31,6 @@ final class SparkSettings {
           Map.entry("spark.sql.retaingroupcolumns", "true"),
           Map.entry("spark.sql.sources.default", "parquet"),
           Map.entry("spark.sql.sources.partitioncolumntypeinference.enabled", "true"),
-          Map.entry("spark.sql.sources.partitionoverwritemode", "STATIC"),
           Map.entry("spark.sql.storeassignmentpolicy", "ANSI"),
           Map.entry("spark.sql.timestamptype", "TIMESTAMP_LTZ"));
 
@@ -63,10 +62,7 @@ final class SparkSettings {
                   + "` = '"
                   + value
                   + "' would change results, and Quern has no such mode")
-          .withHint(
-              key.endsWith("partitionoverwritemode")
-                  ? "Give partitionOverwriteMode as an option of the writer or of the table."
-                  : "Remove it, and check what the job relied on.");
+          .withHint("Remove it, and check what the job relied on.");
     }
     if (key.startsWith("spark.hadoop.fs.") && !key.endsWith(".impl")) {
       throw new QuernException(
@@ -79,8 +75,16 @@ final class SparkSettings {
 
   /** Whether it is for Quern to accept or refuse the name. */
   static boolean isQuerns(String name) {
-    return !Names.key(name).startsWith("spark.")
-        || name.equalsIgnoreCase("spark.sql.session.timeZone");
+    return !Names.key(ownName(name)).startsWith("spark.");
+  }
+
+  /** The name of the setting of Quern's that does the same, or else {@code name} itself. */
+  static String ownName(String name) {
+    return switch (Names.key(name)) {
+      case "spark.sql.session.timezone" -> "timezone";
+      case "spark.sql.sources.partitionoverwritemode" -> "partition.overwrite";
+      default -> name;
+    };
   }
 
   private static @Nullable Pair<String, String> master(String url) {

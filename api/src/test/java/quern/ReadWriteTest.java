@@ -156,6 +156,8 @@ class ReadWriteTest extends FrameFixture {
           .containsExactly("3", "Asia/Tokyo", "job", "4g");
       assertFails(
           ErrorCode.INVALID_SETTING, () -> ported.conf().set("spark.sql.caseSensitive", "true"));
+      ported.conf().set("spark.sql.sources.partitionOverwriteMode", "dynamic");
+      assertThat(ported.conf().get("partition.overwrite")).isEqualTo("dynamic");
     }
     assertFails(
         ErrorCode.INVALID_SETTING, () -> Quern.builder().config("spark.sql.ansi.enabled", false));

@@ -103,7 +103,7 @@ public final class StructType extends DataType {
   /** The position of the first field with this name, in any case. */
   public int fieldIndex(String name) {
     for (int i = 0; i < size(); i++) {
-      if (engineType().field(i).name().equalsIgnoreCase(name)) {
+      if (Names.same(engineType().field(i).name(), name)) {
         return i;
       }
     }

@@ -37,6 +37,9 @@ public final class Race implements Callable<Integer> {
     if (options.csv) {
       return CsvRace.run(options) ? 0 : 1;
     }
+    if (options.dataFrames) {
+      return DataFrameRace.run(options) ? 0 : 1;
+    }
     if (options.rdd) {
       return RddRace.run(options) ? 0 : 1;
     }

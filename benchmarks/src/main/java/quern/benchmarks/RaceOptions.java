@@ -71,6 +71,12 @@ final class RaceOptions {
       description = "Races the RDD examples on Quern and Spark, over 320 MB times the scale.")
   boolean rdd;
 
+  @Option(
+      names = "--dataframes",
+      description =
+          "Times TPC-H Q1, Q3 and Q6 as DataFrames beside their SQL, and long chains of withColumn.")
+  boolean dataFrames;
+
   @Option(names = "--csv", description = "Races an aggregation of lineitem as CSV with DuckDB.")
   boolean csv;
 

@@ -1,8 +1,12 @@
 package quern.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -32,7 +36,8 @@ class DocsTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern EXAMPLE =
       Pattern.compile("```(sql|sh|bash)\n(.*?)```\n(?:\n?```text\n(.*?)```)?", Pattern.DOTALL);
-  private static final Pattern JAVA = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);
+  private static final Pattern JAVA =
+      Pattern.compile("```java\n(.*?)```\n(?:\n?```text\n(.*?)```)?", Pattern.DOTALL);
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
 
   static List<Path> pages() throws IOException {
@@ -72,18 +77,34 @@ class DocsTest {
   @Test
   void javaExamplesRun() throws IOException {
     try (JShell java = JShell.builder().executionEngine("local").build()) {
-      for (String name : List.of("java.sql", "java.util", "quern", "quern.rdd")) {
+      for (String name :
+          List.of(
+              "java.sql",
+              "java.util",
+              "quern",
+              "quern.rdd",
+              "quern.types",
+              "quern.function",
+              "org.apache.arrow.vector",
+              "static quern.Functions")) {
         java.eval("import " + name + ".*;");
       }
+      java.eval("import quern.Aggregator;");
       for (Path page : pages()) {
         for (Matcher example = JAVA.matcher(Files.readString(page)); example.find(); ) {
           String code = example.group(1);
-          SnippetEvent event = java.eval("{" + code + "}").get(0);
+          ByteArrayOutputStream printed = new ByteArrayOutputStream();
+          SnippetEvent event = evaluate(java, code, printed);
           assertThat(
                   java.diagnostics(event.snippet()).map(problem -> problem.getMessage(Locale.ROOT)))
               .as(code)
               .isEmpty();
           assertThat(event.exception()).as(code).isNull();
+          if (example.group(2) != null) {
+            assertThat(printed.toString(UTF_8).strip())
+                .as(code)
+                .isEqualTo(example.group(2).strip());
+          }
         }
       }
     }
@@ -98,6 +119,16 @@ class DocsTest {
             Stream.of(ErrorCode.values())
                 .map(code -> "| `" + code + "` | " + code.sqlState() + " |")
                 .toList());
+  }
+
+  private static SnippetEvent evaluate(JShell java, String code, OutputStream printed) {
+    PrintStream console = System.out;
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    try {
+      return java.eval("{" + code + "}").get(0);
+    } finally {
+      System.setOut(console);
+    }
   }
 
   private static Outcome runSql(Session session, String script) throws IOException {

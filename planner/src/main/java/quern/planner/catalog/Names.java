@@ -14,7 +14,7 @@ public final class Names {
   }
 
   public static boolean same(String a, String b) {
-    return key(a).equals(key(b));
+    return a.equals(b) || key(a).equals(key(b));
   }
 
   /** A name of one part or several, as messages show it. */

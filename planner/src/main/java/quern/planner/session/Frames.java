@@ -250,20 +250,16 @@ public final class Frames {
   }
 
   private Command command(Statement statement) {
-    return new Command(session, statement, scope());
-  }
-
-  private Command.Scope scope() {
-    session.checkOpen();
-    return new Command.Scope(session.catalog(), session.settings(), List.of());
+    return new Command(session, statement, session.scope());
   }
 
   private Command.Scope scopeOf(Frame frame) {
-    return new Command.Scope(session.catalog(), scope().settings(), List.of(), texts.get(frame));
+    return new Command.Scope(
+        session.catalog(), session.scope().settings(), List.of(), texts.get(frame));
   }
 
   private <T> T complete(Function<Run, T> work) {
-    try (Run run = session.begin(scope(), new Cancellation())) {
+    try (Run run = session.begin(session.scope(), new Cancellation())) {
       return run.perform(work);
     }
   }

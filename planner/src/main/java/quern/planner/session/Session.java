@@ -185,6 +185,12 @@ public final class Session implements AutoCloseable {
     return new Session(database.acquireAgain(), catalog.withOwnTemporaryObjects(), initialSettings);
   }
 
+  /** What a statement without parameters would mean now. */
+  Command.Scope scope() {
+    checkOpen();
+    return new Command.Scope(catalog, settings, List.of());
+  }
+
   Database database() {
     return database;
   }
@@ -222,7 +228,7 @@ public final class Session implements AutoCloseable {
         .at(Places.of(expression));
   }
 
-  void checkOpen() {
+  private void checkOpen() {
     if (closed) {
       throw new QuernException(ErrorCode.ALREADY_CLOSED, "The session is closed");
     }

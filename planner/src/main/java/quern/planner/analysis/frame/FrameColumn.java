@@ -76,7 +76,7 @@ final class FrameColumn extends SqlIdentifier {
         found.add(offset + slot);
       } else if (!yields(input, inputs)) {
         for (int i = 0; i < input.slots.size(); i++) {
-          if (input.slots.get(i).name().equalsIgnoreCase(names.get(1))
+          if (Names.same(input.slots.get(i).name(), names.get(1))
               && input.firstTwin(i) == i
               && passesOn(input, i)) {
             found.add(offset + i);

@@ -123,7 +123,7 @@ public final class Selection implements Operation {
     for (Column column : rows.columns()) {
       ColumnRef value = (ColumnRef) column.value();
       ColumnRef symbol =
-          symbols.deferred(value) == null && symbols.name(value).equalsIgnoreCase(column.name())
+          symbols.deferred(value) == null && Names.same(symbols.name(value), column.name())
               ? value
               : twins.computeIfAbsent(
                   List.of(value, Names.key(column.name())),

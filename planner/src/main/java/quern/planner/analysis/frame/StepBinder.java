@@ -20,6 +20,7 @@ import quern.planner.analysis.plan.Symbols;
 import quern.planner.analysis.query.QueryBinder;
 import quern.planner.analysis.scope.Column;
 import quern.planner.analysis.scope.Relation;
+import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
 
 /** Checks one new step, or binds all the steps of a frame for a statement. */
@@ -59,7 +60,7 @@ public final class StepBinder {
     for (Column column : apply(step, inputs, references).columns()) {
       int source = positions.getOrDefault(column.value(), Frame.COMPUTED);
       List<String> qualifier = FrameColumn.isMark(column.qualifier()) ? null : column.qualifier();
-      if (source == Frame.COMPUTED || !given.get(source).name().equalsIgnoreCase(column.name())) {
+      if (source == Frame.COMPUTED || !Names.same(given.get(source).name(), column.name())) {
         source =
             step.operation().continues(slots.size())
                 ? namesake(column, inputs.get(0), positions)
@@ -165,8 +166,7 @@ public final class StepBinder {
     for (int i = 0; i < Math.min(frame.slots.size(), rows.columns().size()); i++) {
       Frame.Slot slot = frame.slots.get(i);
       Column column = rows.columns().get(i);
-      if (slot.type().equals(column.value().type())
-          && slot.name().equalsIgnoreCase(column.name())) {
+      if (slot.type().equals(column.value().type()) && Names.same(slot.name(), column.name())) {
         columns.add(slot.with(column.value()));
       }
     }
@@ -201,9 +201,7 @@ public final class StepBinder {
 
   private static int namesake(Column column, Relation input, Map<Expr, Integer> positions) {
     List<Column> alike =
-        input.visible().stream()
-            .filter(other -> other.name().equalsIgnoreCase(column.name()))
-            .toList();
+        input.visible().stream().filter(other -> Names.same(other.name(), column.name())).toList();
     return alike.size() == 1 ? requireNonNull(positions.get(alike.get(0).value())) : Frame.COMPUTED;
   }
 

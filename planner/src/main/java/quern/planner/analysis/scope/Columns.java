@@ -20,6 +20,9 @@ public final class Columns {
   /** A catalog, a schema and a table. */
   private static final int LONGEST_QUALIFIER = 3;
 
+  /** A DataFrame's step looks up a name or two among many, which does not repay an index. */
+  private static final int SEARCHES_BEFORE_INDEX = 4;
+
   /** The columns that a name's first parts can mean, and the parts left over, which name fields. */
   public record Match(List<Column> candidates, List<String> fields) {
     public boolean isAmbiguous() {
@@ -58,13 +61,15 @@ public final class Columns {
   private final List<Column> all = new ArrayList<>();
   private final Map<String, List<Column>> byName = new HashMap<>();
 
+  private int indexed;
+  private int searches;
+
   public Columns(List<Column> columns) {
-    columns.forEach(this::add);
+    all.addAll(columns);
   }
 
   public void add(Column column) {
     all.add(column);
-    byName.computeIfAbsent(Names.key(column.name()), unused -> new ArrayList<>()).add(column);
   }
 
   public List<Column> all() {
@@ -93,7 +98,7 @@ public final class Columns {
   private @Nullable Match find(List<String> parts, boolean hidden) {
     for (int length = Math.min(parts.size() - 1, LONGEST_QUALIFIER); length >= 0; length--) {
       List<Column> candidates = new ArrayList<>();
-      for (Column column : byName.getOrDefault(Names.key(parts.get(length)), List.of())) {
+      for (Column column : named(Names.key(parts.get(length)))) {
         if (column.hidden() == hidden && column.isQualifiedBy(parts.subList(0, length))) {
           candidates.add(column);
         }
@@ -103,5 +108,18 @@ public final class Columns {
       }
     }
     return null;
+  }
+
+  private List<Column> named(String key) {
+    if (searches < SEARCHES_BEFORE_INDEX) {
+      searches++;
+      return all.stream().filter(column -> Names.key(column.name()).equals(key)).toList();
+    }
+    for (; indexed < all.size(); indexed++) {
+      byName
+          .computeIfAbsent(Names.key(all.get(indexed).name()), unused -> new ArrayList<>())
+          .add(all.get(indexed));
+    }
+    return byName.getOrDefault(key, List.of());
   }
 }
