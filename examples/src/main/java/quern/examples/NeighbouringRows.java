@@ -36,7 +36,10 @@ public final class NeighbouringRows {
 
   /** Made-up payments, ten for each account. */
   public static DataFrame payments(Quern quern, int count) {
-    return quern.range(count).selectExpr("id", "id div 10 AS account", "id * 37 % 100 AS amount");
+    return quern
+        .range(count)
+        .selectExpr("id", "id div 10 AS account", "id * 37 % 100 AS amount")
+        .localCheckpoint();
   }
 
   /** Each payment with the amount of the one before it. */

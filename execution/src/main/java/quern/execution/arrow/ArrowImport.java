@@ -2,6 +2,7 @@ package quern.execution.arrow;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Period;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -131,12 +132,11 @@ public final class ArrowImport {
       out.appendDouble(numbers.getValueAsDouble(row));
     } else if (source instanceof IntervalMonthDayNanoVector intervals) {
       PeriodDuration value = intervals.getObject(row);
+      Period period = value.getPeriod();
       Vectors.append(
           out,
           new CalendarInterval(
-              (int) value.getPeriod().toTotalMonths(),
-              value.getPeriod().getDays(),
-              micros(value.getDuration())));
+              (int) period.toTotalMonths(), period.getDays(), micros(value.getDuration())));
     } else {
       out.appendLong(integer(source, row, type));
     }

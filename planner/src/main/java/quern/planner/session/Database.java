@@ -49,6 +49,7 @@ final class Database {
   /** The runs whose stages RDDs read. */
   private final Set<Run> lasting = ConcurrentHashMap.newKeySet();
 
+  private final Unreachable unreachable = new Unreachable();
   private final Object edits = new Object();
   private @Nullable DatabaseFolder folder;
 
@@ -122,6 +123,7 @@ final class Database {
     // The jobs of RDDs may be reading the memory of these runs.
     closeContexts();
     List.copyOf(lasting).forEach(Run::close);
+    unreachable.close();
     free();
   }
 
@@ -130,6 +132,10 @@ final class Database {
     Run run = new Run(this, scope, new Cancellation(), lasting::remove);
     lasting.add(run);
     return run;
+  }
+
+  Unreachable unreachable() {
+    return unreachable;
   }
 
   /** The allocator of the Arrow vectors that share this database's buffers. */

@@ -188,7 +188,7 @@ public final class Frames {
             batches,
             (task, part) -> part.flatMap(batch -> CloseableIterator.<List<?>>of(Rows.take(batch))),
             false);
-    Unreachable.then(rows, run::close);
+    session.database().unreachable().then(rows, run::close);
     return rows;
   }
 

@@ -93,7 +93,7 @@ final class HeldRows implements TableSource {
 
   /** Frees the rows once {@code owner} is unreachable and the statements that may read them end. */
   Cleaner.Cleanable freeWith(Object owner) {
-    return Unreachable.then(owner, () -> database.dropBetweenStatements(memory));
+    return database.unreachable().then(owner, () -> database.dropBetweenStatements(memory));
   }
 
   @Override
