@@ -1,6 +1,7 @@
 package quern;
 
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** The part of {@link Functions} that has the aggregates and window functions. */
@@ -111,7 +112,7 @@ class AggregateFunctions extends UdfFunctions {
 
   /** The number of rows, or of those with no NULL argument. */
   public static Column count(Column value) {
-    return Syntax.call("count", value);
+    return Syntax.call("count", value.node() instanceof SqlNodeList ? new Column("*") : value);
   }
 
   public static Column count(String column) {

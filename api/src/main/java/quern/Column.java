@@ -10,9 +10,9 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
-import quern.planner.analysis.expression.ColumnNames;
 import quern.planner.analysis.expression.StructEdits;
 import quern.planner.catalog.TypeNames;
+import quern.planner.session.Frames;
 import quern.sql.Limits;
 import quern.sql.tree.Cast;
 import quern.sql.tree.FunctionCall;
@@ -361,7 +361,7 @@ public sealed class Column permits TypedColumn {
   /** The expression as SQL. */
   @Override
   public String toString() {
-    return node instanceof SqlNodeList ? "*" : ColumnNames.text(node);
+    return node instanceof SqlNodeList ? "*" : Frames.text(node);
   }
 
   /** The column that {@code node} makes of {@code operands}. */

@@ -92,6 +92,15 @@ final class ColumnEdits {
         .toArray(Column[]::new);
   }
 
+  /** A name for a column that one step adds and a later one drops. */
+  static String unusedName(Frame frame, String word) {
+    List<String> names = frame.schema().names();
+    return Stream.iterate(word, name -> name + "_")
+        .filter(name -> named(names, name).isEmpty())
+        .findFirst()
+        .orElseThrow();
+  }
+
   /** The columns of a frame, each as that frame's own. */
   static List<Column> columns(Frame frame) {
     return frame.columns().stream().map(Column::new).toList();

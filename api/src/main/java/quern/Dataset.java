@@ -185,7 +185,10 @@ public sealed class Dataset<T> extends DatasetActions<T> permits DataFrame {
   }
 
   public Dataset<T> distinct() {
-    return typed(Operations.dropDuplicates(frame, Set.copyOf(Rels.range(0, columns().length))));
+    int width = columns().length;
+    return width == 0
+        ? limit(1)
+        : typed(Operations.dropDuplicates(frame, Set.copyOf(Rels.range(0, width))));
   }
 
   /** One row, any, for each value of these columns; without any, as {@link #distinct}. */

@@ -35,8 +35,8 @@ final class Joins {
         type(type) != JoinType.LEFT_SEMI_JOIN && type(type) != JoinType.LEFT_ANTI_JOIN,
         "joinWith cannot be a semi or anti join");
     // Each element is packed before the join, so that a missing one is NULL as a whole.
-    DataFrame first = packed(left, "joinWith left");
-    DataFrame second = packed(right, "joinWith right");
+    DataFrame first = packed(left, "left element");
+    DataFrame second = packed(right, "right element");
     return first
         .join(second, condition, type)
         .select(last(first).as("_1"), last(second).as("_2"))
@@ -45,7 +45,10 @@ final class Joins {
 
   private static DataFrame packed(Dataset<?> side, String name) {
     return side.untyped(
-        Operations.inPlace(ColumnEdits.with(side.frame, Map.of(name, ObjectSteps.element(side)))));
+        Operations.inPlace(
+            ColumnEdits.with(
+                side.frame,
+                Map.of(ColumnEdits.unusedName(side.frame, name), ObjectSteps.element(side)))));
   }
 
   private static Column last(DataFrame side) {

@@ -78,17 +78,17 @@ public final class KeyValueGroupedDataset<K, V> {
 
   private <U> Dataset<U> apply(
       String name, Column[] order, FlatMapGroupsFunction<K, V, U> function, Encoder<U> results) {
+    String keyName = ColumnEdits.unusedName(values.frame, "key");
+    String elementName = ColumnEdits.unusedName(values.frame, "element");
     DataFrame keyed =
-        values
-            .withColumn("group key", key)
-            .withColumn("group element", ObjectSteps.element(values));
-    Column group = keyed.col("group key");
+        values.withColumn(keyName, key).withColumn(elementName, ObjectSteps.element(values));
+    Column group = keyed.col(keyName);
     DataFrame sorted =
         keyed
             .repartition(group)
             .sortWithinPartitions(
                 Stream.concat(Stream.of(group), Stream.of(order)).toArray(Column[]::new))
-            .select(group, keyed.col("group element"));
+            .select(group, keyed.col(elementName));
     List<DataType> types = sorted.frame.schema().childTypes();
     Encoder<K> keyEncoder = keys;
     Encoder<V> valueEncoder = values.encoder();

@@ -14,9 +14,6 @@ final class Sampling {
   /** Past this mean, the table of Poisson's distribution underflows. */
   private static final double MOST_REPEATS = 500;
 
-  /** A column's name that nobody else has, as it lasts only for one step. */
-  private static final String DRAW = "random draw";
-
   private Sampling() {}
 
   /** Chosen when a step is made, so that every action on it sees the same rows. */
@@ -33,10 +30,11 @@ final class Sampling {
     if (!withReplacement) {
       return input.filter(Functions.rand(seed).lt(fraction));
     }
-    DataFrame drawn = input.withColumn(DRAW, Functions.rand(seed));
+    String draw = ColumnEdits.unusedName(input.frame, "draw");
+    DataFrame drawn = input.withColumn(draw, Functions.rand(seed));
     Column repeats =
-        Functions.filter(Functions.lit(poissonSteps(fraction)), step -> step.leq(drawn.col(DRAW)));
-    return drawn.withColumn(DRAW, Functions.explode(repeats)).drop(DRAW).as(input.encoder());
+        Functions.filter(Functions.lit(poissonSteps(fraction)), step -> step.leq(drawn.col(draw)));
+    return drawn.withColumn(draw, Functions.explode(repeats)).drop(draw).as(input.encoder());
   }
 
   /**
@@ -62,16 +60,17 @@ final class Sampling {
         Functions.xxhash64(
             Stream.concat(Stream.of(Functions.lit(seed), number), Stream.of(values))
                 .toArray(Column[]::new));
+    String draw = ColumnEdits.unusedName(input.frame, "draw");
     DataFrame drawn =
-        input.withColumn(DRAW, Functions.shiftrightunsigned(hash, 11).multiply(0x1.0p-53));
+        input.withColumn(draw, Functions.shiftrightunsigned(hash, 11).multiply(0x1.0p-53));
     List<Dataset<T>> parts = new ArrayList<>();
     double from = 0;
     for (double weight : weights) {
       double to = parts.size() == weights.length - 1 ? 1 : from + weight / total;
       parts.add(
           drawn
-              .filter(drawn.col(DRAW).geq(from).and(drawn.col(DRAW).lt(to)))
-              .drop(DRAW)
+              .filter(drawn.col(draw).geq(from).and(drawn.col(draw).lt(to)))
+              .drop(draw)
               .as(input.encoder()));
       from = to;
     }

@@ -126,6 +126,10 @@ class DataFramePlanTest extends FrameFixture {
                 .skip(60)
                 .findFirst()
                 .orElseThrow());
+    Column deepest =
+        Stream.iterate(col("id"), column -> column.plus(1)).skip(2400).findFirst().orElseThrow();
+    assertRows(sales.limit(1).select(deepest)).containsExactly("[2401]");
+    assertThat(deepest.toString()).endsWith(" + 1) + 1)");
     Column any =
         IntStream.range(3, 3000).mapToObj(col("id")::equalTo).reduce(Column::or).orElseThrow();
     assertThat(sales.filter(any).count()).isEqualTo(3);

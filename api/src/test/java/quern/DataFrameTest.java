@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static quern.Functions.aggregate;
 import static quern.Functions.array;
 import static quern.Functions.col;
+import static quern.Functions.collect_list;
 import static quern.Functions.concat_ws;
 import static quern.Functions.count;
 import static quern.Functions.date_trunc;
@@ -139,6 +140,16 @@ class DataFrameTest extends FrameFixture {
     assertRows(totals.orderBy(sum("amount").desc()))
         .containsExactly("[east,2]", "[null,1]", "[west,2]");
     assertRows(totals.filter(max("id").gt(4))).containsExactly("[null,1]");
+  }
+
+  @Test
+  void aSortReachesTheStepsThatShowOrder() {
+    DataFrame latestFirst = sales.orderBy(desc("id"));
+    assertRows(latestFirst.dropDuplicates("status").select("id"))
+        .containsExactlyInAnyOrder("[5]", "[3]");
+    assertRows(latestFirst.agg(collect_list("id"))).containsExactly("[[5, 4, 3, 2, 1]]");
+    assertRows(latestFirst.cache().map(row -> row.getInt(0), Encoders.INT()))
+        .containsExactly("5", "4", "3", "2", "1");
   }
 
   @Test
@@ -351,6 +362,8 @@ class DataFrameTest extends FrameFixture {
         .isEqualTo("{\"id\":4,\"amount\":null}");
     assertThat(quern.emptyDataFrame().isEmpty()).isTrue();
     assertThat(sales.isEmpty()).isFalse();
+    assertThat(quern.emptyDataFrame().distinct().count()).isZero();
+    assertRows(sales.select(count(sales.col("*")))).containsExactly("[5]");
   }
 
   @Test

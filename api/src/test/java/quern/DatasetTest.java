@@ -1,6 +1,7 @@
 package quern;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quern.Functions.col;
 import static quern.Functions.desc;
 import static quern.Functions.sum;
@@ -12,9 +13,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.rdd.CloseableIterator;
 import quern.rdd.LongAccumulator;
 import quern.rdd.Rdd;
@@ -251,6 +254,26 @@ class DatasetTest extends FrameFixture {
     assertThat(quern.createDataFrame(typed.toRdd(), Sale.class).filter("amount = 30").count())
         .isEqualTo(2);
     assertThat(quern.createDataset(quern.<String>emptyRDD(), Encoders.STRING()).count()).isZero();
+  }
+
+  @Test
+  void stepsOfJavaCodeWorkInsideSqlsSubqueries() {
+    quern.range(20).repartition(3).map(id -> id * 2, Encoders.LONG()).createTempView("even");
+    assertRows(
+            quern.sql(
+                "SELECT (SELECT max(value) FROM even WHERE value < id) FROM range(0, 7, 3) ORDER BY id"))
+        .containsExactly("[null]", "[2]", "[4]");
+  }
+
+  @Test
+  void closingTheSessionStopsAnRddThatReadsItsMemory() {
+    Rdd<Long> endless = quern.range(1L << 50).toRdd();
+    CompletableFuture<Void> started = new CompletableFuture<>();
+    CompletableFuture<Long> count =
+        CompletableFuture.supplyAsync(endless.filter(id -> started.complete(null))::count);
+    started.join();
+    quern.close();
+    assertThatThrownBy(count::join).hasCauseInstanceOf(QuernException.class);
   }
 
   @Test

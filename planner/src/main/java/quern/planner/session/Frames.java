@@ -26,6 +26,7 @@ import quern.execution.user.ListTable;
 import quern.execution.user.Rows;
 import quern.execution.vector.Batch;
 import quern.planner.analysis.Analyzer;
+import quern.planner.analysis.expression.ColumnNames;
 import quern.planner.analysis.frame.Frame;
 import quern.planner.analysis.frame.Operation;
 import quern.planner.analysis.frame.Operations;
@@ -68,6 +69,11 @@ public final class Frames {
     return item instanceof NamedExpression named && named.aliases.isEmpty()
         ? named.expression
         : item;
+  }
+
+  /** An expression as it could be written. */
+  public static String text(SqlNode expression) {
+    return Failures.onDeepStack(new Cancellation(), () -> ColumnNames.text(expression));
   }
 
   public static DataType parseType(String text) {

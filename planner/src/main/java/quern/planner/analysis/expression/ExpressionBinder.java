@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
@@ -286,7 +287,7 @@ public final class ExpressionBinder {
     }
     return new QuernException(
         ErrorCode.INVALID_QUERY,
-        node instanceof Star
+        node instanceof Star || node instanceof SqlNodeList
             ? "A star can stand only in a select list or among a function's arguments"
             : "A lambda can only be an argument of a higher-order function");
   }

@@ -233,7 +233,7 @@ public final class Operations {
   static SqlNode item(SqlNode node) {
     return node instanceof Star || node instanceof NamedExpression
         ? node
-        : new NamedExpression(node.getParserPosition(), node, List.of(), ColumnNames.of(node));
+        : new NamedExpression(node.getParserPosition(), node, List.of(), "");
   }
 
   static SqlNode select(
