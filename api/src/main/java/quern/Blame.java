@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Iterator;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.function.UserCode;
@@ -13,7 +14,7 @@ final class Blame {
   private Blame() {}
 
   /** For a function that is handed only values, so that every failure in it is its own. */
-  static <T> T call(String function, Callable<T> work) {
+  static <T extends @Nullable Object> T call(String function, Callable<T> work) {
     try {
       return work.call();
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {

@@ -60,7 +60,7 @@ public final class DataFrameReader {
     return schema(StructType.fromDDL(columns));
   }
 
-  /** Reads these paths, and that of the option {@code path}. */
+  /** Reads these paths, and any that an option gives. */
   public DataFrame load(String... paths) {
     if ("jdbc".equals(format)) {
       return quern.source(JdbcTable.open(JdbcTarget.of(options)));

@@ -182,6 +182,7 @@ public final class Encoders {
     }
 
     @Override
+    @SuppressWarnings("NullAway") // Either part of a pair may be null.
     Decoders.Decoder decoder(DataType actual, String name) {
       if (!(actual instanceof StructType struct) || struct.size() != 2) {
         throw Decoders.mismatch("a Pair", actual, name);
@@ -190,8 +191,7 @@ public final class Encoders {
       Decoders.Decoder right = second.decoder(struct.field(1).type(), struct.field(1).name());
       return value ->
           value instanceof List<?> both
-              ? new Pair<@Nullable Object, @Nullable Object>(
-                  left.decode(both.get(0)), right.decode(both.get(1)))
+              ? new Pair<>(left.decode(both.get(0)), right.decode(both.get(1)))
               : null;
     }
 

@@ -50,9 +50,10 @@ record JavaScalar(
         arguments.stream()
             .map(DataType::toString)
             .collect(Collectors.joining(", ", Names.quoted(name) + "(", ")"));
-    return values -> {
-      for (int i = 0; i < values.length; i++) {
-        values[i] = decoders[i].decode(values[i]);
+    return given -> {
+      @Nullable Object[] values = new Object[arity];
+      for (int i = 0; i < arity; i++) {
+        values[i] = decoders[i].decode(given[i]);
       }
       return Blame.<@Nullable Object>call(
           label,

@@ -144,7 +144,7 @@ public final class KeyValueGroupedDataset<K, V> {
       return left.size() == right.size()
           && IntStream.range(0, left.size()).allMatch(i -> same(left.get(i), right.get(i)));
     }
-    return a instanceof Double left && b instanceof Double right
+    return (a instanceof Double left && b instanceof Double right)
         ? Ordering.compare(left, right) == 0
         : Objects.equals(a, b);
   }

@@ -191,7 +191,7 @@ public final class Row implements Serializable {
     if (!(other instanceof Row row)) {
       return false;
     }
-    return schema != null && schema.equals(row.schema)
+    return (schema != null && schema.equals(row.schema))
         ? values.equals(row.values)
         : comparable().equals(row.comparable());
   }

@@ -30,6 +30,7 @@ public final class TypedColumn<T, U> extends Column {
   }
 
   /** The same column under this name. */
+  @Override
   public TypedColumn<T, U> name(String alias) {
     return new TypedColumn<>(this, encoder, aggregator, alias);
   }

@@ -22,7 +22,7 @@ public sealed interface UserFunction extends Serializable {
   non-sealed interface Scalar extends UserFunction {
     boolean isDeterministic();
 
-    /** The function for one task. It may keep the array that it is given. */
+    /** The function for one task. */
     Function<@Nullable Object[], @Nullable Object> open(List<DataType> arguments);
   }
 
