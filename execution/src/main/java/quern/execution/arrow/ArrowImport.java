@@ -2,10 +2,10 @@ package quern.execution.arrow;
 
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Period;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
 import org.apache.arrow.vector.BitVector;
@@ -14,7 +14,6 @@ import org.apache.arrow.vector.DurationVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.FloatingPointVector;
 import org.apache.arrow.vector.IntervalMonthDayNanoVector;
-import org.apache.arrow.vector.PeriodDuration;
 import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.UInt8Vector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
@@ -27,7 +26,6 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
-import quern.execution.type.CalendarInterval;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Layout;
@@ -131,12 +129,8 @@ public final class ArrowImport {
     } else if (source instanceof FloatingPointVector numbers) {
       out.appendDouble(numbers.getValueAsDouble(row));
     } else if (source instanceof IntervalMonthDayNanoVector intervals) {
-      PeriodDuration value = intervals.getObject(row);
-      Period period = value.getPeriod();
-      Vectors.append(
-          out,
-          new CalendarInterval(
-              (int) period.toTotalMonths(), period.getDays(), micros(value.getDuration())));
+      ArrowBuf words = intervals.getDataBuffer();
+      out.appendWide(words.getLong(16L * row), words.getLong(16L * row + 8) / 1_000);
     } else {
       out.appendLong(integer(source, row, type));
     }
