@@ -71,6 +71,18 @@ class LimitsTest {
   }
 
   @Test
+  void takesPercentilesOfGroupsLargerThanTheBudget() throws SQLException {
+    assertThat(row("SELECT median(k), percentile_approx(k, array(0, 1)) FROM " + NUMBERS))
+        .isEqualTo("500001.0 [0, 1000002]");
+    assertThat(
+            row(
+                "SELECT min(m), max(m) FROM (SELECT median(k) AS m FROM "
+                    + NUMBERS
+                    + " GROUP BY k = 0)"))
+        .isEqualTo("0.0 500001.5");
+  }
+
+  @Test
   void streamsOneWindowPartition() throws SQLException {
     String plan =
         checked(

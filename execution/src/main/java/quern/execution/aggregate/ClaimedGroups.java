@@ -1,5 +1,7 @@
 package quern.execution.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Iterator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,23 +32,38 @@ final class ClaimedGroups implements AutoCloseable {
     this.own = context;
   }
 
-  /**
-   * Starts again with more of {@code input}, and says whether that has ended.
-   *
-   * @param fewestGroups it goes on without a claim until it has this many
-   */
-  boolean fill(Iterator<Batch> input, int fewestGroups) {
+  /** Starts again with as much of {@code input} as fits, and says whether that has ended. */
+  boolean fill(Iterator<Batch> input) {
     close();
     own = context.child();
     groups = new Groups(aggregation, own);
     emitted = 0;
     overdrawn = false;
-    while (!(overdrawn && groups.size() >= fewestGroups) && input.hasNext()) {
+    while (!overdrawn && input.hasNext()) {
       try (Batch batch = input.next()) {
         add(groups, batch);
       }
     }
     return !input.hasNext();
+  }
+
+  /** Adds all that is left of {@code input}, and lets percentiles keep their values on disk. */
+  void finish(Iterator<Batch> input) {
+    Groups table = requireNonNull(groups);
+    while (input.hasNext()) {
+      if (overdrawn) {
+        table.spillValues();
+      }
+      try (Batch batch = input.next()) {
+        add(table, batch);
+      }
+    }
+    // The sort of those values needs a claim of its own.
+    claim.shrinkTo(bytes);
+  }
+
+  int size() {
+    return requireNonNull(groups).size();
   }
 
   /** The next batch of results, or of keys and states; null after the last. */
@@ -86,7 +103,7 @@ final class ClaimedGroups implements AutoCloseable {
   private QuernException blame(QuernException error) {
     String functions =
         aggregation.calls().stream()
-            .filter(Aggregation::gathersValues)
+            .filter(call -> Aggregation.gathersValues(call) && !Quantiles.computes(call.function()))
             .map(call -> "`" + call.function() + "`")
             .distinct()
             .collect(Collectors.joining(" and "));

@@ -3,6 +3,7 @@ package quern.execution.aggregate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import quern.execution.ExecContext;
 import quern.execution.expr.Literal;
@@ -119,7 +120,7 @@ abstract class Collector implements Accumulator {
   }
 
   @Override
-  public final Vector result(int firstGroup, int count) {
+  public Vector result(int firstGroup, int count) {
     int[] offsets = log.offsets(firstGroup, count);
     try (Batch arrived = withConstants(log.rows(firstGroup, count));
         Batch rows = order().isEmpty() ? arrived.retain() : sorted(arrived, offsets)) {
@@ -130,6 +131,20 @@ abstract class Collector implements Accumulator {
   @Override
   public void close() {
     log.close();
+  }
+
+  /** Takes out all rows, and lends them a batch at a time: their arguments, and their groups. */
+  final void drain(BiConsumer<Vector[], Vector> reader) {
+    try (Batch all = log.drain()) {
+      for (int from = 0; from < all.rows(); from += context.batchRows()) {
+        context.checkCancelled();
+        int count = Math.min(context.batchRows(), all.rows() - from);
+        try (Batch some = Gather.range(all, from, count, context.allocator());
+            Batch arguments = withConstants(some.retain())) {
+          reader.accept(arguments.columns(), some.column(kept.length));
+        }
+      }
+    }
   }
 
   /** Arrays of the borrowed {@code elements}. */

@@ -70,6 +70,15 @@ final class Groups implements AutoCloseable {
     return new Batch(count, columns.toArray(Vector[]::new));
   }
 
+  /** Moves the values of percentiles to disk, after which there are no states to read. */
+  void spillValues() {
+    for (Accumulator accumulator : accumulators) {
+      if (accumulator instanceof Percentile percentile) {
+        percentile.spill();
+      }
+    }
+  }
+
   /** Makes each row a group of its own, with no hashing. Only for groups that are still empty. */
   Batch passThrough(Batch batch) {
     groups = Gather.sequence(0, batch.rows());

@@ -21,6 +21,9 @@ public final class HashAggregateOperator extends Operator {
   /** Groups that still share a bucket at this depth have one hash, and never part. */
   private static final int DEEPEST_LEVEL = 12;
 
+  /** A group that alone fills the memory at this depth has few others still to come. */
+  private static final int LONE_LEVEL = 2;
+
   private final CloseableIterator<Batch> input;
   private final Aggregation aggregation;
   private final int level;
@@ -47,9 +50,11 @@ public final class HashAggregateOperator extends Operator {
   protected @Nullable Batch produce() {
     if (!started) {
       started = true;
-      // One group cannot be divided.
-      if (!groups.fill(input, level < DEEPEST_LEVEL ? 2 : Integer.MAX_VALUE)) {
+      boolean fits = groups.fill(input);
+      if (!fits && isDivisible()) {
         merged = spill();
+      } else if (!fits) {
+        groups.finish(input);
       }
     }
     return merged == null ? groups.next(false) : nextOf(merged);
@@ -65,6 +70,11 @@ public final class HashAggregateOperator extends Operator {
     if (buckets != null) {
       buckets.close();
     }
+  }
+
+  private boolean isDivisible() {
+    return !aggregation.keys().isEmpty()
+        && level < (groups.size() > 1 ? DEEPEST_LEVEL : LONE_LEVEL);
   }
 
   private CloseableIterator<Batch> spill() {
@@ -90,7 +100,7 @@ public final class HashAggregateOperator extends Operator {
     protected @Nullable Batch produce() {
       Batch states = groups.next(true);
       if (states == null && input.hasNext()) {
-        groups.fill(input, 1);
+        groups.fill(input);
         return groups.next(true);
       }
       return states;

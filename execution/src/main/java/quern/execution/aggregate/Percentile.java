@@ -1,6 +1,7 @@
 package quern.execution.aggregate;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.sort.SortKey;
 import quern.execution.vector.Vector;
@@ -9,6 +10,7 @@ import quern.execution.vector.VectorBuilder;
 /** Sorts each group, and takes its {@link Quantiles}. */
 final class Percentile extends Collector {
   private final Quantiles quantiles;
+  private @Nullable SpilledQuantiles spilled;
 
   Percentile(AggregateCall call, ExecContext context) {
     this(call, new Quantiles(call), context);
@@ -17,6 +19,31 @@ final class Percentile extends Collector {
   private Percentile(AggregateCall call, Quantiles quantiles, ExecContext context) {
     super(call, quantiles.order().column(), context);
     this.quantiles = quantiles;
+  }
+
+  /** Moves the values to disk. From then on it gives results, but no states. */
+  void spill() {
+    if (spilled == null) {
+      spilled = new SpilledQuantiles(quantiles, call.type(), context);
+    }
+    drain(spilled::add);
+  }
+
+  @Override
+  public Vector result(int firstGroup, int count) {
+    if (spilled == null) {
+      return super.result(firstGroup, count);
+    }
+    spill();
+    return spilled.next(firstGroup, count);
+  }
+
+  @Override
+  public void close() {
+    super.close();
+    if (spilled != null) {
+      spilled.close();
+    }
   }
 
   @Override

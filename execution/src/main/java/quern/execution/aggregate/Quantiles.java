@@ -1,9 +1,11 @@
 package quern.execution.aggregate;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.LongToIntFunction;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -91,13 +93,32 @@ public final class Quantiles {
       if (interpolates) {
         interpolate(values, (double) (total - 1) * fraction, rowOfRank, target);
       } else {
-        long rank = Math.max(0, (long) Math.ceil((double) total * fraction) - 1);
-        target.append(values, rowOfRank.applyAsInt(rank));
+        target.append(values, rowOfRank.applyAsInt(discreteRank(total, fraction)));
       }
     }
     if (several) {
       out.endNested();
     }
+  }
+
+  /** The ranks for which {@link #append} asks, in order. */
+  long[] ranks(long total) {
+    return Arrays.stream(total == 0 ? new double[0] : fractions)
+        .boxed()
+        .flatMapToLong(
+            fraction -> {
+              double position = (double) (total - 1) * fraction;
+              return interpolates
+                  ? LongStream.of((long) Math.floor(position), (long) Math.ceil(position))
+                  : LongStream.of(discreteRank(total, fraction));
+            })
+        .sorted()
+        .distinct()
+        .toArray();
+  }
+
+  private static long discreteRank(long total, double fraction) {
+    return Math.max(0, (long) Math.ceil((double) total * fraction) - 1);
   }
 
   private static void interpolate(

@@ -9,9 +9,11 @@ import quern.execution.ExecContext;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
 import quern.execution.vector.Gather;
+import quern.execution.vector.Vector;
 
 /** Rows in the order of their arrival, each tagged with a group, and read back group by group. */
 final class RowLog implements AutoCloseable {
@@ -69,6 +71,17 @@ final class RowLog implements AutoCloseable {
       groups.setInt((long) size + i, owners[i]);
     }
     size = newSize;
+  }
+
+  /** Takes out all rows, with their groups as a last column. */
+  Batch drain() {
+    reopen();
+    try (Batch rows = arriving.build()) {
+      Buffer owners = groups;
+      groups = allocator.allocate(0);
+      size = 0;
+      return rows.append(Vector.fixed(Primitive.INT, rows.rows(), null, owners));
+    }
   }
 
   /** Where each of these groups starts among their {@link #rows}, and where the last ends. */

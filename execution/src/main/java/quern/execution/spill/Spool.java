@@ -104,7 +104,7 @@ public final class Spool implements AutoCloseable {
 
   private void hold(long bytes) {
     heldBytes += bytes;
-    allocator.charge(bytes);
+
     claim.shrinkTo(heldBytes);
   }
 }
