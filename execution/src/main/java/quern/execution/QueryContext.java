@@ -98,8 +98,15 @@ public final class QueryContext implements Serializable, AutoCloseable {
   /** Releases the query's shuffles and tables, but leaves its arena to whoever made it. */
   @Override
   public synchronized void close() {
-    while (!cleanUps.isEmpty()) {
-      cleanUps.pop().run();
+    try {
+      while (!cleanUps.isEmpty()) {
+        cleanUps.pop().run();
+      }
+    } finally {
+      // One that fails must not keep the others from running.
+      if (!cleanUps.isEmpty()) {
+        close();
+      }
     }
   }
 

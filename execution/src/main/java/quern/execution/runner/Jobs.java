@@ -1,6 +1,7 @@
 package quern.execution.runner;
 
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -13,17 +14,24 @@ import quern.execution.join.Parallel;
 import quern.execution.memory.BufferPool;
 import quern.execution.memory.Claim;
 import quern.execution.plan.BroadcastStep;
+import quern.execution.plan.FilterStep;
 import quern.execution.plan.FinishedStep;
 import quern.execution.plan.Partitioning;
 import quern.execution.plan.Plan;
+import quern.execution.plan.ProjectStep;
+import quern.execution.plan.ScanStep;
 import quern.execution.plan.ShuffleStep;
+import quern.execution.plan.SortStep;
 import quern.execution.plan.Step;
+import quern.execution.plan.UnionStep;
+import quern.execution.plan.ValuesStep;
 import quern.execution.shuffle.BatchPartitioner;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.shuffle.CompactOperator;
 import quern.execution.shuffle.RoundRobin;
 import quern.execution.shuffle.Router;
 import quern.execution.sort.RangeBounds;
+import quern.execution.sort.SortKey;
 import quern.execution.source.KeyFilter;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
@@ -72,7 +80,9 @@ final class Jobs implements Parallel {
   /** Runs the map side of a {@link ShuffleStep}. One by ranges needs its input finished. */
   Plan shuffle(Plan plan) {
     Partitioning target = plan.partitioning();
-    Rdd<Batch> input = plan.input(0).toRdd(context, query);
+    boolean dealt = !target.isSingle() && !target.isHashed() && target.ranges().isEmpty();
+    Rdd<Batch> input =
+        (dealt ? inRepeatableOrder(plan.input(0)) : plan.input(0)).toRdd(context, query);
     BatchShuffle writer = new BatchShuffle(query, query.metrics().numberOf(plan));
     if (target.isSingle()) {
       return finish(plan, writer, writer.gather(input, plan.types()), false);
@@ -81,9 +91,7 @@ final class Jobs implements Parallel {
     Router router =
         hashes != null
             ? hashes.byColumns(target.columns().stream().mapToInt(Integer::intValue).toArray())
-            : target.ranges().isEmpty()
-                ? new RoundRobin(target.count())
-                : byRanges(input, plan.input(0), target);
+            : dealt ? new RoundRobin(target.count()) : byRanges(input, plan.input(0), target);
     BatchPartitioner partitioner =
         hashes != null ? hashes : new BatchPartitioner(target.count(), List.of());
     return finish(plan, writer, writer.scatter(input, plan.types(), partitioner, router), false);
@@ -183,6 +191,20 @@ final class Jobs implements Parallel {
     broadcasts.stageEnded(plan);
     Step finished = FinishedStep.of(plan, shuffle, writer.operator(), sizes, reread);
     return new Plan(finished, List.of(), plan.schema(), (double) sizes.totalRows());
+  }
+
+  /**
+   * Rows that are dealt out in turn must come in the same order if their task runs again, or some
+   * would be lost and others doubled. What may have spilled has no such order until it is sorted.
+   */
+  private static Plan inRepeatableOrder(Plan plan) {
+    Set<Class<?>> orderly =
+        Set.of(
+            ScanStep.class, ValuesStep.class, ProjectStep.class, FilterStep.class, UnionStep.class);
+    return plan.nodes().stream().allMatch(node -> orderly.contains(node.step().getClass()))
+        ? plan
+        : plan.then(
+            new SortStep(IntStream.range(0, plan.width()).mapToObj(SortKey::ascending).toList()));
   }
 
   private Router byRanges(Rdd<Batch> input, Plan finished, Partitioning target) {

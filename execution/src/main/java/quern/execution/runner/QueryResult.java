@@ -93,8 +93,10 @@ public final class QueryResult implements CloseableIterator<Batch> {
   @Override
   public void close() {
     try (arena) {
-      batches.close();
-      query.close();
+      // The shuffles must go before their memory, whatever fails.
+      try (query) {
+        batches.close();
+      }
       // Tasks that were stopped may leave buffers to the arena; those that finished may not.
       assert !exhausted || stopsTasks() || arena.liveBytes() == 0
           : arena.liveBytes() + " bytes leaked by\n" + plan;

@@ -2,6 +2,7 @@ package quern.execution.spill;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -20,6 +21,7 @@ import quern.rdd.spill.SpillOutput;
 public final class BatchFile implements AutoCloseable {
   private final Supplier<SpillFile> maker;
   private final LongConsumer meter;
+  private final List<SpillFile> files = new ArrayList<>();
   private @Nullable SpillFile file;
 
   /** Where one batch lies. Any thread may read it. */
@@ -50,8 +52,9 @@ public final class BatchFile implements AutoCloseable {
 
   /** Borrows {@code batch}, and writes all of its dictionaries: see {@link Footprint#trim}. */
   public Entry write(Batch batch) {
-    if (file == null) {
+    if (file == null || file.isDamaged()) {
       file = maker.get();
+      files.add(file);
     }
     long from = file.size();
     try (SpillOutput out = file.append()) {
@@ -66,9 +69,8 @@ public final class BatchFile implements AutoCloseable {
   /** Deletes all entries. A later write begins a new file. */
   @Override
   public void close() {
-    if (file != null) {
-      file.close();
-      file = null;
-    }
+    files.forEach(SpillFile::close);
+    files.clear();
+    file = null;
   }
 }
