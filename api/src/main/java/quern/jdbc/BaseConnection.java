@@ -155,11 +155,6 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
   }
 
   @Override
-  public void abort(Executor executor) throws SQLException {
-    close();
-  }
-
-  @Override
   public void setNetworkTimeout(Executor executor, int milliseconds) {
     // There is no network to wait for.
   }

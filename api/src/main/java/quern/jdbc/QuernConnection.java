@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -37,6 +38,7 @@ final class QuernConnection extends BaseConnection {
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
   private volatile boolean wroteInTransaction;
+  private volatile boolean aborted;
 
   QuernConnection(String url, Session session) {
     this.url = url;
@@ -73,6 +75,7 @@ final class QuernConnection extends BaseConnection {
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
+    checkOpen();
     return new QuernPreparedStatement(this, SqlErrors.call(() -> session.parse(translate(sql))));
   }
 
@@ -228,12 +231,39 @@ final class QuernConnection extends BaseConnection {
 
   @Override
   public boolean isClosed() {
-    return session.isClosed();
+    return aborted || session.isClosed();
   }
 
   @Override
   public void close() {
     session.close();
+  }
+
+  /** Closing waits for users' functions to end, so it is left to the executor. */
+  @Override
+  public void abort(@Nullable Executor executor) throws SQLException {
+    if (executor == null) {
+      throw SqlErrors.of(ErrorCode.INVALID_ARGUMENT, "Aborting needs an executor");
+    }
+    aborted = true;
+    executor.execute(session::close);
+  }
+
+  /**
+   * Refuses a closed statement or result set. Pools discard a connection that reports the SQLSTATE
+   * of a closed one, and with the last goes a database in memory.
+   */
+  void checkOpen(boolean closed, String what) throws SQLException {
+    if (closed) {
+      checkOpen();
+      throw SqlErrors.of(ErrorCode.INVALID_CURSOR_STATE, "The " + what + " is closed");
+    }
+  }
+
+  private void checkOpen() throws SQLException {
+    if (isClosed()) {
+      throw SqlErrors.of(ErrorCode.ALREADY_CLOSED, "The connection is closed");
+    }
   }
 
   /** Clients name the elements of arrays as JDBC does, where a VARCHAR needs no length. */
@@ -256,10 +286,6 @@ final class QuernConnection extends BaseConnection {
               : SqlErrors.call(() -> JavaValues.cast(given, type, zone)).value());
     }
     return values;
-  }
-
-  private void checkOpen() throws SQLException {
-    SqlErrors.checkOpen(isClosed(), "connection");
   }
 
   private static void checkCursor(int type, int concurrency) throws SQLException {

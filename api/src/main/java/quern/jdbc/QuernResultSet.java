@@ -205,6 +205,6 @@ final class QuernResultSet extends BaseResultSet {
   }
 
   private void checkOpen() throws SQLException {
-    SqlErrors.checkOpen(isClosed(), "result set");
+    connection.checkOpen(isClosed(), "result set");
   }
 }

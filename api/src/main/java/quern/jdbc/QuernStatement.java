@@ -268,18 +268,24 @@ class QuernStatement extends BaseStatement {
     warnings = null;
     Cancellation current = new Cancellation();
     cancellation = current;
+    // A close since the first check has thrown the cancellation of the statement before.
+    checkOpen();
     startTimer(current);
     Result result = SqlErrors.call(() -> connection.execute(command.get(), current));
     updateCount = result.updateCount();
     result.warnings().forEach(this::addWarning);
     if (result.hasRows()) {
       resultSet = new QuernResultSet(connection, this, result, maxRows);
+      if (closed) {
+        // The close came too early to see this result.
+        result.close();
+      }
     }
     return result.hasRows();
   }
 
   final void checkOpen() throws SQLException {
-    SqlErrors.checkOpen(isClosed(), "statement");
+    connection.checkOpen(isClosed(), "statement");
   }
 
   static int toInt(long count) {

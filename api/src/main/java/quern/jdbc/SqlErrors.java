@@ -49,12 +49,6 @@ final class SqlErrors {
     return (SQLFeatureNotSupportedException) of(QuernException.unsupported(feature));
   }
 
-  static void checkOpen(boolean closed, String what) throws SQLException {
-    if (closed) {
-      throw of(ErrorCode.ALREADY_CLOSED, "The " + what + " is closed");
-    }
-  }
-
   static void checkNotNegative(long value, String what) throws SQLException {
     if (value < 0) {
       throw of(ErrorCode.INVALID_ARGUMENT, "The " + what + " cannot be " + value);
