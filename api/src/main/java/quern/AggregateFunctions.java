@@ -211,6 +211,10 @@ class AggregateFunctions extends UdfFunctions {
     return Syntax.call("grouping_id", (Object[]) keys);
   }
 
+  public static Column grouping_id(String key, String... keys) {
+    return grouping_id(Syntax.names(key, keys));
+  }
+
   /** The population excess kurtosis. */
   public static Column kurtosis(Column value) {
     return Syntax.call("kurtosis", value);
@@ -510,6 +514,10 @@ class AggregateFunctions extends UdfFunctions {
 
   public static Column sumDistinct(Column value) {
     return sum_distinct(value);
+  }
+
+  public static Column sumDistinct(String column) {
+    return sumDistinct(new Column(column));
   }
 
   /** The sum of the distinct values. */

@@ -19,6 +19,7 @@ import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.session.Setting;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Rdd;
 import quern.types.StructType;
 
 /** Reads files or a database's table. Each path is a file, a folder or a glob. */
@@ -105,6 +106,10 @@ public final class DataFrameReader {
                 .toDF("value")
                 .select(Functions.translate(Functions.col("value"), "\r\n", "  "))
                 .as(Encoders.STRING()));
+  }
+
+  public DataFrame json(Rdd<String> objects) {
+    return json(quern.createDataset(objects, Encoders.STRING()));
   }
 
   /** Each line as the column {@code value}. */

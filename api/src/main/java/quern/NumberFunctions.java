@@ -16,9 +16,17 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("acos", value);
   }
 
+  public static Column acos(String column) {
+    return acos(new Column(column));
+  }
+
   /** The inverse hyperbolic cosine. */
   public static Column acosh(Column value) {
     return Syntax.call("acosh", value);
+  }
+
+  public static Column acosh(String column) {
+    return acosh(new Column(column));
   }
 
   /** The inverse sine. */
@@ -26,14 +34,26 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("asin", value);
   }
 
+  public static Column asin(String column) {
+    return asin(new Column(column));
+  }
+
   /** The inverse hyperbolic sine. */
   public static Column asinh(Column value) {
     return Syntax.call("asinh", value);
   }
 
+  public static Column asinh(String column) {
+    return asinh(new Column(column));
+  }
+
   /** The inverse tangent. */
   public static Column atan(Column value) {
     return Syntax.call("atan", value);
+  }
+
+  public static Column atan(String column) {
+    return atan(new Column(column));
   }
 
   /** The angle of the point, in radians. */
@@ -49,14 +69,42 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("atan2", yValue, x);
   }
 
+  public static Column atan2(Column y, String x) {
+    return atan2(y, new Column(x));
+  }
+
+  public static Column atan2(String y, Column x) {
+    return atan2(new Column(y), x);
+  }
+
+  public static Column atan2(String y, String x) {
+    return atan2(new Column(y), new Column(x));
+  }
+
+  public static Column atan2(String y, double x) {
+    return atan2(new Column(y), x);
+  }
+
+  public static Column atan2(double y, String x) {
+    return atan2(y, new Column(x));
+  }
+
   /** The inverse hyperbolic tangent. */
   public static Column atanh(Column value) {
     return Syntax.call("atanh", value);
   }
 
+  public static Column atanh(String column) {
+    return atanh(new Column(column));
+  }
+
   /** A BIGINT in base 2. */
   public static Column bin(Column value) {
     return Syntax.call("bin", value);
+  }
+
+  public static Column bin(String column) {
+    return bin(new Column(column));
   }
 
   /** The number of bits that are set. */
@@ -92,6 +140,10 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("cbrt", value);
   }
 
+  public static Column cbrt(String column) {
+    return cbrt(new Column(column));
+  }
+
   /** Rounds up. */
   public static Column ceil(Column value) {
     return Syntax.call("ceil", value);
@@ -124,9 +176,17 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("cos", value);
   }
 
+  public static Column cos(String column) {
+    return cos(new Column(column));
+  }
+
   /** The hyperbolic cosine. */
   public static Column cosh(Column value) {
     return Syntax.call("cosh", value);
+  }
+
+  public static Column cosh(String column) {
+    return cosh(new Column(column));
   }
 
   /** {@code 1 / tan(x)}. */
@@ -142,6 +202,10 @@ class NumberFunctions extends AggregateFunctions {
   /** Radians as degrees. */
   public static Column degrees(Column value) {
     return Syntax.call("degrees", value);
+  }
+
+  public static Column degrees(String column) {
+    return degrees(new Column(column));
   }
 
   /** The base of natural logarithms. */
@@ -161,6 +225,10 @@ class NumberFunctions extends AggregateFunctions {
   /** {@code exp(x) - 1}, exact near zero. */
   public static Column expm1(Column value) {
     return Syntax.call("expm1", value);
+  }
+
+  public static Column expm1(String column) {
+    return expm1(new Column(column));
   }
 
   /** The product of 1 to {@code n}; NULL unless {@code n} is from 0 to 20. */
@@ -199,6 +267,26 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("hypot", left, right);
   }
 
+  public static Column hypot(Column left, String right) {
+    return hypot(left, new Column(right));
+  }
+
+  public static Column hypot(String left, Column right) {
+    return hypot(new Column(left), right);
+  }
+
+  public static Column hypot(String left, String right) {
+    return hypot(new Column(left), new Column(right));
+  }
+
+  public static Column hypot(String left, double right) {
+    return hypot(new Column(left), right);
+  }
+
+  public static Column hypot(double left, String right) {
+    return hypot(left, new Column(right));
+  }
+
   /** The natural logarithm; NULL unless {@code x} is positive. */
   public static Column ln(Column value) {
     return Syntax.call("ln", value);
@@ -226,14 +314,26 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("log10", value);
   }
 
+  public static Column log10(String column) {
+    return log10(new Column(column));
+  }
+
   /** {@code ln(1 + x)}, exact near zero. */
   public static Column log1p(Column value) {
     return Syntax.call("log1p", value);
   }
 
+  public static Column log1p(String column) {
+    return log1p(new Column(column));
+  }
+
   /** The logarithm to base 2. */
   public static Column log2(Column value) {
     return Syntax.call("log2", value);
+  }
+
+  public static Column log2(String column) {
+    return log2(new Column(column));
   }
 
   /** The number with its sign changed. */
@@ -274,6 +374,26 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("pow", left, right);
   }
 
+  public static Column pow(Column left, String right) {
+    return pow(left, new Column(right));
+  }
+
+  public static Column pow(String left, Column right) {
+    return pow(new Column(left), right);
+  }
+
+  public static Column pow(String left, String right) {
+    return pow(new Column(left), new Column(right));
+  }
+
+  public static Column pow(String left, double right) {
+    return pow(new Column(left), right);
+  }
+
+  public static Column pow(double left, String right) {
+    return pow(left, new Column(right));
+  }
+
   /** {@code x} to the power {@code y}. */
   public static Column power(Column left, Column right) {
     return Syntax.call("power", left, right);
@@ -282,6 +402,10 @@ class NumberFunctions extends AggregateFunctions {
   /** Degrees as radians. */
   public static Column radians(Column value) {
     return Syntax.call("radians", value);
+  }
+
+  public static Column radians(String column) {
+    return radians(new Column(column));
   }
 
   /** A random number from 0 up to 1. Its seed is chosen now, so that each action sees the same. */
@@ -308,6 +432,10 @@ class NumberFunctions extends AggregateFunctions {
   /** The nearest whole number, with a half going to the even one. */
   public static Column rint(Column value) {
     return Syntax.call("rint", value);
+  }
+
+  public static Column rint(String column) {
+    return rint(new Column(column));
   }
 
   /** Rounds, with a half going away from zero. */
@@ -353,14 +481,26 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("signum", value);
   }
 
+  public static Column signum(String column) {
+    return signum(new Column(column));
+  }
+
   /** The sine of radians. */
   public static Column sin(Column value) {
     return Syntax.call("sin", value);
   }
 
+  public static Column sin(String column) {
+    return sin(new Column(column));
+  }
+
   /** The hyperbolic sine. */
   public static Column sinh(Column value) {
     return Syntax.call("sinh", value);
+  }
+
+  public static Column sinh(String column) {
+    return sinh(new Column(column));
   }
 
   /** The square root. */
@@ -377,9 +517,17 @@ class NumberFunctions extends AggregateFunctions {
     return Syntax.call("tan", value);
   }
 
+  public static Column tan(String column) {
+    return tan(new Column(column));
+  }
+
   /** The hyperbolic tangent. */
   public static Column tanh(Column value) {
     return Syntax.call("tanh", value);
+  }
+
+  public static Column tanh(String column) {
+    return tanh(new Column(column));
   }
 
   /** {@code a + b}, or NULL where that fails. */

@@ -174,6 +174,11 @@ public final class Row implements Serializable {
         Constants.evaluate(call, new QuerySettings(1, ZoneOffset.UTC, 0)).value());
   }
 
+  /** The values with nothing between them. */
+  public String mkString() {
+    return mkString("");
+  }
+
   /** The values with {@code separator} between them. */
   public String mkString(String separator) {
     return mkString("", separator, "");
