@@ -193,7 +193,7 @@ public final class Quern implements RddSession, AutoCloseable {
 
   @Override
   public RddContext rddContext() {
-    RddContext context = session.rddContext();
+    RddContext context = session.lendRddContext();
     context.setFileSystemOptions(() -> session.settings().fileSystemOptions());
     return context;
   }

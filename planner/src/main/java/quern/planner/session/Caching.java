@@ -1,5 +1,6 @@
 package quern.planner.session;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -61,10 +62,21 @@ final class Caching {
     uncacheAll(table -> table instanceof TableDefinition.View);
   }
 
-  /** Forgets the rows of the tables over a path that has been written to. */
+  /** Forgets the rows of all views, and of the tables in or around a path that was written to. */
   void uncacheFiles(String path) {
+    String written = stem(path);
     uncacheAll(
-        table -> table instanceof TableDefinition.Files files && files.paths().contains(path));
+        table ->
+            !(table instanceof TableDefinition.Files files)
+                || files.paths().stream()
+                    .map(Caching::stem)
+                    .anyMatch(read -> read.startsWith(written) || written.startsWith(read)));
+  }
+
+  /** A path up to its first wildcard, in one spelling. */
+  private static String stem(String path) {
+    String plain = path.split("[*?\\[{]", 2)[0];
+    return new File(plain).toURI().normalize().getPath();
   }
 
   private boolean uncache(SqlIdentifier name) {

@@ -58,6 +58,9 @@ final class Database {
   private BufferPool pool;
   private int sessions;
 
+  /** Whether a program has one of the contexts, and so perhaps RDDs and jobs. */
+  private boolean lent;
+
   private Database(@Nullable String name, Settings settings) {
     this.name = name;
     this.settings = settings;
@@ -212,10 +215,10 @@ final class Database {
     if (limit == budget.limit()) {
       return;
     }
-    if (!running.isEmpty() || !tables.isEmpty()) {
+    if (!running.isEmpty() || !tables.isEmpty() || lent) {
       throw new QuernException(
               ErrorCode.INVALID_SETTING,
-              "The setting `memory` cannot change while tables or open results use the memory")
+              "The setting `memory` cannot change while tables, RDDs or open results use the memory")
           .withHint("Set it when the database is opened.");
     }
     free();
@@ -242,6 +245,12 @@ final class Database {
                     budget,
                     workers.spillFolder(),
                     BackendProvider.of(workers.master()))));
+  }
+
+  /** A context for a program's own RDDs, which must last as long as the database. */
+  synchronized RddContext lendContext(Settings session) {
+    lent = true;
+    return rddContext(session);
   }
 
   synchronized QueryRunner runner(Settings session) {

@@ -3,6 +3,8 @@ package quern.planner.session;
 import java.lang.ref.Cleaner;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -14,6 +16,7 @@ import quern.planner.catalog.TableDefinition;
 /** The rows of a cached DataFrame: computed when first read, and again when a table has changed. */
 final class FrameCache implements TableDefinition.Cached {
   private final Frame frame;
+  private final Lock computing = new ReentrantLock();
   private Map<TableDefinition, TableSource> tables = Map.of();
   private @Nullable HeldRows rows;
   private Cleaner.@Nullable Cleanable freeing;
@@ -37,22 +40,41 @@ final class FrameCache implements TableDefinition.Cached {
     return tables;
   }
 
-  synchronized TableSource rows(Run run) {
-    if (rows != null
-        && tables.entrySet().stream()
-            .allMatch(seen -> isUnchanged(seen.getKey(), seen.getValue(), run))) {
+  /** One statement computes the rows. The others wait for it, and can be cancelled meanwhile. */
+  TableSource rows(Run run) {
+    run.acquire(computing);
+    try {
+      HeldRows held = current(run);
+      if (held == null) {
+        Analyzer analyzer = run.analyzer();
+        held = HeldRows.of(run, "cached rows", analyzer.query(frame.cacheQuery()));
+        keep(held, tablesOf(analyzer));
+      }
+      return held;
+    } finally {
+      computing.unlock();
+    }
+  }
+
+  private @Nullable HeldRows current(Run run) {
+    boolean unchanged =
+        tables().entrySet().stream()
+            .allMatch(seen -> isUnchanged(seen.getKey(), seen.getValue(), run));
+    synchronized (this) {
+      if (!unchanged) {
+        free();
+      }
       return rows;
     }
-    free();
-    Analyzer analyzer = run.analyzer();
-    HeldRows fresh = HeldRows.of(run, "cached rows", analyzer.query(frame.cacheQuery()));
+  }
+
+  private synchronized void keep(HeldRows fresh, Map<TableDefinition, TableSource> read) {
     rows = fresh;
     freeing = fresh.freeWith(this);
-    tables = tablesOf(analyzer);
+    tables = read;
     if (dropped) {
       free();
     }
-    return fresh;
   }
 
   synchronized void drop() {

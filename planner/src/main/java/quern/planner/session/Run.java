@@ -1,5 +1,7 @@
 package quern.planner.session;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -7,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -287,6 +290,13 @@ final class Run implements FileOpener, AutoCloseable {
         database.endStatement(arena);
         onClose.accept(this);
       }
+    }
+  }
+
+  /** Waits for a lock, unless this run is cancelled first. */
+  void acquire(Lock lock) {
+    while (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofMillis(20))) {
+      context().checkCancelled();
     }
   }
 }

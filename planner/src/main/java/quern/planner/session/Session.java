@@ -31,6 +31,7 @@ public final class Session implements AutoCloseable {
   }
 
   private final Database database;
+  private final Object closing = new Object();
   private final Catalog catalog;
   private final Settings initialSettings;
   private final Set<Run> runs = new HashSet<>();
@@ -91,6 +92,12 @@ public final class Session implements AutoCloseable {
   public RddContext rddContext() {
     checkOpen();
     return database.rddContext(settings);
+  }
+
+  /** The same for a program's own RDDs, after which the memory budget cannot change. */
+  public RddContext lendRddContext() {
+    checkOpen();
+    return database.lendContext(settings);
   }
 
   /** Checks the syntax of one statement, which can then run any number of times. */
@@ -166,6 +173,13 @@ public final class Session implements AutoCloseable {
   /** Cancels what is running, closes open results, and frees the database if nobody else has it. */
   @Override
   public void close() {
+    // A second caller must not go on before all is freed.
+    synchronized (closing) {
+      closeOnce();
+    }
+  }
+
+  private void closeOnce() {
     List<Run> open;
     synchronized (this) {
       if (closed) {

@@ -1,7 +1,5 @@
 package quern.planner.session;
 
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -80,9 +78,7 @@ final class StoredTable implements TableDefinition.Stored {
    */
   long asWriter(Run run, boolean overwrite, LongSupplier write) {
     Lock lock = overwrite ? writers.writeLock() : writers.readLock();
-    while (!Uninterruptibles.tryLockUninterruptibly(lock, Duration.ofMillis(20))) {
-      run.context().checkCancelled();
-    }
+    run.acquire(lock);
     try {
       return write.getAsLong();
     } finally {

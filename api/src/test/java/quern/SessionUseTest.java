@@ -1,0 +1,53 @@
+package quern;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import quern.function.FilterFunction;
+import quern.rdd.Rdd;
+
+class SessionUseTest {
+  @Test
+  void theBudgetCannotChangeUnderAnRdd() {
+    try (Quern quern = Quern.builder().open()) {
+      Rdd<Integer> numbers = quern.parallelize(List.of(1, 2));
+      assertThatThrownBy(() -> quern.conf().set("memory", "64m")).hasMessageContaining("RDDs");
+      assertThat(numbers.count()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void unpersistDoesNotWaitForRowsThatAreBeingCached() {
+    CompletableFuture<Boolean> started = new CompletableFuture<>();
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    FilterFunction<Long> slow =
+        id -> {
+          started.complete(true);
+          return released.get();
+        };
+    try (Quern quern = Quern.builder().open()) {
+      Dataset<Long> cached = quern.range(3).filter(slow).cache();
+      CompletableFuture<Long> count = CompletableFuture.supplyAsync(cached::count);
+      started.join();
+      cached.unpersist();
+      released.complete(true);
+      assertThat(count.join()).isEqualTo(3);
+    }
+  }
+
+  @Test
+  void functionsOfNumbersTakeTheNamesOfColumns() {
+    try (Quern quern = Quern.builder().open()) {
+      Row row =
+          quern
+              .read()
+              .json(quern.parallelize(List.of("{\"x\": 10}")))
+              .select(Functions.pow("x", 2), Functions.pow(2, "x"), Functions.log10("x"))
+              .first();
+      assertThat(row.mkString(" ")).isEqualTo("100.0 1024.0 1.0");
+    }
+  }
+}
