@@ -44,6 +44,15 @@ public final class Constants {
     }
   }
 
+  /**
+   * Whether a computed value may stand for its expression. A literal holds Java's strings, in which
+   * bytes that are not UTF-8 have become the replacement character.
+   */
+  public static boolean isFaithful(Literal computed) {
+    return computed.value() instanceof Number
+        || String.valueOf(computed.value()).indexOf('\uFFFD') < 0;
+  }
+
   /** Replaces constant parts by their values. One that fails stays, to fail if a row reaches it. */
   static Expr fold(Expr expr, ExecContext context) {
     Expr folded = Exprs.mapChildren(expr, child -> fold(child, context));
@@ -63,7 +72,8 @@ public final class Constants {
       constant &= argument instanceof Literal;
     }
     try {
-      return constant ? evaluate(call, context) : call;
+      Literal value = constant ? evaluate(call, context) : null;
+      return value != null && isFaithful(value) ? value : call;
     } catch (QuernException e) {
       return call;
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -15,6 +16,7 @@ import org.apache.calcite.sql.SqlKind;
 import quern.error.QuernException;
 import quern.execution.QuerySettings;
 import quern.execution.eval.Constants;
+import quern.execution.expr.Literal;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Nulls;
@@ -133,12 +135,39 @@ final class Simplifier {
         && operands.stream().anyMatch(operand -> Nulls.isNeverNull(operand, neverNull))) {
       return Comparisons.simplify(Rex.eq(operands.get(0), operands.get(1)));
     }
-    return conjunct;
+    return conjunct.isA(SqlKind.OR) && operands.size() == 2 && Rex.isDeterministic(conjunct)
+        ? asOneComparison(conjunct)
+        : conjunct;
+  }
+
+  /**
+   * Joins and windows can use {@code x <=> y} and {@code x <= y}, but not their spellings with OR.
+   */
+  private static RexNode asOneComparison(RexNode either) {
+    for (int i = 0; i < 2; i++) {
+      RexNode equal = Rex.operand(either, i);
+      RexNode other = Rex.operand(either, 1 - i);
+      if (equal.isA(SqlKind.EQUALS)) {
+        RexNode x = Rex.operand(equal, 0);
+        RexNode y = Rex.operand(equal, 1);
+        if (Set.copyOf(Rex.conjuncts(other))
+            .equals(Set.copyOf(List.of(Rex.isNull(x), Rex.isNull(y))))) {
+          return Rex.nullSafeEq(x, y);
+        }
+        for (String strict : List.of("<", ">")) {
+          if (other.equals(Rex.compare(strict, x, y))) {
+            return Rex.compare(strict + "=", x, y);
+          }
+        }
+      }
+    }
+    return either;
   }
 
   private RexNode fold(RexNode call) {
     try {
-      return Rex.constant(Constants.evaluate(Rex.toExpr(call), settings));
+      Literal value = Constants.evaluate(Rex.toExpr(call), settings);
+      return Constants.isFaithful(value) ? Rex.constant(value) : call;
     } catch (QuernException e) {
       // The error is due only if a row gets here.
       return call;

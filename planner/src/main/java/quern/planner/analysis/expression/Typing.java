@@ -116,9 +116,11 @@ public final class Typing {
    */
   public Expr fold(Expr expr) {
     try {
-      return expr instanceof Call && isConstant(expr) && !readsFreeVariable(expr, Integer.MAX_VALUE)
-          ? Constants.evaluate(expr, settings)
-          : expr;
+      Literal value =
+          expr instanceof Call && !readsFreeVariable(expr, Integer.MAX_VALUE)
+              ? evaluate(expr)
+              : null;
+      return value != null && Constants.isFaithful(value) ? value : expr;
     } catch (QuernException e) {
       return expr;
     }
