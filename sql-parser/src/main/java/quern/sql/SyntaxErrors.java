@@ -90,6 +90,10 @@ final class SyntaxErrors {
       return Errors.unsupported(Source.pos(first), "COPY ... FROM")
           .withHint("Write INSERT INTO table SELECT * FROM 'file'.");
     }
+    if (first.getType() == SqlParser.FROM && token.getType() == SqlParser.INSERT) {
+      return Errors.unsupported(Source.pos(token), "FROM ... INSERT")
+          .withHint("Write an INSERT INTO table SELECT ... for each table.");
+    }
     int index = tokens.indexOf(token);
     String feature =
         index == 0
