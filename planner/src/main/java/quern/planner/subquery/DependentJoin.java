@@ -13,8 +13,11 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import quern.error.Position;
+import quern.execution.expr.Literal;
 import quern.execution.sort.SortKey;
 import quern.execution.type.DataType;
 import quern.planner.algebra.Aggregates;
@@ -46,6 +49,9 @@ final class DependentJoin {
   RelNode lateral(RelNode plan, JoinRelType type) {
     int width = Rels.width(outer.rows());
     Match match = inline(plan, type == JoinRelType.INNER);
+    if (match == null) {
+      match = firstInOrder(plan, false);
+    }
     if (match != null) {
       return match.asJoin(type, width);
     }
@@ -58,14 +64,14 @@ final class DependentJoin {
   }
 
   /** The value of a scalar subquery. A second row fails only where the value is evaluated. */
-  Value scalar(RelNode plan) {
+  Value scalar(RelNode plan, @Nullable Position position) {
     Match match = inline(plan, false);
     if (match != null) {
       return new Value(match.rel(), Match.onlyIf(match.found(), match.columns().get(0)));
     }
-    Value first = firstInOrder(plan);
+    Match first = firstInOrder(plan, true);
     if (first != null) {
-      return first;
+      return new Value(first.rel(), first.columns().get(0));
     }
     Pulled pulled = pullUp.pull(plan);
     Pulled right = onRight(pulled);
@@ -80,10 +86,8 @@ final class DependentJoin {
     List<AggregateCall> calls =
         List.of(Aggregates.call("any_value", type, 0), Aggregates.countRows());
     RelNode joined = pullUp.groupJoin(pulled, calls, outer.rows(), outer.inRows());
-    int value = Rels.width(outer.rows());
-    return new Value(
-        joined,
-        Rex.call("single_value", type, Rex.column(joined, value), Rex.column(joined, value + 1)));
+
+    return new Value(joined, Rex.call("single_value", type, position, lastColumns(joined, 2)));
   }
 
   /** The three-valued result of {@code values IN plan}, or of EXISTS if there are no values. */
@@ -119,35 +123,61 @@ final class DependentJoin {
   }
 
   /**
-   * {@code ORDER BY key LIMIT 1} as {@code min_by} or {@code max_by}, which would skip a NULL key.
+   * {@code ORDER BY keys LIMIT 1} as {@code min_by} or {@code max_by}, which the self-join rules
+   * can make a window of. Without a match the columns are NULL.
    */
-  private @Nullable Value firstInOrder(RelNode plan) {
+  private @Nullable Match firstInOrder(RelNode plan, boolean scalar) {
     RelNode top = plan instanceof Project project ? project.getInput() : plan;
-    RexNode selected =
-        plan instanceof Project project ? project.getProjects().get(0) : Rex.column(plan, 0);
+    List<RexNode> selected =
+        plan instanceof Project project ? project.getProjects() : Rex.identity(plan);
     if (!(top instanceof Sort sort)
-        || Rels.keys(sort).size() != 1
+        || Rels.keys(sort).isEmpty()
         || Rels.offset(sort) != 0
         || Rels.fetch(sort) != 1
-        || !(selected instanceof RexInputRef)
+        || !selected.stream().allMatch(RexInputRef.class::isInstance)
         || !outer.isReadBy(sort)) {
       return null;
     }
-    SortKey order = Rels.keys(sort).get(0);
+    List<SortKey> order = Rels.keys(sort);
+    boolean descending = order.get(0).descending();
     Pulled rows = pullUp.pull(sort.getInput());
-    RexNode key = rows.columns().get(order.column());
-    if (!Facts.isNeverNull(Rels.filter(rows.rel(), rows.conditions()), key)) {
+    List<RexNode> keys = order.stream().map(key -> rows.columns().get(key.column())).toList();
+    // The aggregates skip a NULL key, but a struct is never NULL, and its NULL fields sort first.
+    boolean bare =
+        keys.size() == 1
+            && Facts.isNeverNull(Rels.filter(rows.rel(), rows.conditions()), keys.get(0));
+    boolean byEqualities =
+        rows.conditions().stream().allMatch(condition -> condition.isA(SqlKind.EQUALS));
+    if ((byEqualities && !(bare && scalar))
+        || !(bare
+            || order.stream()
+                .allMatch(
+                    key -> key.descending() == descending && key.nullsFirst() != descending))) {
       return null;
     }
+    List<RexNode> values = rows.inline(selected);
+    RexNode value = scalar ? values.get(0) : struct(values);
     AggregateCall best =
-        Aggregates.call(order.descending() ? "max_by" : "min_by", Types.dataType(selected), 0, 1);
+        Aggregates.call(descending ? "max_by" : "min_by", Types.dataType(value), 0, 1);
     RelNode joined =
         pullUp.groupJoin(
-            rows.withColumns(List.of(rows.inline(selected), key)),
+            rows.withColumns(List.of(value, bare ? keys.get(0) : struct(keys))),
             List.of(best),
             outer.rows(),
             outer.inRows());
-    return new Value(joined, Rex.column(joined, Rels.width(joined) - 1));
+    RexNode first = lastColumns(joined, 1).get(0);
+    return new Match(
+        joined,
+        Rex.isNotNull(first),
+        scalar
+            ? List.of(first)
+            : IntStream.range(0, values.size())
+                .mapToObj(i -> Rex.resolve("get_field", first, Rex.constant(Literal.ofInt(i))))
+                .toList());
+  }
+
+  private static RexNode struct(List<RexNode> fields) {
+    return Rex.resolve("struct", null, fields);
   }
 
   private RelNode markJoin(RelNode plan, List<RexNode> values, MarkJoin.Output output) {

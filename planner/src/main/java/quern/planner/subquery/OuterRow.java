@@ -85,6 +85,16 @@ final class OuterRow {
     return !columns(plan).isEmpty();
   }
 
+  /** Whether the outer rows in turn read a row further out. */
+  boolean isCorrelatedItself() {
+    return Plans.anyNode(
+        rows(),
+        true,
+        rel ->
+            Plans.expressions(rel).stream()
+                .anyMatch(node -> Rex.contains(node, RexFieldAccess.class::isInstance)));
+  }
+
   /** An expression that reads an outer column. */
   private RexNode reference(int column) {
     List<RelDataType> types =

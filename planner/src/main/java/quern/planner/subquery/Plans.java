@@ -51,7 +51,7 @@ public final class Plans {
   }
 
   /** The plan as one that is computed once, unless it has to be computed in each round. */
-  static RelNode share(RelNode plan) {
+  public static RelNode share(RelNode plan) {
     return readsWorkTable(plan) ? plan : new Shared(plan);
   }
 
@@ -83,6 +83,50 @@ public final class Plans {
             Rex.remap(join.getCondition(), swapped));
     return Rels.select(
         mirrored, IntStream.range(0, leftWidth + rightWidth).map(swapped).boxed().toList());
+  }
+
+  /**
+   * A limit without keys takes the order of a sort below it. This gives the same rows by a limit
+   * that has those keys itself, or else the limit as it is.
+   */
+  static RelNode withOrderOnTop(Sort limit) {
+    List<RelNode> between = new ArrayList<>();
+    RelNode rel = limit.getInput();
+    while (rel instanceof Project || rel instanceof Filter) {
+      between.add(0, rel);
+      rel = rel.getInput(0);
+    }
+    if (!Rels.keys(limit).isEmpty() || !(rel instanceof Sort below)) {
+      return limit;
+    }
+    RelNode sorted = withOrderOnTop(below);
+    if (!sorted.equals(below)) {
+      for (RelNode step : between) {
+        sorted = Rels.withInputs(step, List.of(sorted));
+      }
+      return withOrderOnTop((Sort) Rels.withInputs(limit, List.of(sorted)));
+    }
+    // The sort's columns stay in front, and each step appends its own.
+    RelNode rows = Rels.limits(below) ? below : below.getInput();
+    List<RexNode> columns = Rex.identity(rows);
+    for (RelNode step : between) {
+      List<RexNode> input = columns;
+      List<RexNode> own =
+          expressions(step).stream().map(node -> Rex.substitute(node, input)).toList();
+      if (step instanceof Filter) {
+        rows = Rels.filter(rows, own);
+      } else {
+        int width = Rels.width(rows);
+        rows = Rels.append(rows, own);
+        columns = Rex.identity(rows).subList(width, width + own.size());
+      }
+    }
+    return Rels.keys(below).isEmpty()
+        ? limit
+        : Rels.project(
+            limit.copy(
+                limit.getTraitSet().replace(below.getCollation()), rows, below.getCollation()),
+            columns);
   }
 
   /** The expressions of one node. */

@@ -77,7 +77,7 @@ final class PullUp {
     } else if (rel instanceof MarkJoin join) {
       return markJoin(join);
     } else if (rel instanceof GroupJoin join) {
-      return pull(GroupJoins.expand(join));
+      return nestedAggregate(join);
     } else if (rel instanceof Shared || rel instanceof Hinted) {
       return pull(rel.getInput(0));
     }
@@ -132,15 +132,36 @@ final class PullUp {
         groupJoin(input, aggregate.getAggCallList(), outer.domain(read), values), read, 0);
   }
 
-  private Pulled limit(Sort sort) {
-    // A limit without keys takes the order of a sort below it.
-    if (Rels.keys(sort).isEmpty() && sort.getInput() instanceof Project project) {
-      RelNode limited = Rels.withInputs(sort, List.of(project.getInput()));
-      return pull(Rels.withInputs(project, List.of(limited)));
+  /**
+   * Expanding a group join copies its correlated left rows into its domain, so a chain of them
+   * would group by the values of every level above. One in a chain is computed for all rows
+   * instead.
+   */
+  private Pulled nestedAggregate(GroupJoin join) {
+    List<RexNode> expressions = Plans.expressions(join);
+    if (outer.isReadBy(join.getRight())
+        || !outer.columns(expressions).isEmpty()
+        || !expressions.stream().allMatch(Guards::isMovable)
+        || !outer.isCorrelatedItself()) {
+      return pull(GroupJoins.expand(join));
     }
-    List<SortKey> order =
-        Rels.keys(
-            Rels.keys(sort).isEmpty() && sort.getInput() instanceof Sort below ? below : sort);
+    Sides sides = sides(join, Pulled.of(join.getRight()));
+    return appended(
+        sides.left,
+        new GroupJoin(
+            sides.left.rel(),
+            join.getRight(),
+            sides.inline.apply(join.condition()),
+            join.arguments().stream().map(sides.inline).toList(),
+            join.calls()));
+  }
+
+  private Pulled limit(Sort sort) {
+    RelNode keyed = Plans.withOrderOnTop(sort);
+    if (!keyed.equals(sort)) {
+      return pull(keyed);
+    }
+    List<SortKey> order = Rels.keys(sort);
     Pulled input = keyedInput(sort);
     WindowCall number =
         new WindowCall(

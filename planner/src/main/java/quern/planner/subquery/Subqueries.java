@@ -11,6 +11,7 @@ import org.apache.calcite.sql.SqlKind;
 import quern.planner.algebra.Guards;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.SingleRow;
 
 /** Some rows, to which the subqueries of expressions over them are joined one by one. */
 final class Subqueries {
@@ -45,7 +46,9 @@ final class Subqueries {
     List<RexNode> values = values(subquery);
     RelNode plan = decorrelator.rewrite(subquery.rel);
     DependentJoin.Value value =
-        subquery.isA(SqlKind.SCALAR_QUERY) ? join().scalar(plan) : join().mark(plan, values);
+        plan instanceof SingleRow single
+            ? join().scalar(single.getInput(), single.position())
+            : join().mark(plan, values);
     rows = value.rel();
     return value.expression();
   }

@@ -18,11 +18,13 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import quern.error.Position;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.SingleRow;
 import quern.planner.algebra.Types;
 
 /**
@@ -110,15 +112,16 @@ final class InputRow {
       return translate(named.value(), inSubquery);
     }
     return value instanceof Deferred.Subquery subquery
-        ? subquery(subquery, inSubquery)
+        ? subquery(subquery, emitter.symbols().position(symbol), inSubquery)
         : emitter.parameter(symbol);
   }
 
-  private RexNode subquery(Deferred.Subquery subquery, boolean inSubquery) {
+  private RexNode subquery(
+      Deferred.Subquery subquery, @Nullable Position position, boolean inSubquery) {
     RelNode query = emitter.emit(subquery.query(), translate(subquery.arguments(), true));
     RexSubQuery call =
         switch (subquery.kind()) {
-          case SCALAR -> RexSubQuery.scalar(query);
+          case SCALAR -> RexSubQuery.scalar(new SingleRow(query, position));
           case EXISTS -> RexSubQuery.exists(query);
           case IN ->
               RexSubQuery.in(query, ImmutableList.copyOf(translate(subquery.tested(), inSubquery)));
