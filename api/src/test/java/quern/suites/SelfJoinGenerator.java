@@ -54,10 +54,14 @@ final class SelfJoinGenerator {
     return dice.oneIn(8)
         ? "(SELECT b.x FROM r b WHERE "
             + condition()
-            + " ORDER BY b.x "
-            + dice.pick("DESC NULLS FIRST", "NULLS LAST")
+            + " ORDER BY "
+            + dice.pick(
+                "b.x DESC NULLS FIRST",
+                "b.x NULLS LAST",
+                "b.d NULLS FIRST, b.x NULLS FIRST",
+                "b.f DESC NULLS LAST, b.x DESC NULLS LAST")
             + " LIMIT 1)"
-        : "(SELECT " + aggregate() + " FROM r b WHERE " + condition() + ")";
+        : "(SELECT " + pairAggregate() + " FROM r b WHERE " + condition() + ")";
   }
 
   private String exists() {
@@ -124,7 +128,7 @@ final class SelfJoinGenerator {
                 () ->
                     dice.oneIn(5)
                         ? dice.pick("sum(a.v)", "count(a.x)", "max(a.p)", "avg(a.v)")
-                        : aggregate()));
+                        : pairAggregate()));
     String join =
         dice.oneIn(4)
             ? from() + ", r b" + where(condition())
@@ -150,7 +154,8 @@ final class SelfJoinGenerator {
             (partitioned && !dice.oneIn(10) ? compare(other + ".k", "=", "a.k") + " AND " : "")
                 + dice.pick(
                     compare(other + ".rn", "=", "a.rn " + dice.pick("- 1", "+ 1", "- 2")),
-                    other + ".rn + 1 = a.rn")
+                    other + ".rn + 1 = a.rn",
+                    "a.rn - " + other + ".rn = 1")
                 + dice.pick("", "", " AND " + other + ".v > 1", " AND " + other + ".g = a.g");
     // Rows that tie in this order are alike in every column that is shown.
     String numbered =
@@ -252,6 +257,22 @@ final class SelfJoinGenerator {
         "sum(CASE WHEN b.v > 2 THEN 1 ELSE 0 END)");
   }
 
+  /** An aggregate that may read both copies, or the NULLs that a left join adds. */
+  private String pairAggregate() {
+    return !dice.oneIn(3)
+        ? aggregate()
+        : dice.pick(
+            "sum(CASE WHEN " + range() + " THEN b.v ELSE 0 END)",
+            "avg(CASE WHEN " + range() + " THEN b.v END)",
+            "count(b.id) FILTER (WHERE " + range() + ")",
+            "sum(coalesce(b.p, 1))",
+            "min(b.x - a.x)",
+            "max(a.p - b.p)",
+            "max_by(b.x, b.x)",
+            "var_samp(b.v)",
+            "median(b.v)");
+  }
+
   private String condition() {
     return keys() + " AND " + range() + " AND " + (dice.oneIn(12) ? "a.v < 5" : innerFilter());
   }
@@ -269,7 +290,7 @@ final class SelfJoinGenerator {
         k + " AND a.g = b.g",
         "TRUE",
         "b.k % 2 = a.k % 2",
-        "b.k IS NOT DISTINCT FROM a.k",
+        dice.pick("b.k IS NOT DISTINCT FROM a.k", "(b.k = a.k OR (a.k IS NULL AND b.k IS NULL))"),
         "b.f = a.f");
   }
 
@@ -297,7 +318,13 @@ final class SelfJoinGenerator {
             "abs(b.p - a.p) < 1.5",
             compare("b.x - a.x", order, "-1"),
             "abs(a.f - b.f) <= 1"),
-        dice.pick(tieBroken(), tieBroken(), "b.x < a.v", "b.x < a.x AND b.v > a.v"));
+        compare(inner, order, outer) + " AND " + compare("b.id", "<>", "a.id"),
+        dice.pick(
+            tieBroken(),
+            tieBroken(),
+            "(b.x < a.x OR a.x = b.x)",
+            "b.x < a.v",
+            "b.x < a.x AND b.v > a.v"));
   }
 
   private String tieBroken() {

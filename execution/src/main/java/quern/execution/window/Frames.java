@@ -168,7 +168,8 @@ final class Frames {
       throw new QuernException(
           ErrorCode.INVALID_WINDOW, "A RANGE frame with an offset needs exactly one sort key");
     }
-    return slab.search(order.get(0), bound, isEnd, context.settings().zone());
+    // A strict start lies where an inclusive end would, and the other way round.
+    return slab.search(order.get(0), bound, isEnd != bound.strict(), context.settings().zone());
   }
 
   private static int[] rowPlaces(Positions slab, long shift) {

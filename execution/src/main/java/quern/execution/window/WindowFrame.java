@@ -47,8 +47,12 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
     UNBOUNDED_FOLLOWING
   }
 
-  /** One end of a frame, inclusive. Only PRECEDING and FOLLOWING have an offset. */
-  public record Bound(Kind kind, @Nullable Literal offset) implements Serializable {
+  /**
+   * One end of a frame. Only PRECEDING and FOLLOWING have an offset.
+   *
+   * @param strict whether a RANGE leaves out the rows that lie at exactly the offset
+   */
+  public record Bound(Kind kind, @Nullable Literal offset, boolean strict) implements Serializable {
     public static final Bound UNBOUNDED_PRECEDING = new Bound(Kind.UNBOUNDED_PRECEDING, null);
     public static final Bound CURRENT_ROW = new Bound(Kind.CURRENT_ROW, null);
     public static final Bound UNBOUNDED_FOLLOWING = new Bound(Kind.UNBOUNDED_FOLLOWING, null);
@@ -57,6 +61,10 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
       if (offset != null && offset.isNull()) {
         throw new QuernException(ErrorCode.INVALID_WINDOW, "A frame's offset cannot be NULL");
       }
+    }
+
+    public Bound(Kind kind, @Nullable Literal offset) {
+      this(kind, offset, false);
     }
 
     public static Bound preceding(Literal offset) {
@@ -69,7 +77,9 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
 
     @Override
     public String toString() {
-      return (offset == null ? "" : offset.value() + " ") + kind.name().replace('_', ' ');
+      return (strict ? "UNDER " : "")
+          + (offset == null ? "" : offset.value() + " ")
+          + kind.name().replace('_', ' ');
     }
   }
 

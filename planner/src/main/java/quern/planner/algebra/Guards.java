@@ -5,6 +5,7 @@ import org.apache.calcite.rex.RexNode;
 import quern.execution.expr.Literal;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
+import quern.execution.type.Primitive;
 
 /**
  * Which expressions may be evaluated on rows that the query as written would have dropped first.
@@ -16,7 +17,17 @@ import quern.execution.type.DecimalType;
  */
 public final class Guards {
   private static final Set<String> ARITHMETIC =
-      Set.of("+", "-", "*", "negative", "abs", "round", "date_add", "date_sub", "add_months");
+      Set.of(
+          "+",
+          "-",
+          "*",
+          "negative",
+          "abs",
+          "round",
+          "date_add",
+          "date_sub",
+          "add_months",
+          "date_trunc");
   private static final Set<String> DIVISIONS = Set.of("/", "%", "div");
 
   private Guards() {}
@@ -38,6 +49,10 @@ public final class Guards {
     if (function.equals("cast")) {
       // The widening that arithmetic and comparison ask for, which 38 digits may cut short.
       DataType from = Types.dataType(Rex.operand(call, 0));
+      if (from == Primitive.DATE) {
+        return Types.dataType(call) == Primitive.TIMESTAMP
+            || Types.dataType(call) == Primitive.TIMESTAMP_NTZ;
+      }
       return Types.dataType(call) instanceof DecimalType to
           && to.precision() == DecimalType.MAX_PRECISION
           && from.isNumeric()

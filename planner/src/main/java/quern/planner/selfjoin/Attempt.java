@@ -14,6 +14,7 @@ final class Attempt {
   private final ZoneId zone;
   private List<Shape> shapes = List.of();
   private @Nullable String reason;
+  private String exception = "";
 
   Attempt(Rewriter rewriter, Estimates estimates, ZoneId zone) {
     this.rewriter = rewriter;
@@ -50,6 +51,11 @@ final class Attempt {
     return null;
   }
 
+  /** Names the rows for which the rewritten plan keeps the join. */
+  void except(String rows) {
+    exception = ", except for " + rows;
+  }
+
   void noteRewritten(String table) {
     rewriter.note(
         "Self-join of "
@@ -58,7 +64,8 @@ final class Attempt {
             + shapes.get(0).result()
             + " ("
             + shapes.stream().map(Shape::rule).collect(Collectors.joining(", "))
-            + ")");
+            + ")"
+            + exception);
   }
 
   void noteKept(String table) {

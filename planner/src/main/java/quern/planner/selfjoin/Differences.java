@@ -52,7 +52,8 @@ final class Differences {
         : Rex.compare(operator, Rex.call("-", type, first, limit), second);
   }
 
-  private static boolean isExactDifference(RexNode node, ZoneId zone) {
+  /** Whether the node subtracts one value from another without rounding. */
+  static boolean isExactDifference(RexNode node, ZoneId zone) {
     if (!Set.of("-", "datediff").contains(Rex.function(node)) || Rex.operands(node).size() != 2) {
       return false;
     }

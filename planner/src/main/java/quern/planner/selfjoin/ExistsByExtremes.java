@@ -1,5 +1,6 @@
 package quern.planner.selfjoin;
 
+import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -10,7 +11,7 @@ import quern.planner.subquery.Match;
 
 /**
  * Whether a row with a smaller, greater or different value exists follows from the least and the
- * greatest value of the partition, which take no sort.
+ * greatest value of the partition, which take no sort, or of the frame that other conditions give.
  */
 final class ExistsByExtremes {
   private ExistsByExtremes() {}
@@ -25,8 +26,12 @@ final class ExistsByExtremes {
                         && !condition.isA(SqlKind.EQUALS)
                         && !condition.isA(SqlKind.IS_NOT_DISTINCT_FROM))
             .toList();
-    RexNode comparison =
-        unequal.size() == 1 ? Frames.innerFirst(unequal.get(0), lookup.rightWidth()) : null;
+    RexNode chosen =
+        unequal.stream()
+            .filter(condition -> standsAlone(condition, unequal, lookup.rightWidth()))
+            .max(Comparator.comparing(condition -> Rex.isCall(condition, "<>")))
+            .orElse(null);
+    RexNode comparison = chosen == null ? null : Frames.innerFirst(chosen, lookup.rightWidth());
     if (comparison == null || !lookup.measures().equals(List.of(Measure.EXISTS))) {
       return null;
     }
@@ -41,7 +46,7 @@ final class ExistsByExtremes {
             .restated(
                 operator.equals("<>") ? Shape.OTHER_VALUE : Shape.BEST_ROW,
                 lookup.conditions().stream()
-                    .filter(condition -> !unequal.contains(condition))
+                    .filter(condition -> !condition.equals(chosen))
                     .toList(),
                 extremes.stream()
                     .map(function -> Measure.of(function, Types.dataType(value), value))
@@ -57,5 +62,15 @@ final class ExistsByExtremes {
     RexNode guarded =
         Rex.canFail(own) ? Match.onlyIf(Rex.isNotNull(answer.values().get(0)), found) : found;
     return new Lookup.Answer(answer.rel(), List.of(Match.isTrue(guarded)));
+  }
+
+  /** Whether it is a comparison of inner columns that no other of the conditions reads. */
+  private static boolean standsAlone(RexNode condition, List<RexNode> conditions, int width) {
+    RexNode comparison = Frames.innerFirst(condition, width);
+    return comparison != null
+        && conditions.stream()
+            .filter(other -> !other.equals(condition))
+            .noneMatch(
+                other -> Rex.columns(other).intersects(Rex.columns(Rex.operand(comparison, 0))));
   }
 }

@@ -39,6 +39,8 @@ record Frame(
 
   boolean holdsOwnRow() {
     return rows.exclusion() == WindowFrame.Exclusion.NO_OTHERS
+        && !rows.start().strict()
+        && !rows.end().strict()
         && rows.start().kind() != WindowFrame.Kind.FOLLOWING
         && rows.end().kind() != WindowFrame.Kind.PRECEDING;
   }

@@ -14,12 +14,12 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
-import quern.execution.expr.Literal;
 import quern.execution.window.WindowFrame;
 import quern.execution.window.WindowFrame.Bound;
 import quern.execution.window.WindowFrame.Exclusion;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
 
 /** Reads conditions between an inner and an outer row of one relation as a window's frame. */
 final class Frames {
@@ -27,6 +27,9 @@ final class Frames {
   private final ZoneId zone;
   private final List<RexNode> partition = new ArrayList<>();
   private final List<RexNode> compared = new ArrayList<>();
+
+  /** A bound on the inner row's value, relative to the outer row's. */
+  private record Limit(Offset offset, boolean strict) {}
 
   private Frames(int width, ZoneId zone) {
     this.width = width;
@@ -40,7 +43,7 @@ final class Frames {
   static List<Frame> of(List<RexNode> conditions, int width, ZoneId zone) {
     return new Frames(width, zone)
         .read(
-            conditions.stream()
+            Periods.restate(conditions, width, zone).stream()
                 .flatMap(condition -> Differences.restate(condition, width, zone).stream())
                 .toList());
   }
@@ -72,6 +75,9 @@ final class Frames {
         && (inner.isZero() || (inner.isExact() && outer.isExact()))) {
       return outer.withAmount(outer.amount().subtract(inner.amount()));
     }
+    if (inner.core().equals(outer.core()) && outer.isZero() && inner.isFixedSpan()) {
+      return inner.withAmount(inner.amount().negate());
+    }
     return innerSide.equals(outerSide) ? new Offset(innerSide, BigDecimal.ZERO, null) : null;
   }
 
@@ -102,7 +108,7 @@ final class Frames {
   /** Bounds on one value, such as {@code b.x <= a.x} or {@code b.x BETWEEN a.x - 3 AND a.x}. */
   private @Nullable Frame range(List<RexNode> conditions) {
     Set<RexNode> keys = new HashSet<>();
-    Map<Integer, Offset> bounds = new HashMap<>();
+    Map<Integer, Limit> bounds = new HashMap<>();
     Exclusion exclusion = Exclusion.NO_OTHERS;
     for (RexNode condition : conditions) {
       RexNode comparison = innerFirst(condition, width);
@@ -118,13 +124,11 @@ final class Frames {
       }
       if (!(operator.equals("<>") && offset.isZero())) {
         int side = side(operator);
-        Offset bound = strict && !offset.isZero() ? offset.next(-side) : offset;
-        if (side == 0
-            || bound == null
-            || bound.distance() == null
-            || bounds.put(side, bound) != null) {
+        Limit limit = tighter(bounds.get(side), new Limit(offset, strict), side);
+        if (side == 0 || limit == null || offset.distance() == null) {
           return null;
         }
+        bounds.put(side, limit);
       }
     }
     return keys.size() == 1
@@ -132,12 +136,29 @@ final class Frames {
         : null;
   }
 
+  /** The limit that implies the other on this side, or null if their units differ. */
+  private static @Nullable Limit tighter(@Nullable Limit known, Limit added, int side) {
+    if (known == null) {
+      return added;
+    }
+    if (!known.offset.sharesUnitWith(added.offset)) {
+      return null;
+    }
+    int order = known.offset.amount().compareTo(added.offset.amount()) * side;
+    Limit nearer = order < 0 || (order == 0 && known.strict) ? known : added;
+    Limit farther = nearer.equals(known) ? added : known;
+    // An infinity lies at every distance from itself, where only a strict limit leaves it out.
+    return farther.strict && !nearer.strict && Types.dataType(added.offset.core()).isFloating()
+        ? null
+        : nearer;
+  }
+
   private Frame range(
-      RexNode key, @Nullable Offset lower, @Nullable Offset upper, Exclusion exclusion) {
+      RexNode key, @Nullable Limit lower, @Nullable Limit upper, Exclusion exclusion) {
     // An open end is made the start, so that the NULLs, which sort last, stay outside.
     boolean descending = upper == null && lower != null;
     Bound start = lower == null || descending ? Bound.UNBOUNDED_PRECEDING : bound(lower, false);
-    Offset last = descending ? lower : upper;
+    Limit last = descending ? lower : upper;
     Bound end = last == null ? Bound.UNBOUNDED_FOLLOWING : bound(last, descending);
     Shape shape =
         last == null
@@ -220,13 +241,15 @@ final class Frames {
     };
   }
 
-  private static Bound bound(Offset offset, boolean descending) {
+  private static Bound bound(Limit limit, boolean descending) {
+    Offset offset = limit.offset;
     if (offset.isZero()) {
       return Bound.CURRENT_ROW;
     }
-    Literal distance = Objects.requireNonNull(offset.distance());
-    return (offset.amount().signum() < 0) == descending
-        ? Bound.following(distance)
-        : Bound.preceding(distance);
+    boolean follows = (offset.amount().signum() < 0) == descending;
+    return new Bound(
+        follows ? WindowFrame.Kind.FOLLOWING : WindowFrame.Kind.PRECEDING,
+        offset.distance(),
+        limit.strict);
   }
 }

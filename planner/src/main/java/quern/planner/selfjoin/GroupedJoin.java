@@ -8,11 +8,14 @@ import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.execution.type.DecimalType;
+import quern.execution.type.Primitive;
+import quern.execution.window.WindowFrame;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Nulls;
@@ -20,21 +23,41 @@ import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
 import quern.planner.subquery.Match;
+import quern.planner.subquery.Plans;
 
 /**
  * The spelling that groups a join's pairs by values of the left row. Each left row looks up partial
  * results, and the aggregate merges those, since nothing says that a group has just one left row.
  */
 final class GroupedJoin {
+  /** The aggregates whose result stays if every row is repeated equally often. */
+  private static final Set<String> SCALE_FREE =
+      Set.of(
+          "avg",
+          "median",
+          "mode",
+          "var_pop",
+          "stddev_pop",
+          "covar_pop",
+          "skewness",
+          "kurtosis",
+          "max_by",
+          "min_by");
+
   private final Split split;
   private final List<RexNode> keys;
-  private final List<Measure> lookedUp = new ArrayList<>();
+  private final PairMeasures pairs;
+
+  /** Whether some measure can be looked up only for the groups that have one left row. */
+  private boolean needsLoneRows;
+
   private final List<Measure> merges = new ArrayList<>();
 
   /** Each result of the original aggregate, over the keys and the merges. */
   private final List<RexNode> results = new ArrayList<>();
 
-  private GroupedJoin(Split split, List<RexNode> keys) {
+  private GroupedJoin(Split split, List<RexNode> keys, Attempt attempt) {
+    this.pairs = new PairMeasures(split.left(), split.right(), split.conditions(), attempt);
     this.split = split;
     this.keys = keys;
   }
@@ -49,7 +72,7 @@ final class GroupedJoin {
     if (!split.leftColumns().contains(Rex.columns(keys))) {
       return null;
     }
-    GroupedJoin grouped = new GroupedJoin(split, keys);
+    GroupedJoin grouped = new GroupedJoin(split, keys, attempt);
     for (Measure measure : Measure.of(aggregate.getAggCallList(), split.columns())) {
       RexNode result =
           grouped.add(
@@ -57,31 +80,53 @@ final class GroupedJoin {
                   ? measure
                   : measure.map(onLeft));
       if (result == null) {
-        return attempt.decline(
-            measure.function() + " cannot be computed one row's matches at a time");
+        return attempt.decline(measure.function() + " needs the pairs of rows themselves");
       }
       grouped.results.add(result);
     }
-    return grouped.build(attempt);
+    RelNode rewritten = grouped.build(aggregate);
+    if (rewritten != null && grouped.needsLoneRows) {
+      attempt.except("groups of several outer rows");
+    }
+    return rewritten;
   }
 
-  private @Nullable RelNode build(Attempt attempt) {
-    boolean inner = split.type() == JoinRelType.INNER;
-    RexNode matched = inner ? lookUp(Measure.EXISTS) : Rex.TRUE;
-    Lookup.Answer answer =
-        lookedUp.isEmpty()
-            ? null
-            : Lookup.of(
-                    split.left(), split.right(), split.conditions(), lookedUp, Lookup.Form.PAIRS)
-                .solve(attempt);
-    if (answer == null) {
+  private @Nullable RelNode build(Aggregate aggregate) {
+    RexNode matched =
+        split.type() == JoinRelType.INNER ? pairs.ofMatches(Measure.EXISTS) : Rex.TRUE;
+    RelNode rows = pairs.isEmpty() ? null : pairs.solve();
+    if (rows == null) {
       return null;
     }
-    RelNode rows =
-        Rels.project(answer.rel(), Lists.concat(Rex.identity(split.left()), answer.values()));
-    RelNode groups = Measure.aggregate(Rels.filter(rows, matched), keys, merges);
+    return needsLoneRows
+        ? byGroupSize(aggregate, rows, matched)
+        : merged(Rels.filter(rows, matched));
+  }
+
+  private RelNode merged(RelNode rows) {
+    RelNode groups = Measure.aggregate(rows, keys, merges);
     return Rels.project(
         groups, Lists.concat(Rex.identity(groups).subList(0, keys.size()), results));
+  }
+
+  /**
+   * Groups of one left row take its lookups. The others, of which an id has none, keep the join.
+   */
+  private RelNode byGroupSize(Aggregate aggregate, RelNode rows, RexNode matched) {
+    RexNode size = new Over(Measure.COUNT_ROWS, keys, List.of(), WindowFrame.WHOLE_PARTITION);
+    RelNode counted =
+        Plans.share(
+            Windows.project(
+                rows, Lists.concat(Rex.identity(rows), List.of(Rex.eq(size, Rex.bigint(1))))));
+    RexNode lone = Rex.column(counted, Rels.width(rows));
+    RelNode others =
+        Rels.select(Rels.filter(counted, Rex.not(lone)), Rels.range(0, split.leftWidth()));
+    RelNode joined = Rels.join(others, split.right(), split.type(), Rex.and(split.conditions()));
+    return LogicalUnion.create(
+        List.of(
+            merged(Rels.filter(counted, Rex.and(lone, matched))),
+            Rels.withInputs(aggregate, List.of(Rels.project(joined, split.columns())))),
+        true);
   }
 
   private @Nullable RexNode add(Measure measure) {
@@ -89,9 +134,7 @@ final class GroupedJoin {
     if (split.leftColumns().contains(read)) {
       return ofLeftRow(measure);
     }
-    return split.rightColumns().contains(read) && skipsPadding(measure)
-        ? ofRightRows(measure.map(operand -> Rex.shift(operand, -split.leftWidth())))
-        : null;
+    return measure.operands().stream().allMatch(Rex::isDeterministic) ? ofPairs(measure) : null;
   }
 
   /** The join repeats a left row once for each match. */
@@ -99,7 +142,7 @@ final class GroupedJoin {
     if (measure.ignoresDuplicates()) {
       return merge(measure);
     }
-    RexNode matches = lookUp(Measure.COUNT_ROWS);
+    RexNode matches = pairs.ofMatches(Measure.COUNT_ROWS);
     RexNode repeats =
         split.type() == JoinRelType.INNER
             ? matches
@@ -133,26 +176,56 @@ final class GroupedJoin {
         : steps.finish().apply(parts);
   }
 
-  private @Nullable RexNode ofRightRows(Measure measure) {
+  private @Nullable RexNode ofPairs(Measure measure) {
     ImmutableBitSet keyColumns =
         Rex.columns(keys.stream().filter(RexInputRef.class::isInstance).toList());
+    ImmutableBitSet read = Rex.columns(Lists.concat(split.conditions(), measure.operands()));
     boolean sameMatches =
-        !keys.isEmpty()
-            && keyColumns.contains(Rex.columns(split.conditions()).intersect(split.leftColumns()));
+        !keys.isEmpty() && keyColumns.contains(read.intersect(split.leftColumns()));
     boolean oneRowEach = !keys.isEmpty() && Facts.isUnique(split.left(), keyColumns);
     if (oneRowEach
-        || (sameMatches && (measure.ignoresDuplicates() || measure.function().equals("avg")))) {
-      return merge(Measure.of("any_value", measure.type(), lookUp(measure)));
+        || (sameMatches
+            && (measure.ignoresDuplicates() || SCALE_FREE.contains(measure.function())))) {
+      RexNode value = lookUp(measure);
+      if (value != null) {
+        return merge(Measure.of("any_value", measure.type(), value));
+      }
+    }
+    if (sameMatches && Set.of("var_samp", "stddev_samp").contains(measure.function())) {
+      return sampleSpread(measure);
     }
     Partials steps = Partials.of(measure);
-    return steps == null
+    if (steps == null) {
+      return ofLoneRow(measure);
+    }
+    List<RexNode> partials =
+        steps.partials().stream().map(this::lookUp).filter(Objects::nonNull).toList();
+    return partials.size() < steps.partials().size()
         ? null
-        : steps
-            .finish()
-            .apply(
-                steps.merge(steps.partials().stream().map(this::lookUp).toList()).stream()
-                    .map(this::merge)
-                    .toList());
+        : steps.finish().apply(steps.merge().apply(partials).stream().map(this::merge).toList());
+  }
+
+  private @Nullable RexNode ofLoneRow(Measure measure) {
+    RexNode value = keys.isEmpty() || Plans.readsWorkTable(split.left()) ? null : lookUp(measure);
+    needsLoneRows = true;
+    return value == null ? null : merge(Measure.of("any_value", measure.type(), value));
+  }
+
+  /** Repeating the rows changes only the factor n / (n - 1) over the population's variance. */
+  private @Nullable RexNode sampleSpread(Measure measure) {
+    RexNode value = measure.arguments().get(0);
+    RexNode variance =
+        ofPairs(Measure.of("var_pop", Primitive.DOUBLE, value).where(measure.filter()));
+    RexNode count = ofPairs(Measure.of("count", Primitive.BIGINT, value).where(measure.filter()));
+    if (variance == null || count == null || measure.distinct()) {
+      return null;
+    }
+    RexNode sample =
+        Rex.resolve(
+            "*",
+            variance,
+            Rex.resolve("try_divide", count, Rex.resolve("-", count, Rex.bigint(1))));
+    return measure.function().equals("var_samp") ? sample : Rex.resolve("sqrt", sample);
   }
 
   /**
@@ -161,14 +234,30 @@ final class GroupedJoin {
   private boolean skipsPadding(Measure measure) {
     return split.type() == JoinRelType.INNER
         || Nulls.rejects(measure.filter(), split.rightColumns())
+        || (Set.of("max_by", "min_by").contains(measure.function())
+            && Nulls.isNull(measure.arguments().get(1), split.rightColumns()))
         || (measure.arguments().size() == 1
             && Nulls.isNull(measure.arguments().get(0), split.rightColumns())
             && !Set.of("first", "last", "any_value").contains(measure.function()));
   }
 
-  /** A column, after the left row's own, with a measure of its matches. */
-  private RexNode lookUp(Measure measure) {
-    return Rex.column(split.leftWidth() + Lists.place(measure, lookedUp), measure.type());
+  /** A measure of one left row's pairs, or null if no lookup gives it. */
+  private @Nullable RexNode lookUp(Measure measure) {
+    RexNode ofMatches = pairs.add(measure);
+    if (ofMatches == null || skipsPadding(measure)) {
+      return ofMatches;
+    }
+    RexNode ofPadding = measure.map(this::padded).ofOneRow();
+    return ofPadding == null
+        ? null
+        : Rex.ifElse(pairs.ofMatches(Measure.EXISTS), ofMatches, ofPadding);
+  }
+
+  private RexNode padded(RexNode value) {
+    return Rex.replaceColumns(
+        value,
+        column ->
+            column.getIndex() < split.leftWidth() ? column : Rex.nullOf(Types.dataType(column)));
   }
 
   private RexNode merge(Measure measure) {

@@ -1,5 +1,6 @@
 package quern.planner.selfjoin;
 
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -47,18 +48,10 @@ final class JoinOnRowNumber {
       Split split, RexNode number, List<Integer> partition, Attempt attempt) {
     RelNode numbered = split.right();
     List<RexNode> remaining = new ArrayList<>(split.conditions());
-    RexNode step =
-        remaining.stream()
-            .filter(
-                condition ->
-                    JoinKeys.of(condition, split.leftWidth()).keys().stream()
-                        .anyMatch(key -> Offset.of(key.right()).core().equals(number)))
-            .findFirst()
-            .orElse(null);
+    RexNode step = takeStep(remaining, number, split.leftWidth(), attempt.zone());
     if (step == null) {
       return null;
     }
-    remaining.remove(step);
     List<RexNode> conditions = new ArrayList<>(List.of(step));
     for (int column : partition) {
       JoinKeys.Key key =
@@ -86,6 +79,20 @@ final class JoinOnRowNumber {
         RelNode rel = site.append(fetched);
         List<RexNode> added = Rex.identity(rel).subList(split.leftWidth(), Rels.width(rel));
         return split.check(new Match(rel, added.get(0), added.subList(1, added.size())), remaining);
+      }
+    }
+    return null;
+  }
+
+  /** Removes the condition that equates the right row's number with a value of the left row. */
+  private static @Nullable RexNode takeStep(
+      List<RexNode> conditions, RexNode number, int leftWidth, ZoneId zone) {
+    for (RexNode condition : conditions) {
+      RexNode step = Differences.restate(condition, leftWidth, zone).get(0);
+      if (JoinKeys.of(step, leftWidth).keys().stream()
+          .anyMatch(key -> Offset.of(key.right()).core().equals(number))) {
+        conditions.remove(condition);
+        return step;
       }
     }
     return null;

@@ -97,6 +97,11 @@ record Lookup(
         via);
   }
 
+  /** The same lookup for left rows that have more columns after their own. */
+  Lookup withLeft(RelNode wider) {
+    return new Lookup(wider, right, conditions, measures, join, via);
+  }
+
   Lookup restated(Shape rule, List<RexNode> newConditions, List<Measure> newMeasures) {
     return new Lookup(
         left, right, newConditions, newMeasures, join, Lists.concat(via, List.of(rule)));

@@ -121,6 +121,18 @@ record Measure(
     return isExists() ? Rex.FALSE : Aggregates.ofNoRows(Aggregates.call(function, type));
   }
 
+  /** Its value over just the row that the operands read, or null if only its kernel knows. */
+  @Nullable RexNode ofOneRow() {
+    RexNode value =
+        switch (function) {
+          case "sum", "min", "max" -> Rex.cast(arguments.get(0), type);
+          case "count" -> Rex.cast(Rex.and(arguments.stream().map(Rex::isNotNull).toList()), type);
+          case "count_if" -> Rex.cast(Match.isTrue(arguments.get(0)), type);
+          default -> null;
+        };
+    return value == null ? null : Rex.ifElse(filter, value, ofNoRows());
+  }
+
   /** The arguments, and then the filter. */
   List<RexNode> operands() {
     return Lists.concat(arguments, List.of(filter));

@@ -34,6 +34,10 @@ record Offset(RexNode core, BigDecimal amount, @Nullable IntervalType interval) 
         && keepsEveryValue(Types.dataType(operands.get(0)), Types.dataType(expression))) {
       return of(operands.get(0));
     }
+    Literal months = Rex.isCall(expression, "add_months") ? Rex.literal(operands.get(1)) : null;
+    if (months != null && months.value() instanceof Long count) {
+      return new Offset(operands.get(0), BigDecimal.valueOf(count), IntervalType.YEAR_TO_MONTH);
+    }
     Integer sign = SIGNS.get(Rex.function(expression));
     Offset offset = null;
     if (sign != null && operands.size() == 2) {
@@ -66,17 +70,18 @@ record Offset(RexNode core, BigDecimal amount, @Nullable IntervalType interval) 
     return new Offset(core, replacement, interval);
   }
 
-  /**
-   * The nearest offset above (1) or below (-1) that a value can lie at, or null if there is none.
-   */
-  @Nullable Offset next(int direction) {
-    DataType type = Types.dataType(core);
-    if (type.isFloating()
-        || (interval != null && (interval.isYearMonth() || type == Primitive.DATE))) {
-      return null;
-    }
-    int scale = Math.max(amount.scale(), type instanceof DecimalType decimal ? decimal.scale() : 0);
-    return withAmount(amount.add(BigDecimal.valueOf(direction, scale)));
+  /** Whether the constant is a span of time that subtracting it again undoes. */
+  boolean isFixedSpan() {
+    return interval != null && !interval.isYearMonth() && Types.dataType(core) != Primitive.DATE;
+  }
+
+  /** Whether the amounts say which of the two offsets is the greater. */
+  boolean sharesUnitWith(Offset other) {
+    return isZero()
+        || other.isZero()
+        || ((interval == null || other.interval == null)
+            ? interval == null && other.interval == null
+            : interval.isYearMonth() == other.interval.isYearMonth());
   }
 
   /** The size of the amount as a frame takes it, or null if no type holds it. */

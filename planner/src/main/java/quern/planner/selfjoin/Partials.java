@@ -7,17 +7,32 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import quern.execution.type.Primitive;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
 import quern.planner.subquery.Match;
 
 /**
  * A measure in two steps: partial results for parts of the rows, and a merge of those.
  *
  * @param partials the first step, over the original rows
- * @param merges the function that merges each partial result
+ * @param merge gives the second step, over the partial results
  * @param finish gives the result from the merged ones
  */
 record Partials(
-    List<Measure> partials, List<String> merges, Function<List<RexNode>, RexNode> finish) {
+    List<Measure> partials,
+    Function<List<RexNode>, List<Measure>> merge,
+    Function<List<RexNode>, RexNode> finish) {
+
+  /** Steps that merge each partial result by the function at its place in {@code merges}. */
+  Partials(List<Measure> partials, List<String> merges, Function<List<RexNode>, RexNode> finish) {
+    this(
+        partials,
+        results ->
+            IntStream.range(0, merges.size())
+                .mapToObj(i -> Measure.resolve(merges.get(i), results.get(i)))
+                .toList(),
+        finish);
+  }
+
   /** The two steps, or null if the measure needs all its rows at once. */
   static @Nullable Partials of(Measure measure) {
     if (measure.isExists()) {
@@ -42,6 +57,16 @@ record Partials(
           new Partials(
               List.of(measure), List.of("sum"), merged -> Rex.cast(merged.get(0), measure.type()));
       case "avg" -> average(measure);
+      case "max_by", "min_by" -> measure.arguments().size() == 2 ? best(measure) : null;
+      case "collect_set" ->
+          new Partials(
+              List.of(measure),
+              List.of("collect_list"),
+              merged ->
+                  Rex.call(
+                      "array_distinct",
+                      measure.type(),
+                      Rex.call("flatten", measure.type(), merged.get(0))));
       case "collect_list" ->
           new Partials(
               List.of(measure),
@@ -51,11 +76,16 @@ record Partials(
     };
   }
 
-  /** The second step, over the partial results. */
-  List<Measure> merge(List<RexNode> results) {
-    return IntStream.range(0, merges.size())
-        .mapToObj(i -> Measure.resolve(merges.get(i), results.get(i)))
-        .toList();
+  /** The best of the parts' best rows. */
+  private static Partials best(Measure measure) {
+    RexNode key = measure.arguments().get(1);
+    Measure bestKey =
+        Measure.of(measure.function().equals("max_by") ? "max" : "min", Types.dataType(key), key);
+    return new Partials(
+        List.of(measure, bestKey.where(measure.filter())),
+        results ->
+            List.of(Measure.of(measure.function(), measure.type(), results.get(0), results.get(1))),
+        merged -> merged.get(0));
   }
 
   private static @Nullable Partials average(Measure measure) {

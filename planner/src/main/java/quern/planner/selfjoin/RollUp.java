@@ -2,6 +2,7 @@ package quern.planner.selfjoin;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -53,7 +54,7 @@ final class RollUp {
     List<Measure> partials =
         new ArrayList<>(Measure.of(groups.getAggCallList(), grouped.columns()));
     List<Measure> merges = new ArrayList<>();
-    List<Partials> steps = new ArrayList<>();
+    List<Function<List<RexNode>, RexNode>> finishes = new ArrayList<>();
     for (Measure measure : lookup.measures()) {
       Measure filtered = measure.where(Rex.and(filters));
       Partials step =
@@ -69,8 +70,10 @@ final class RollUp {
                   partial ->
                       Rex.column(keys.size() + Lists.place(partial, partials), partial.type()))
               .toList();
-      merges.addAll(results.isEmpty() ? List.of(filtered) : step.merge(results));
-      steps.add(step);
+      int first = merges.size();
+      merges.addAll(results.isEmpty() ? List.of(filtered) : step.merge().apply(results));
+      int end = merges.size();
+      finishes.add(merged -> step.finish().apply(merged.subList(first, end)));
     }
     RelNode finer = Measure.aggregate(grouped.rows(), keys, partials);
     List<RexNode> conditions = overGroups(lookup, keys, Rels.width(finer));
@@ -89,18 +92,10 @@ final class RollUp {
                 Lookup.Form.GROUPS,
                 Lists.concat(lookup.via(), List.of(Shape.ROLL_UP))),
             attempt);
-    return answer == null ? null : new Lookup.Answer(answer.rel(), finish(steps, answer.values()));
-  }
-
-  private static List<RexNode> finish(List<Partials> steps, List<RexNode> merged) {
-    List<RexNode> values = new ArrayList<>();
-    int first = 0;
-    for (Partials step : steps) {
-      int count = Math.max(step.merges().size(), 1);
-      values.add(step.finish().apply(merged.subList(first, first + count)));
-      first += count;
-    }
-    return values;
+    return answer == null
+        ? null
+        : new Lookup.Answer(
+            answer.rel(), finishes.stream().map(finish -> finish.apply(answer.values())).toList());
   }
 
   /**

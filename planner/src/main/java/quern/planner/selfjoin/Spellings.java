@@ -9,7 +9,6 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.GroupJoin;
@@ -64,26 +63,21 @@ final class Spellings {
   }
 
   private @Nullable RelNode correlatedAggregate(GroupJoin join) {
-    int leftWidth = Rels.width(join.getLeft());
-    if (Rex.columns(join.arguments()).intersects(ImmutableBitSet.range(leftWidth))
-        || !join.arguments().stream().allMatch(Rex::isDeterministic)) {
-      return attempt.decline("its aggregate reads more than the inner row");
+    if (!join.arguments().stream().allMatch(Rex::isDeterministic)) {
+      return attempt.decline("it is not deterministic");
     }
-    List<Measure> measures =
-        Measure.of(
-            join.calls(),
-            join.arguments().stream().map(argument -> Rex.shift(argument, -leftWidth)).toList());
-    Lookup.Answer answer =
-        Lookup.of(
-                join.getLeft(),
-                join.getRight(),
-                Rex.conjuncts(join.condition()),
-                measures,
-                Lookup.Form.PAIRS)
-            .solve(attempt);
-    return answer == null
-        ? null
-        : Rels.project(answer.rel(), Lists.concat(Rex.identity(join.getLeft()), answer.values()));
+    PairMeasures pairs =
+        new PairMeasures(join.getLeft(), join.getRight(), Rex.conjuncts(join.condition()), attempt);
+    List<RexNode> columns = Rex.identity(join.getLeft());
+    for (Measure measure : Measure.of(join.calls(), join.arguments())) {
+      RexNode value = pairs.add(measure);
+      if (value == null) {
+        return attempt.decline("its aggregate reads more than the inner row");
+      }
+      columns.add(value);
+    }
+    RelNode rows = pairs.solve();
+    return rows == null ? null : Rels.project(rows, columns);
   }
 
   private @Nullable RelNode grouped(Aggregate aggregate, Split split) {

@@ -86,12 +86,21 @@ final class WindowAtSite {
     }
     List<Shape> rules = new ArrayList<>(lookup.via());
     List<RexNode> columns = new ArrayList<>();
-    for (Measure measure : lookup.measures()) {
-      Measure filtered =
-          (measure.canFail() ? measure.where(evaluated) : measure)
-              .where(site.innerFilter())
-              .widened();
-      RexNode rank = frames.size() == 1 ? Ranks.of(filtered, frames.get(0), site.base()) : null;
+    List<Measure> measures =
+        lookup.measures().stream()
+            .map(
+                measure ->
+                    (measure.canFail() ? measure.where(evaluated) : measure)
+                        .where(site.innerFilter())
+                        .widened())
+            .toList();
+    // Beside an aggregate over the frame, a rank may need a second sort.
+    boolean ranks =
+        frames.size() == 1
+            && measures.stream()
+                .allMatch(measure -> Ranks.of(measure, frames.get(0), site.base()) != null);
+    for (Measure filtered : measures) {
+      RexNode rank = ranks ? Ranks.of(filtered, frames.get(0), site.base()) : null;
       Lists.place(rank == null ? frames.get(0).shape() : Shape.RANK, rules);
       columns.add(rank == null ? firstThatApplies(filtered, frames, site.base()) : rank);
     }
@@ -127,8 +136,15 @@ final class WindowAtSite {
             && frame.compared().stream()
                 .filter(frame.partition()::contains)
                 .allMatch(key -> Facts.isNeverNull(site.base(), key));
+    // The join evaluates its keys on the rows that either copy wants, and so does the window.
+    boolean keysOfAll =
+        everyRowAnswers
+            || (site.complete()
+                && leftTest.equals(Rex.TRUE)
+                && !Rex.canFail(site.outerFilter())
+                && !Rex.canFail(site.innerFilter()));
     if (!Guards.isMovable(leftTest)
-        || (riskyKeys && !everyRowAnswers)
+        || (riskyKeys && !keysOfAll)
         || (riskyOrder && !everyRowPairs)) {
       return null;
     }

@@ -1,0 +1,242 @@
+package quern.planner.selfjoin;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Literal;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.planner.algebra.Guards;
+import quern.planner.algebra.Lists;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
+import quern.planner.subquery.Match;
+
+/**
+ * Measures of the pairs that a join gives each left row. One that reads both rows, such as {@code
+ * sum(CASE WHEN b.day <= a.day THEN b.x END)} or {@code min(b.day - a.day)}, is taken apart into
+ * measures of the right rows alone, with a {@link Lookup} for each set of conditions.
+ */
+final class PairMeasures {
+  private static final Set<String> SKIP_NULLS = Set.of("count", "sum", "avg", "min", "max");
+
+  private record Slot(List<RexNode> conditions, Measure measure) {}
+
+  private final RelNode left;
+  private final RelNode right;
+  private final List<RexNode> joinConditions;
+  private final Attempt attempt;
+  private final int leftWidth;
+  private final List<Slot> slots = new ArrayList<>();
+
+  /** Conditions and measures are over the left columns, and then the right ones. */
+  PairMeasures(RelNode left, RelNode right, List<RexNode> joinConditions, Attempt attempt) {
+    this.left = left;
+    this.right = right;
+    this.joinConditions = joinConditions;
+    this.attempt = attempt;
+    this.leftWidth = Rels.width(left);
+  }
+
+  /**
+   * The measure as an expression over the rows of {@link #solve}, or null if it needs the pairs.
+   */
+  @Nullable RexNode add(Measure measure) {
+    if (!readsLeft(measure.operands())) {
+      return ofRightRows(joinConditions, measure);
+    }
+    if (measure.function().equals("count_if")) {
+      return add(Measure.COUNT_ROWS.where(measure.arguments().get(0)).where(measure.filter()));
+    }
+    if (readsLeft(measure.arguments())) {
+      if (!SKIP_NULLS.contains(measure.function()) || measure.arguments().size() != 1) {
+        return null;
+      }
+      return Rex.isCall(measure.arguments().get(0), "case")
+          ? ofCase(measure)
+          : ofDifference(measure);
+    }
+    List<RexNode> conditions = new ArrayList<>(joinConditions);
+    List<RexNode> filters = new ArrayList<>();
+    for (RexNode test : Rex.conjuncts(measure.filter())) {
+      if (!Guards.isMovable(test)) {
+        return null;
+      }
+      Lists.place(test, readsLeft(List.of(test)) ? conditions : filters);
+    }
+    return ofRightRows(
+        conditions,
+        measure.withOperands(Lists.concat(measure.arguments(), List.of(Rex.and(filters)))));
+  }
+
+  /** A measure that reads no left column, of the right rows that the join matches. */
+  RexNode ofMatches(Measure measure) {
+    return ofRightRows(joinConditions, measure);
+  }
+
+  boolean isEmpty() {
+    return slots.isEmpty();
+  }
+
+  /** The left rows with the columns that the measures need, or null if a lookup has no answer. */
+  @Nullable RelNode solve() {
+    RelNode rows = left;
+    Map<Slot, RexNode> values = new HashMap<>();
+    for (List<RexNode> conditions : slots.stream().map(Slot::conditions).distinct().toList()) {
+      List<Measure> measures =
+          slots.stream()
+              .filter(slot -> slot.conditions.equals(conditions))
+              .map(Slot::measure)
+              .toList();
+      Lookup.Answer answer =
+          Lookup.of(left, right, conditions, measures, Lookup.Form.PAIRS)
+              .withLeft(rows)
+              .solve(attempt);
+      if (answer == null) {
+        return null;
+      }
+      rows = answer.rel();
+      for (int i = 0; i < measures.size(); i++) {
+        values.put(new Slot(conditions, measures.get(i)), answer.values().get(i));
+      }
+    }
+    return Rels.project(
+        rows, Lists.concat(Rex.identity(left), slots.stream().map(values::get).toList()));
+  }
+
+  /** A CASE of one branch is a filter, if the other rows give NULL, or 0 to a sum. */
+  private @Nullable RexNode ofCase(Measure measure) {
+    List<RexNode> parts = Rex.operands(measure.arguments().get(0));
+    Literal otherwise = parts.size() == 3 ? Rex.literal(parts.get(2)) : null;
+    if (otherwise == null) {
+      return null;
+    }
+    Measure chosen =
+        measure.withOperands(
+            List.of(
+                parts.get(1),
+                Rex.and(
+                    Lists.concat(Rex.conjuncts(measure.filter()), Rex.conjuncts(parts.get(0))))));
+    if (otherwise.isNull()) {
+      return add(chosen);
+    }
+    if (!measure.function().equals("sum")
+        || !(otherwise.value() instanceof Number number)
+        || number.doubleValue() != 0
+        || !measure.type().isNumeric()) {
+      return null;
+    }
+    RexNode sum = add(chosen);
+    RexNode all = add(Measure.COUNT_ROWS.where(measure.filter()));
+    RexNode taken = add(Measure.COUNT_ROWS.where(chosen.filter()));
+    return sum == null || all == null || taken == null
+        ? null
+        : Rex.coalesce(
+            sum,
+            Match.onlyIf(Rex.compare(">", all, taken), Rex.cast(parts.get(2), measure.type())));
+  }
+
+  /** The least or greatest difference from the left row is that of one extreme right row. */
+  private @Nullable RexNode ofDifference(Measure measure) {
+    RexNode difference = measure.arguments().get(0);
+    if (!Set.of("min", "max").contains(measure.function())
+        || !Differences.isExactDifference(difference, attempt.zone())
+        || !Guards.isMovable(Rex.operand(difference, 0))
+        || !Guards.isMovable(Rex.operand(difference, 1))) {
+      return null;
+    }
+    List<RexNode> operands = new ArrayList<>(Rex.operands(difference));
+    int inner = readsLeft(operands.subList(0, 1)) ? 1 : 0;
+    RexNode value = operands.get(inner);
+    if (readsLeft(List.of(value)) || Rex.columns(operands.get(1 - inner)).length() > leftWidth) {
+      return null;
+    }
+    boolean least = measure.function().equals("min") == (inner == 0);
+    RexNode extreme =
+        add(
+            Measure.of(least ? "min" : "max", Types.dataType(value), value)
+                .where(measure.filter()));
+    if (extreme == null) {
+      return null;
+    }
+    operands.set(inner, extreme);
+    return Rex.call(Rex.function(difference), measure.type(), Rex.position(difference), operands);
+  }
+
+  /** No frame holds a range without the rows of one value, but a count or sum can subtract them. */
+  private RexNode ofRightRows(List<RexNode> conditions, Measure measure) {
+    RexNode different = differenceBesideRange(conditions);
+    boolean exactSum =
+        measure.function().equals("sum")
+            && measure.type().isNumeric()
+            && !measure.type().isFloating();
+    if (different == null
+        || measure.distinct()
+        || !(exactSum || measure.function().equals("count"))) {
+      return slot(conditions, measure);
+    }
+    RexNode own = Rex.operand(different, 0);
+    RexNode other = Rex.operand(different, 1);
+    List<RexNode> range =
+        conditions.stream()
+            .filter(condition -> !different.equals(Frames.innerFirst(condition, leftWidth)))
+            .toList();
+    // The left row's value may be NULL too, and then nothing differs from it.
+    RexNode all =
+        Match.onlyIf(
+            Rex.isNotNull(own), slot(range, measure.widened().where(Rex.isNotNull(other))));
+    RexNode same = slot(Lists.concat(range, List.of(Rex.eq(own, other))), measure.widened());
+    DataType type = measure.widened().type();
+    RexNode zero = Rex.cast(Rex.bigint(0), type);
+    RexNode rest = Rex.call("-", type, all, Rex.coalesce(same, zero));
+    if (!exactSum) {
+      return Rex.coalesce(rest, zero);
+    }
+    RexNode summed =
+        ofRightRows(
+            conditions,
+            Measure.of("count", Primitive.BIGINT, measure.arguments().get(0))
+                .where(measure.filter()));
+    return Match.onlyIf(Rex.compare(">", summed, Rex.bigint(0)), measure.narrow(rest));
+  }
+
+  /** The only {@code left <> right}, if an ordering comparison relates the rows too; else null. */
+  private @Nullable RexNode differenceBesideRange(List<RexNode> conditions) {
+    List<RexNode> different =
+        conditions.stream()
+            .filter(condition -> Rex.isCall(condition, "<>") && !Rex.canFail(condition))
+            .map(condition -> Frames.innerFirst(condition, leftWidth))
+            .filter(Objects::nonNull)
+            .toList();
+    if (different.size() != 1) {
+      return null;
+    }
+    ImmutableBitSet read = Rex.columns(different.get(0));
+    boolean hasRange =
+        conditions.stream()
+            .anyMatch(
+                condition ->
+                    Set.of("<", "<=", ">", ">=").contains(Rex.function(condition))
+                        && readsLeft(List.of(condition))
+                        && Rex.columns(condition).length() > leftWidth
+                        && !Rex.columns(condition).intersects(read));
+    return hasRange ? different.get(0) : null;
+  }
+
+  private RexNode slot(List<RexNode> conditions, Measure measure) {
+    Slot slot = new Slot(conditions, measure.map(operand -> Rex.shift(operand, -leftWidth)));
+    return Rex.column(leftWidth + Lists.place(slot, slots), measure.type());
+  }
+
+  private boolean readsLeft(List<RexNode> expressions) {
+    return Rex.columns(expressions).intersects(ImmutableBitSet.range(leftWidth));
+  }
+}
