@@ -34,8 +34,8 @@ final class JoinOnRowNumber {
     for (int number = 0; number < columns.size(); number++) {
       if (columns.get(number) instanceof Over over
           && over.measure().function().equals("row_number")) {
-        List<Integer> partition = over.partition().stream().map(columns::indexOf).toList();
-        Match match = match(split, Rex.column(split.right(), number), partition, attempt);
+        Match match =
+            match(split, Rex.column(split.right(), number), over.partition(), columns, attempt);
         if (match != null) {
           return match;
         }
@@ -44,8 +44,16 @@ final class JoinOnRowNumber {
     return null;
   }
 
+  /**
+   * {@code partition} and the right input's {@code inlined} columns are over the rows below its
+   * windows.
+   */
   private static @Nullable Match match(
-      Split split, RexNode number, List<Integer> partition, Attempt attempt) {
+      Split split,
+      RexNode number,
+      List<RexNode> partition,
+      List<RexNode> inlined,
+      Attempt attempt) {
     RelNode numbered = split.right();
     List<RexNode> remaining = new ArrayList<>(split.conditions());
     RexNode step = takeStep(remaining, number, split.leftWidth(), attempt.zone());
@@ -53,20 +61,23 @@ final class JoinOnRowNumber {
       return null;
     }
     List<RexNode> conditions = new ArrayList<>(List.of(step));
-    for (int column : partition) {
+    for (RexNode part : partition) {
+      // A computed key reaches the join as its expression, and not as the window's column.
       JoinKeys.Key key =
-          column < 0
-              ? null
-              : JoinToAggregate.takeKey(remaining, Rex.column(numbered, column), split.leftWidth());
+          remaining.stream()
+              .flatMap(condition -> JoinKeys.of(condition, split.leftWidth()).keys().stream())
+              .map(JoinKeys.Key::right)
+              .filter(right -> Rex.substitute(right, inlined).equals(part))
+              .findFirst()
+              .map(right -> JoinToAggregate.takeKey(remaining, right, split.leftWidth()))
+              .orElse(null);
       if (key == null) {
         return attempt.decline(
             "it does not join on all the keys that the row number is partitioned by");
       }
       conditions.add(
           Rex.compare(
-              key.nullSafe() ? "<=>" : "=",
-              key.left(),
-              Rex.rightColumn(split.left(), numbered, column)));
+              key.nullSafe() ? "<=>" : "=", key.left(), Rex.shift(key.right(), split.leftWidth())));
     }
     if (!Plans.isDeterministic(numbered) || !remaining.stream().allMatch(Rex::isDeterministic)) {
       return attempt.decline("it is not deterministic");
