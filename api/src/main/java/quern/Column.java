@@ -10,6 +10,8 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.expr.Literal;
+import quern.planner.analysis.expression.Constant;
 import quern.planner.analysis.expression.StructEdits;
 import quern.planner.catalog.TypeNames;
 import quern.planner.session.Frames;
@@ -40,6 +42,11 @@ public sealed class Column permits TypedColumn {
 
   Column(SqlNode node) {
     this(node, 1, 1);
+  }
+
+  /** For {@link Row}, which executors load without Calcite. */
+  static Column constant(Literal value) {
+    return new Column(new Constant(value));
   }
 
   Column(Column same) {

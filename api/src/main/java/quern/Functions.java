@@ -3,7 +3,6 @@ package quern;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
-import quern.planner.analysis.expression.Constant;
 import quern.planner.session.Frames;
 import quern.planner.session.JavaValues;
 import quern.sql.tree.Operator;
@@ -30,9 +29,7 @@ public final class Functions extends ConversionFunctions {
 
   /** A constant, of the type that Spark would give it. A column stays as it is. */
   public static Column lit(@Nullable Object value) {
-    return value instanceof Column column
-        ? column
-        : new Column(new Constant(JavaValues.toLiteral(value)));
+    return value instanceof Column column ? column : Column.constant(JavaValues.toLiteral(value));
   }
 
   /** An expression in Spark's SQL, with or without an alias. */

@@ -23,7 +23,6 @@ import quern.execution.function.Calls;
 import quern.execution.type.Binary;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
-import quern.planner.analysis.expression.Constant;
 import quern.planner.catalog.Names;
 import quern.planner.session.JavaValues;
 
@@ -213,8 +212,8 @@ public final class Row implements Serializable {
 
   /** A value of a result's row as a constant of exactly its type. */
   Column constant(int i) {
-    return new Column(
-        new Constant(new quern.execution.expr.Literal(raw(i), requireSchema().field(i).type())));
+    return Column.constant(
+        new quern.execution.expr.Literal(raw(i), requireSchema().field(i).type()));
   }
 
   /** The engine's values, if it holds those of exactly these types. */

@@ -67,6 +67,7 @@ public final class ShuffleDependency<K, V> implements Dependency<Pair<K, V>> {
     return id;
   }
 
+  /** Only where the dependency was made: a serialized copy has no parent. */
   @Override
   public Rdd<Pair<K, V>> rdd() {
     return parent;

@@ -138,16 +138,19 @@ public final class TaskContext implements AutoCloseable {
   /** Ends the attempt. Runs every completion action, then throws the first failure among them. */
   @Override
   public void close() {
-    RuntimeException failure = null;
+    Throwable failure = null;
     while (!completions.isEmpty()) {
       try {
         completions.pop().run();
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         failure = failure == null ? e : failure;
       }
     }
+    if (failure instanceof Error error) {
+      throw error;
+    }
     if (failure != null) {
-      throw failure;
+      throw (RuntimeException) failure;
     }
   }
 

@@ -79,9 +79,12 @@ final class Job implements AutoCloseable {
     events.accept(new SchedulerEvent.JobStarted(id, rdd, info));
     onClose(
         () -> {
-          events.accept(new SchedulerEvent.JobEnded(id, failure));
-          // The stages hold their lineage weakly, and with it the broadcasts that tasks read.
-          Reference.reachabilityFence(rdd);
+          try {
+            events.accept(new SchedulerEvent.JobEnded(id, failure));
+          } finally {
+            // The stages hold their lineage weakly, and with it the broadcasts that tasks read.
+            Reference.reachabilityFence(rdd);
+          }
         });
     onClose(stop.onCancel(reason -> failure = reason)::close);
     onClose(info.cancellation().onCancel(stop::cancel)::close);

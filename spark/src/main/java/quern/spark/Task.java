@@ -108,6 +108,7 @@ final class Task implements Iterator<Object>, PartitionCache {
             new Report(task.partitionIndex(), written, task.accumulatorUpdates()), type -> {}));
   }
 
+  @SuppressWarnings("deprecation") // Earlier releases of Spark 4 lack what replaces shuffleManager.
   private CloseableIterator<Object> fetch(ShuffleDependency<?, ?> shuffle, ShuffleRange range) {
     if (range.fromMap() == range.toMap()) {
       return CloseableIterator.empty();

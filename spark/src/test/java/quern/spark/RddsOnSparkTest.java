@@ -186,7 +186,7 @@ class RddsOnSparkTest {
   void aStreamComputesOnlyWhatIsNearItsReader() {
     LongAccumulator calls = quern.longAccumulator();
     Rdd<Integer> counted =
-        numbers(40, 40)
+        numbers(20, 20)
             .map(
                 n -> {
                   calls.add(1);
@@ -195,8 +195,8 @@ class RddsOnSparkTest {
     try (CloseableIterator<Integer> stream =
         quern.rddContext().stream(counted, new Cancellation())) {
       assertThat(stream.next()).isZero();
-      assertThat(calls.value()).isLessThan(40);
-      assertThat(stream.toList()).isEqualTo(IntStream.range(1, 40).boxed().toList());
+      assertThat(calls.value()).isLessThan(20);
+      assertThat(stream.toList()).isEqualTo(IntStream.range(1, 20).boxed().toList());
     }
   }
 

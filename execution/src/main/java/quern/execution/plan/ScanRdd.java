@@ -1,5 +1,6 @@
 package quern.execution.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -14,16 +15,21 @@ import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.TaskContext;
 
-/** A partition for each split of a table, and one empty partition if it has none. */
+/** A partition for each split of a table or run of small ones, and an empty one if it has none. */
 final class ScanRdd extends Rdd<Batch> {
   private static final long serialVersionUID = 1L;
+
+  /** A task on a cluster costs about as much as reading the first of these numbers of rows. */
+  private static final long FEWEST_CLUSTER_ROWS = 1 << 18;
+
+  private static final long ENOUGH_CLUSTER_ROWS = 1 << 20;
 
   private final ScanStep scan;
   private final @Nullable Partitioner partitioner;
   private final QueryContext query;
   private final List<Partition> partitions;
 
-  private record SplitPartition(int index, TableSource.Split split) implements Partition {}
+  private record SplitPartition(int index, List<TableSource.Split> splits) implements Partition {}
 
   ScanRdd(
       ScanStep scan, @Nullable Partitioner partitioner, RddContext context, QueryContext query) {
@@ -32,11 +38,15 @@ final class ScanRdd extends Rdd<Batch> {
     this.partitioner = partitioner;
     this.query = query;
     List<TableSource.Split> splits = scan.source().splits(scan.request(), context.threads());
+    List<List<TableSource.Split>> runs =
+        context.cluster().isPresent() && scan.source().buckets().isEmpty()
+            ? merged(splits, context.threads())
+            : splits.stream().map(List::of).toList();
     this.partitions =
         splits.isEmpty()
             ? Partition.range(1)
-            : IntStream.range(0, splits.size())
-                .<Partition>mapToObj(i -> new SplitPartition(i, splits.get(i)))
+            : IntStream.range(0, runs.size())
+                .<Partition>mapToObj(i -> new SplitPartition(i, runs.get(i)))
                 .toList();
   }
 
@@ -52,13 +62,31 @@ final class ScanRdd extends Rdd<Batch> {
 
   @Override
   public List<String> preferredLocations(Partition partition) {
-    return partition instanceof SplitPartition part ? part.split().hosts() : List.of();
+    return partition instanceof SplitPartition part ? part.splits().get(0).hosts() : List.of();
   }
 
   @Override
   protected CloseableIterator<Batch> compute(Partition partition, TaskContext task) {
     return partition instanceof SplitPartition part
-        ? scan.source().read(part.split(), scan.request(), query.open(task))
+        ? CloseableIterator.of(part.splits().iterator())
+            .flatMap(split -> scan.source().read(split, scan.request(), query.open(task)))
         : CloseableIterator.empty();
+  }
+
+  /** Joins neighbours until each run repays a task on a cluster. One of unknown size is enough. */
+  private static List<List<TableSource.Split>> merged(List<TableSource.Split> splits, int slots) {
+    long total = splits.stream().mapToLong(split -> split.rows().orElse(0)).sum();
+    long enough = Math.max(FEWEST_CLUSTER_ROWS, Math.min(ENOUGH_CLUSTER_ROWS, total / slots));
+    List<List<TableSource.Split>> runs = new ArrayList<>();
+    long rows = enough;
+    for (TableSource.Split split : splits) {
+      if (rows >= enough) {
+        runs.add(new ArrayList<>());
+        rows = 0;
+      }
+      runs.get(runs.size() - 1).add(split);
+      rows += split.rows().orElse(enough);
+    }
+    return runs;
   }
 }

@@ -52,6 +52,7 @@ import quern.rdd.ShuffleStatistics;
 final class Jobs implements Parallel {
   private static final int SAMPLES_A_PARTITION = 64;
   private static final int FILTER_BYTES_A_KEY = 4;
+  private static final int BYTES_A_COLLECTING_TASK = 16 << 20;
 
   private final RddContext context;
   private final BufferPool pool;
@@ -128,7 +129,7 @@ final class Jobs implements Parallel {
   KeyFilter keysOf(Plan finished, int column) {
     List<Batch> batches =
         collect(
-            finished.toRdd(context, query),
+            forDriver(finished),
             (task, rows) ->
                 rows.map(
                     batch -> {
@@ -145,7 +146,15 @@ final class Jobs implements Parallel {
 
   /** The batches of a finished plan, which the caller closes. */
   List<Batch> collect(Plan finished) {
-    return collect(finished.toRdd(context, query), (task, batches) -> batches);
+    return collect(forDriver(finished), (task, batches) -> batches);
+  }
+
+  /** On a cluster, few tasks fetch a small stage sooner than one for each of its partitions. */
+  private Rdd<Batch> forDriver(Plan finished) {
+    Rdd<Batch> rdd = finished.toRdd(context, query);
+    return context.cluster().isEmpty()
+        ? rdd
+        : rdd.coalesce((int) (finished.bytes() / BYTES_A_COLLECTING_TASK) + 1);
   }
 
   /** Frees the finished stages that only {@code plan} read. Lineage could compute them again. */

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
 import quern.execution.type.StructType;
@@ -69,6 +70,11 @@ public interface TableSource extends Serializable {
     /** The hosts that hold its data, if that is known. */
     default List<String> hosts() {
       return List.of();
+    }
+
+    /** About how many rows it reads, if that is known. */
+    default OptionalLong rows() {
+      return OptionalLong.empty();
     }
   }
 }

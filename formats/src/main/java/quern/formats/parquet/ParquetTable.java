@@ -3,6 +3,7 @@ package quern.formats.parquet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
@@ -25,6 +26,11 @@ final class ParquetTable implements FileSource {
 
   /** The segments that one task reads, in order. */
   record Segments(List<Segment> list) implements Split {
+    @Override
+    public OptionalLong rows() {
+      return OptionalLong.of(Segment.rows(list));
+    }
+
     @Override
     public List<String> hosts() {
       FileStatus file = list.get(0).file();

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,6 +26,11 @@ final class Packing {
 
   /** What one task reads, in order, and which filters it need not run. */
   record Task(List<Piece> pieces, Set<Integer> settled) implements Split {
+    @Override
+    public OptionalLong rows() {
+      return pieces.size() == 1 ? pieces.get(0).split().rows() : OptionalLong.empty();
+    }
+
     @Override
     public List<String> hosts() {
       return pieces.isEmpty() ? List.of() : pieces.get(0).split().hosts();

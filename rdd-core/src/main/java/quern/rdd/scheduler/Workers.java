@@ -103,8 +103,15 @@ final class Workers {
     }
     Thread thread = new Thread(null, this::work, "quern-worker-" + started++, STACK_BYTES, false);
     thread.setDaemon(true);
-    thread.start();
-    threads.add(thread);
+    try {
+      thread.start();
+      threads.add(thread);
+    } catch (OutOfMemoryError e) {
+      // The system allows no more threads, so those that there are take the steps in turn.
+      if (threads.isEmpty()) {
+        throw e;
+      }
+    }
   }
 
   private @Nullable Lane chooseLane() {
