@@ -52,9 +52,11 @@ class ScriptsOnSparkTest {
   @MethodSource("scripts")
   void passes(Path script, @TempDir Path scratch) throws IOException, SQLException {
     Setup setup = Setup.named(System.getProperty("setup", "default"));
+    String text =
+        Files.readString(script).replace("src/test/resources", "../api/src/test/resources");
     // A cluster cuts work otherwise, so its plans differ.
     List<Script.Step> steps =
-        Script.parse(Files.readAllLines(script)).stream()
+        Script.parse(text.lines().toList()).stream()
             .filter(step -> !step.kind().equals("explain"))
             .toList();
     try (Connection connection = setup.connect()) {
