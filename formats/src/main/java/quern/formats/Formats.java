@@ -51,7 +51,7 @@ public final class Formats {
   /** The files as they are now, so a query opens its tables anew. */
   public FileTable open(TableSpec spec, OpenContext context) {
     FileOptions options = options(spec.options(), context.caller());
-    List<DataFile> files = DataFiles.find(spec, options, context.caller());
+    List<DataFile> files = DataFiles.find(spec, options, context);
     FormatKind kind = spec.format() == null ? byEnding(files) : FormatKind.named(spec.format());
     return new TableOpener(spec, options.without(kind.idleOptions()), context)
         .open(files, kind.label(), format(kind));

@@ -176,6 +176,22 @@ public final class CsvFormat extends TextFormat {
                   + " none")
           .withHint("Set the options `header` and `inferSchema`, or read the files one by one.");
     }
+    layouts.forEach(layout -> requireCommonName(layouts.get(0), layout));
+  }
+
+  /** Files that share no name most likely have rows of data where their headers should be. */
+  private static void requireCommonName(CsvLayout first, CsvLayout other) {
+    if (other.names().stream()
+        .noneMatch(name -> first.names().stream().anyMatch(name::equalsIgnoreCase))) {
+      throw new QuernException(
+              ErrorCode.INCOMPATIBLE_FILE_SCHEMA,
+              "The first rows of "
+                  + first.file().status().path()
+                  + " and "
+                  + other.file().status().path()
+                  + " have no name in common")
+          .withHint("If they are data, set the option `header` to false; or declare the columns.");
+    }
   }
 
   private static String usualSeparator(String format) {

@@ -301,11 +301,17 @@ final class Sample {
       if (isAsWide(line, width) && !namesGroups(i)) {
         Votes votes = votes(i);
         boolean isHeader =
-            votes.data() == 0 && (votes.names() > 0 || isSetApart(i) || standsOut(i));
+            votes.data() == 0 && (votes.names() > 0 || isSetApart(i) || isBelowTitle(i));
         return belowPreamble(i).orElse(isHeader ? i : first);
       }
     }
     return first;
+  }
+
+  private boolean isBelowTitle(int index) {
+    return lines.get(index - 1).look(0) == Look.TEXT
+        && table(index + 1).findAny().isPresent()
+        && standsOut(index);
   }
 
   private static boolean isAsWide(Line line, int width) {
@@ -326,7 +332,8 @@ final class Sample {
                     .filter(above -> !above.isBlank())
                     .noneMatch(
                         above ->
-                            above.cells().equals(lines.get(i).cells())
+                            above.look(0) != Look.TEXT
+                                || above.cells().equals(lines.get(i).cells())
                                 || table(i + 1).anyMatch(row -> row.looks().equals(above.looks()))))
         .findFirst();
   }

@@ -1,17 +1,21 @@
 package quern.formats.table;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
-import quern.execution.ExecContext;
 import quern.execution.type.Primitive;
 import quern.formats.layout.PartitionPath;
 import quern.formats.layout.PartitionValues;
 import quern.formats.layout.TableOptions;
 import quern.formats.spi.FileOptions;
+import quern.formats.spi.OpenContext;
 import quern.rdd.fs.FileListing;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.FileSystem;
@@ -21,15 +25,20 @@ public final class DataFiles {
   private DataFiles() {}
 
   /** There may be none only if the table's columns are declared. */
-  public static List<DataFile> find(TableSpec spec, FileOptions options, ExecContext context) {
+  public static List<DataFile> find(TableSpec spec, FileOptions options, OpenContext context) {
     Predicate<FileStatus> wanted = filter(options);
     boolean hasKeys = !options.flag(TableOptions.RECURSIVE, false);
     List<DataFile> files = new ArrayList<>();
     for (String path : spec.paths()) {
       FileSystem system = FileSystem.of(path, spec.options());
-      FileListing listing = FileListing.of(system, path, context.task().cancellation());
+      FileListing listing = FileListing.of(system, path, context.caller().task().cancellation());
+      boolean isFolder = listing.root().isFolder() && !FileListing.hasWildcard(path);
+      if (isFolder && system.status(path + "/_delta_log") != null) {
+        throw QuernException.unsupported("Reading the Delta table '" + path + "'")
+            .withHint("Its files may hold deleted rows. To read them anyway, end the path in /**.");
+      }
       UnaryOperator<String> below = belowBase(listing.root(), options);
-      for (FileStatus file : listing.files()) {
+      for (FileStatus file : isFolder && hasKeys ? ownFiles(listing, context) : listing.files()) {
         if (wanted.test(file)) {
           files.add(
               new DataFile(
@@ -43,6 +52,31 @@ public final class DataFiles {
           .withHint("To read it as an empty table, declare its columns.");
     }
     return files;
+  }
+
+  /** As in Spark, a plain folder beside a table's files, such as a backup, is not part of it. */
+  private static List<FileStatus> ownFiles(FileListing listing, OpenContext context) {
+    int start = listing.root().path().length();
+    Map<Boolean, List<FileStatus>> byDepth =
+        listing.files().stream()
+            .collect(Collectors.partitioningBy(file -> isOwn(file.path().substring(start))));
+    List<FileStatus> own = requireNonNull(byDepth.get(true));
+    List<FileStatus> others = requireNonNull(byDepth.get(false));
+    if (own.isEmpty() || others.isEmpty()) {
+      return listing.files();
+    }
+    context.warn(
+        "Files in plain subfolders are left out, such as "
+            + others.get(0).path()
+            + ". To read them, set the option `recursiveFileLookup` or end the path in /**.");
+    return own;
+  }
+
+  /** Whether a path below a table's folder has no folders but {@code key=value} ones. */
+  private static boolean isOwn(String below) {
+    List<String> names = List.of(below.split("/"));
+    return names.subList(0, names.size() - 1).stream()
+        .allMatch(name -> name.isEmpty() || PartitionPath.isKey(name));
   }
 
   /** Gives the part of a file's path whose folders count as columns. */

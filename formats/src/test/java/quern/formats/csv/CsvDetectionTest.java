@@ -273,6 +273,8 @@ class CsvDetectionTest extends TextFilesBase {
         .startsWith("id STRING, _c1 STRING, score STRING", "x|NA|NA");
     assertThat(files.read(files.csv("a,b\nx,1\n\ny,unknown\nz,2\nw,3\n")))
         .startsWith("a STRING, b STRING", "x|1");
+    assertThat(files.read(files.csv(",value\nfirst,two words\nA,B\n"))).hasSize(3);
+    assertThat(files.read(files.csv("a,b\n1,2\n\nname,n\nx,1\ny,2\n"))).contains("1|2");
   }
 
   @Test
@@ -282,5 +284,11 @@ class CsvDetectionTest extends TextFilesBase {
     assertThat(files.read(files.csv("id,text\n" + "1,a\n".repeat(200) + late)))
         .hasSize(205)
         .endsWith("2|say \"hi\"", "3|5\"", "4|a\",\nb", "5|c:\\");
+  }
+
+  @Test
+  void refusesFilesWhoseHeadersShareNoName() {
+    List<Path> parts = List.of(files.csv("Ann,Rome\nAl,Bern\n"), files.csv("Bob,Oslo\nBo,Linz\n"));
+    assertFails(() -> files.open(parts, null), ErrorCode.INCOMPATIBLE_FILE_SCHEMA, "`header`");
   }
 }
