@@ -3,9 +3,15 @@ package quern;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import quern.function.FilterFunction;
 import quern.rdd.Rdd;
 
@@ -49,5 +55,23 @@ class SessionUseTest {
               .first();
       assertThat(row.mkString(" ")).isEqualTo("100.0 1024.0 1.0");
     }
+  }
+
+  @Test
+  void logsSkippedRecordsOnce(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("a.csv"), "1,2\n3\n");
+    List<String> messages = new CopyOnWriteArrayList<>();
+    Logger logger = Logger.getLogger("quern");
+    logger.setFilter(
+        entry -> {
+          messages.add(entry.getMessage());
+          return false;
+        });
+    try (Quern quern = Quern.builder().open()) {
+      assertThat(quern.read().option("mode", "DROPMALFORMED").csv(file.toString()).count()).isOne();
+    } finally {
+      logger.setFilter(null);
+    }
+    assertThat(messages).singleElement().asString().contains("left out: 1", "line 2");
   }
 }

@@ -47,6 +47,7 @@ public final class Frames {
   private static final String DERIVED = "-- Further steps on:\n";
 
   private final Session session;
+  private final WarningLog warnings = new WarningLog();
 
   /** Weak, so that a cache goes with the last DataFrame that could read it. */
   private final Set<Frame> cached;
@@ -130,14 +131,14 @@ public final class Frames {
     if (command.statement() instanceof Statement.Uncache uncache && uncache.table() == null) {
       List.copyOf(cached).forEach(this::uncache);
     }
-    Result result = command.execute(new Cancellation());
+    Result result = start(command);
     TableSource rows = new ListTable(result.schema(), rowsOf(result).toList());
     return step(Operations.table((TableDefinition.Stored) () -> rows), List.of());
   }
 
   /** Runs a statement that gives no rows. */
   public void execute(Statement statement) {
-    command(statement).execute(new Cancellation()).close();
+    start(command(statement)).close();
   }
 
   public void createView(List<String> name, Frame frame, boolean replaces) {
@@ -152,8 +153,7 @@ public final class Frames {
 
   /** Starts the query. The caller closes the result. */
   public Result open(Frame frame) {
-    return new Command(session, new Statement.Query(frame.query()), scopeOf(frame))
-        .execute(new Cancellation());
+    return start(new Command(session, new Statement.Query(frame.query()), scopeOf(frame)));
   }
 
   /** The engine's values of each row. */
@@ -188,6 +188,7 @@ public final class Frames {
     Run run = session.database().beginLasting(scopeOf(frame));
     Rdd<Batch> batches =
         run.perform(open -> open.prepare(open.analyzer().query(frame.query())).rdd());
+    warnings.add(run.warnings());
     run.handOver();
     Rdd<List<?>> rows =
         new MapPartitionsRdd<Batch, List<?>>(
@@ -205,6 +206,7 @@ public final class Frames {
   public CloseableIterator<VectorSchemaRoot> toArrow(Frame frame) {
     Run run = session.begin(scopeOf(frame), new Cancellation());
     Iterator<Batch> batches = run.perform(open -> open.open(open.analyzer().query(frame.query())));
+    warnings.add(run.warnings());
     ArrowExport export =
         new ArrowExport(
             arrowSchema(frame), run.context().allocator(), run.database().arrowAllocator());
@@ -255,6 +257,12 @@ public final class Frames {
     return complete(run -> run.analyzer().check(new Frame.Step(operation, inputs, meaning)));
   }
 
+  private Result start(Command command) {
+    Result result = command.execute(new Cancellation());
+    warnings.add(result.warnings());
+    return result;
+  }
+
   private Command command(Statement statement) {
     return new Command(session, statement, session.scope());
   }
@@ -266,7 +274,9 @@ public final class Frames {
 
   private <T> T complete(Function<Run, T> work) {
     try (Run run = session.begin(session.scope(), new Cancellation())) {
-      return run.perform(work);
+      T value = run.perform(work);
+      warnings.add(run.warnings());
+      return value;
     }
   }
 
