@@ -74,4 +74,12 @@ class SessionUseTest {
     }
     assertThat(messages).singleElement().asString().contains("left out: 1", "line 2");
   }
+
+  @Test
+  void wideRowsFitASmallBudget() {
+    try (Quern quern = Quern.builder().config("memory", "24m").config("threads", 2).open()) {
+      DataFrame longest = quern.sql("SELECT max(repeat(string(id % 10), 10000)) FROM range(10000)");
+      assertThat(longest.first().getString(0)).isEqualTo("9".repeat(10_000));
+    }
+  }
 }

@@ -51,6 +51,9 @@ import quern.rdd.TaskContext;
  * this object's lock, so that a close from another thread cannot free memory under a reader.
  */
 final class Run implements FileOpener, AutoCloseable {
+  private static final int FEWEST_BATCH_ROWS = 64;
+  private static final long BUDGET_A_BATCH_ROW = 64 << 10;
+
   private final Database database;
   private final Command.Scope scope;
   private final Cancellation cancellation;
@@ -80,7 +83,7 @@ final class Run implements FileOpener, AutoCloseable {
     context =
         new ExecContext(
             new QuerySettings(
-                settings.get(Setting.BATCH_ROWS),
+                batchRows(settings, database.budget().limit()),
                 settings.get(Setting.TIMEZONE),
                 now,
                 settings.get(Setting.OPERATOR_MEMORY)),
@@ -89,6 +92,14 @@ final class Run implements FileOpener, AutoCloseable {
     rulesOff = settings.get(Setting.RULES_OFF);
     options = Lowering.options(context.settings(), settings.get(Setting.BROADCAST_LIMIT), rulesOff);
     trace = database.monitoring().trace(scope.sql(), cancellation);
+  }
+
+  /** A small budget gets small batches, so that it still holds several of wide rows. */
+  private static int batchRows(Settings settings, long budget) {
+    int rows = settings.get(Setting.BATCH_ROWS);
+    return settings.isGiven(Setting.BATCH_ROWS)
+        ? rows
+        : (int) Math.min(rows, Math.max(FEWEST_BATCH_ROWS, budget / BUDGET_A_BATCH_ROW));
   }
 
   /** Says that the statement is being run, and not only checked. */
