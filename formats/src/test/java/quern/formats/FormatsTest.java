@@ -29,7 +29,8 @@ class FormatsTest extends FilesTest {
     Files.writeString(folder.resolve("t/_SUCCESS"), "");
     Files.writeString(folder.resolve("t/.a.parquet.crc"), "x");
 
-    assertThat(firstColumn("t")).containsExactly(1L, 2L, 3L);
+    assertThat(firstColumn("t")).containsExactly(1L, 2L);
+    assertThat(scans.warnings()).singleElement().asString().contains("more/c.parquet");
     assertThat(firstColumn("t/*.parquet")).containsExactly(1L, 2L);
     assertThat(firstColumn("t/**/*.parquet")).containsExactly(1L, 2L, 3L);
     assertThat(firstColumn("*/more/?.parquet")).containsExactly(3L);

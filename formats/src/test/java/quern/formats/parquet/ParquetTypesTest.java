@@ -128,9 +128,9 @@ class ParquetTypesTest extends FilesTest {
         TableSpec.of(
             null,
             write("a.parquet", "SELECT 1 AS k").toString(),
-            Map.of("header", "true", "compression", "zstd")));
+            Map.of("quote", "true", "compression", "zstd")));
 
-    assertThat(scans.warnings()).singleElement().asString().contains("`header`");
+    assertThat(scans.warnings()).singleElement().asString().contains("`quote`");
   }
 
   @Test
