@@ -70,6 +70,7 @@ public final class Plans {
   }
 
   /** A right join as a left join with the same columns. */
+  @SuppressWarnings("ArgumentSelectionDefectChecker") // The sides are swapped on purpose.
   public static RelNode asLeftJoin(Join join) {
     int leftWidth = Rels.width(join.getLeft());
     int rightWidth = Rels.width(join.getRight());
