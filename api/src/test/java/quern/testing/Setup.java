@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import quern.planner.rules.RuleNames;
 import quern.rdd.RddContext;
 
 /**
@@ -52,11 +54,17 @@ public enum Setup {
     return connection;
   }
 
-  /** Gives a session TPC-H at scale 0.01, which is too much to spill or repeat in tiny batches. */
+  /** Gives a session TPC-H at scale 0.01, which is too much for tiny batches and cross products. */
   public void addTpch(Connection connection) throws IOException, SQLException {
     Databases.execute(connection, Databases.smallTpch().sparkViews());
     if (this == SPILL || this == FAULTS) {
       Databases.execute(connection, List.of("SET batch.rows = 512", "SET memory.operator = 128k"));
+    } else if (this == TINY) {
+      Databases.execute(connection, List.of("SET batch.rows = 100"));
+    } else if (this == PLAIN) {
+      List<String> off = new ArrayList<>(RuleNames.all());
+      off.removeAll(List.of("simplify", "push-filters", "join-order", "pull-up-correlation"));
+      Databases.execute(connection, List.of("SET rules.off = " + String.join(",", off)));
     }
   }
 
