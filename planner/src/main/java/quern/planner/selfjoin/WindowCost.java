@@ -88,13 +88,12 @@ final class WindowCost {
         asked <= CACHED_GROUPS
             ? CACHED_GROUP * reached + CACHED_PROBE * askers
             : GROUP * reached + PROBE * askers;
-    // A leaf that is more than a scan has to be computed again, or kept.
+    // More than a scan has to be computed again, or kept, but only for the rows that are reached.
+    boolean isScan =
+        site.base() instanceof Scan
+            || (site.base() instanceof Filter filter && filter.getInput() instanceof Scan);
     double reading =
-        estimates.rows(site.base())
-            * (site.base() instanceof Scan
-                    || (site.base() instanceof Filter filter && filter.getInput() instanceof Scan)
-                ? READ
-                : HASH_WINDOW);
+        estimates.rows(site.base()) * (READ + (isScan ? 0 : (HASH_WINDOW - READ) * asked / groups));
     return reading + hashing + (visitsWholeGroups() ? PAIR * askers * innerRows / groups : 0);
   }
 
