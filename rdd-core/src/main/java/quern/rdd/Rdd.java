@@ -14,8 +14,8 @@ import quern.error.QuernException;
  * <p>The scheduler needs five things of it: its {@link #partitions}, its {@link #dependencies}, how
  * to {@link #compute} a partition, and optionally its {@link #partitioner} and {@link
  * #preferredLocations}. A subclass reads a {@link #parent} through {@link #iterator}. Computing a
- * partition again must give the same elements in the same order, since that is how lost ones are
- * recovered.
+ * partition again is how lost ones are recovered, so an RDD that may then give other elements, or
+ * another order, says so with {@link #varying}.
  */
 public abstract class Rdd<T> implements RddLike<T, Rdd<T>>, Serializable {
   /** The longest chain of narrow dependencies, each of which nests a few calls in a task. */
@@ -28,6 +28,7 @@ public abstract class Rdd<T> implements RddLike<T, Rdd<T>>, Serializable {
   private final CallSite callSite = new CallSite();
   private volatile List<Dependency<?>> dependencies;
   private volatile int narrowDepth;
+  private volatile Determinism determinism;
   private volatile @Nullable String name;
   private volatile StorageLevel storageLevel = StorageLevel.NONE;
   private volatile @Nullable CheckpointRdd<T> checkpoint;
@@ -38,6 +39,7 @@ public abstract class Rdd<T> implements RddLike<T, Rdd<T>>, Serializable {
     this.id = context.newRddId();
     this.dependencies = List.copyOf(dependencies);
     this.narrowDepth = narrowDepth(dependencies);
+    this.determinism = inherited(dependencies);
   }
 
   /** An RDD with a {@link OneToOneDependency} on {@code parent}. */
@@ -65,6 +67,17 @@ public abstract class Rdd<T> implements RddLike<T, Rdd<T>>, Serializable {
   /** The hosts on which {@code partition} is cheapest to compute. */
   public List<String> preferredLocations(Partition partition) {
     return List.of();
+  }
+
+  /** What computing a partition again gives, counting all of the lineage. */
+  public final Determinism determinism() {
+    return determinism;
+  }
+
+  /** Declares how this RDD's own computation varies. Call it before making another RDD from it. */
+  public final synchronized Rdd<T> varying(Variation variation) {
+    determinism = determinism.and(variation.applyTo(inherited(dependencies)));
+    return this;
   }
 
   /** Opens a partition for a task or a child RDD, which closes it. It may come from the cache. */
@@ -179,11 +192,21 @@ public abstract class Rdd<T> implements RddLike<T, Rdd<T>>, Serializable {
     checkpoint = saved;
     dependencies = List.of(new OneToOneDependency<>(saved));
     narrowDepth = 1;
+    determinism = Determinism.DETERMINATE;
   }
 
   private CloseableIterator<T> computeOrRestore(Partition partition, TaskContext task) {
     CheckpointRdd<T> saved = checkpoint;
     return saved == null ? compute(partition, task) : saved.iterator(partition.index(), task);
+  }
+
+  /** A back end reads a shuffle in the order of its map tasks, or else lowers the level itself. */
+  private static Determinism inherited(List<Dependency<?>> dependencies) {
+    Determinism level = Determinism.DETERMINATE;
+    for (Dependency<?> dependency : dependencies) {
+      level = level.and(dependency.rdd().determinism);
+    }
+    return level;
   }
 
   private static int narrowDepth(List<Dependency<?>> dependencies) {

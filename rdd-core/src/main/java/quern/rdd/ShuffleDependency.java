@@ -25,6 +25,7 @@ public final class ShuffleDependency<K, V> implements Dependency<Pair<K, V>> {
   private final boolean mapSideCombine;
   private final @Nullable Comparator<? super K> keyOrdering;
   private final BlockFormat<K, Object, Object> format;
+  private volatile boolean pinned;
 
   /** A shuffle of ordinary objects, which travel as bytes. */
   public ShuffleDependency(Rdd<Pair<K, V>> parent, Partitioner partitioner) {
@@ -100,6 +101,19 @@ public final class ShuffleDependency<K, V> implements Dependency<Pair<K, V>> {
   /** Present if a reader gets its records in this order of their keys. */
   public Optional<Comparator<? super K>> keyOrdering() {
     return Optional.ofNullable(keyOrdering);
+  }
+
+  /**
+   * Says that the program will build on this output outside the RDD graph, as with a broadcast made
+   * from it. If it is {@link Determinism#INDETERMINATE} and part of it is lost, a job that needs it
+   * then fails with {@link TaskFailures#unrepeatable}, since no stage could make the rest agree.
+   */
+  public void pin() {
+    pinned = true;
+  }
+
+  public boolean isPinned() {
+    return pinned;
   }
 
   /** Measures, writes and reads the blocks. */
