@@ -82,7 +82,7 @@ public final class Race implements Callable<Integer> {
   }
 
   private Standings race(Suite suite, DataFolder data) throws IOException, InterruptedException {
-    List<Query> queries = options.chosen(suite.queries(options.sparkJars));
+    List<Query> queries = options.chosen(suite.queries(options.sparkJars, options.scale));
     Map<Engine, Heat.Result> results = new LinkedHashMap<>();
     for (Engine engine : options.engines) {
       System.err.printf("Running %s on %s%n", label(suite), label(engine));

@@ -19,7 +19,7 @@ final class RaceOptions {
       paramLabel = "SUITE",
       defaultValue = "tpch",
       description =
-          "tpch, tpch-spark (Spark's spellings), self-join, window (the self-joins rewritten by hand) or tpcds.")
+          "tpch, tpch-spark (Spark's spellings), self-join, window (the self-joins rewritten by hand), tpcds or everyday.")
   List<Suite> suites = List.of();
 
   @Option(

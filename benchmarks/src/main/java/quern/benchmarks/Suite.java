@@ -18,24 +18,27 @@ enum Suite {
   TPCH_SPARK,
   SELF_JOIN,
   WINDOW,
-  TPCDS;
+  TPCDS,
+  EVERYDAY;
 
-  List<Query> queries(SparkJars spark) {
+  List<Query> queries(SparkJars spark, BigDecimal scale) {
     return switch (this) {
       case TPCH -> Queries.tpch();
       case TPCH_SPARK -> spark.queries("tpch");
       case SELF_JOIN -> Queries.selfJoins();
       case WINDOW -> Queries.windowForms();
       case TPCDS -> spark.queries("tpcds").stream().map(TpcdsData::withGeneratorsNames).toList();
+      case EVERYDAY -> Everyday.queries(scale.doubleValue());
     };
   }
 
   /** Generates what is missing of this suite's data, in a folder of {@code root}. */
   DataFolder generate(BigDecimal scale, Path root) throws IOException, SQLException {
     String size = scale.stripTrailingZeros().toPlainString();
-    return this == TPCDS
-        ? TpcdsData.generate(scale.doubleValue(), root.resolve("tpcds-" + size))
-        : TpchData.generate(scale.doubleValue(), root.resolve("tpch-" + size));
+    return switch (this) {
+ case TPCDS -> TpcdsData.generate(scale.doubleValue(), root.resolve("tpcds-" + size));
+ case EVERYDAY -> Everyday.generate(scale.doubleValue(), root.resolve("everyday-" + size));
+ case TPCH, TPCH_SPARK, SELF_JOIN, WINDOW -> TpchData.generate(scale.doubleValue(), root.resolve("tpch-" + size));};
   }
 
   /** The answer that comes with {@code query}, where one does. */

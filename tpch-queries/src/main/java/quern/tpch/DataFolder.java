@@ -54,7 +54,18 @@ public record DataFolder(Path path) {
    * Writes the result of a DuckDB query as the file of {@code table}, unless it is there already.
    */
   public void write(String table, String query) throws IOException, SQLException {
-    write(table, query, duckDb -> {});
+    write(table, List.of(), query);
+  }
+
+  /** Likewise, after DuckDB has run the statements of {@code setup}. */
+  public void write(String table, List<String> setup, String query) throws IOException, SQLException {
+    write(table, query, duckDb -> {
+      for (String sql : setup) {
+        try (Statement statement = duckDb.createStatement()) {
+          statement.execute(sql);
+        }
+      }
+    });
   }
 
   private void write(String table, String query, Staging staging) throws IOException, SQLException {
