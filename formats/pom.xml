@@ -50,13 +50,11 @@
         <dependency>
           <groupId>org.apache.parquet</groupId>
           <artifactId>parquet-format-structures</artifactId>
-          <version>1.18.2</version>
           <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>org.xerial.snappy</groupId>
           <artifactId>snappy-java</artifactId>
-          <version>1.1.10.12</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -58,14 +58,18 @@ public record DataFolder(Path path) {
   }
 
   /** Likewise, after DuckDB has run the statements of {@code setup}. */
-  public void write(String table, List<String> setup, String query) throws IOException, SQLException {
-    write(table, query, duckDb -> {
-      for (String sql : setup) {
-        try (Statement statement = duckDb.createStatement()) {
-          statement.execute(sql);
-        }
-      }
-    });
+  public void write(String table, List<String> setup, String query)
+      throws IOException, SQLException {
+    write(
+        table,
+        query,
+        duckDb -> {
+          for (String sql : setup) {
+            try (Statement statement = duckDb.createStatement()) {
+              statement.execute(sql);
+            }
+          }
+        });
   }
 
   private void write(String table, String query, Staging staging) throws IOException, SQLException {
