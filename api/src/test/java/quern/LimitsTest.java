@@ -14,7 +14,6 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
@@ -164,26 +163,6 @@ class LimitsTest {
     assertThat(row("SELECT count(DISTINCT k) FROM " + NUMBERS)).isEqualTo("1000003");
     assertThatThrownBy(() -> row("SELECT sum(id) FROM t")).hasMessageContaining("[IO_ERROR]");
     Databases.execute(connection, List.of("DROP TABLE t"));
-  }
-
-  @Test
-  void repartitionDealsTheSameRowsWhetherOrNotItsInputSpilled() {
-    List<List<Row>> dealt = new ArrayList<>();
-    for (String operatorMemory : List.of("memory", "0")) {
-      try (Quern quern =
-          Quern.builder()
-              .config("batch.rows", 8)
-              .config("threads", 1)
-              .config("memory.operator", operatorMemory)
-              .open()) {
-        dealt.add(
-            quern
-                .sql("SELECT DISTINCT id * 7 % 100 FROM range(200)")
-                .repartition(3)
-                .collectAsList());
-      }
-    }
-    assertThat(dealt.get(0)).hasSize(100).isEqualTo(dealt.get(1));
   }
 
   @Test

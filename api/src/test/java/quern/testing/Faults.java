@@ -3,10 +3,12 @@ package quern.testing;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import quern.rdd.Cancellation;
 import quern.rdd.Dependency;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
@@ -16,7 +18,8 @@ import quern.rdd.scheduler.LocalBackend;
 
 /**
  * Makes tasks fail as they begin and as they end, and loses map outputs that are about to be read.
- * The second attempt at a partition is left alone, so every query must still give its answer.
+ * The second attempt at a partition or at a whole query is left alone, so every query must still
+ * give its answer.
  */
 final class Faults implements Consumer<SchedulerEvent> {
   private final LocalBackend backend;
@@ -27,17 +30,28 @@ final class Faults implements Consumer<SchedulerEvent> {
 
   private final Set<Integer> damagedShuffles = ConcurrentHashMap.newKeySet();
 
+  /** The jobs of a statement share its cancellation. */
+  private final Map<Integer, Cancellation> statementOfJob = new ConcurrentHashMap<>();
+
+  private final Set<Cancellation> startedOver = ConcurrentHashMap.newKeySet();
+
   Faults(RddContext context) {
     this.backend = (LocalBackend) context.backend();
   }
 
   @Override
   public void accept(SchedulerEvent event) {
-    if (event instanceof SchedulerEvent.StageStarted stage) {
+    if (event instanceof SchedulerEvent.JobStarted job) {
+      statementOfJob.put(job.jobId(), job.info().cancellation());
+    } else if (event instanceof SchedulerEvent.JobEnded job && job.failure() != null) {
+      startedOver.add(statementOfJob.get(job.jobId()));
+    } else if (event instanceof SchedulerEvent.StageStarted stage) {
       if (stage.output() != null) {
         mapStages.add(List.of(stage.jobId(), stage.stageId()));
       }
-      loseInput(stage.rdd());
+      if (!startedOver.contains(statementOfJob.get(stage.jobId()))) {
+        loseInput(stage.rdd());
+      }
     } else if (event instanceof SchedulerEvent.TaskStarted started
         && started.task().attempt() == 0) {
       int choice = random.nextInt(4);

@@ -45,6 +45,14 @@ public interface Backend extends AutoCloseable {
     return Optional.empty();
   }
 
+  /**
+   * A number that changes when a shuffle behind {@code rdd} is started over with other rows. An
+   * action of several jobs can tell by it whether their results go together.
+   */
+  default long version(Rdd<?> rdd) {
+    return 0;
+  }
+
   /** Takes an id, as it is also called once the dependency has become unreachable. */
   void dropShuffle(int shuffleId);
 

@@ -19,6 +19,7 @@ public final class CoGroupedRdd<K, V, W> extends Rdd<Pair<K, Pair<List<V>, List<
     super(left.context(), List.of(dependOn(left, partitioner), dependOn(right, partitioner)));
     this.partitioner = partitioner;
     this.partitions = Partition.range(partitioner.numPartitions());
+    varying(Variation.FOLLOWS_ORDER);
   }
 
   @Override

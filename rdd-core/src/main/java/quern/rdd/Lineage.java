@@ -28,8 +28,17 @@ public final class Lineage {
 
   /** The shuffles that the stage ending in {@code last} reads, not looking behind a {@code cut}. */
   public static List<ShuffleDependency<?, ?>> parentShuffles(Rdd<?> last, Predicate<Rdd<?>> cut) {
+    return shufflesReadBy(walk(last, cut, false));
+  }
+
+  /** The shuffles that {@code last} and its ancestors read. */
+  public static List<ShuffleDependency<?, ?>> allShuffles(Rdd<?> last) {
+    return shufflesReadBy(walk(last, rdd -> false, true));
+  }
+
+  private static List<ShuffleDependency<?, ?>> shufflesReadBy(List<Rdd<?>> readers) {
     Set<ShuffleDependency<?, ?>> found = new LinkedHashSet<>();
-    for (Rdd<?> rdd : walk(last, cut, false)) {
+    for (Rdd<?> rdd : readers) {
       for (Dependency<?> dependency : rdd.dependencies()) {
         if (dependency instanceof ShuffleDependency<?, ?> shuffle) {
           found.add(shuffle);

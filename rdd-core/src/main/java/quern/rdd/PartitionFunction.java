@@ -6,4 +6,9 @@ import java.io.Serializable;
 @FunctionalInterface
 public interface PartitionFunction<T, R> extends Serializable {
   R apply(TaskContext task, CloseableIterator<T> elements);
+
+  /** Whether it does more than return a result, so that its work cannot be taken back. */
+  default boolean hasEffects() {
+    return false;
+  }
 }

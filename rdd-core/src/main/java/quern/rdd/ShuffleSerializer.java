@@ -18,6 +18,11 @@ public interface ShuffleSerializer<V> extends Serializable {
 
   long rowCount(V value);
 
+  /** Summed over a partition's values, this is the same whenever they hold the same rows. */
+  default long fingerprint(V value) {
+    return rowCount(value);
+  }
+
   /** True for values that are Java objects, whose size the store then reserves on their behalf. */
   default boolean isOnHeap() {
     return false;

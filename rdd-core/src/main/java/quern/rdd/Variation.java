@@ -11,20 +11,15 @@ public enum Variation {
   /** Which elements come out depends on the order of the input, as in a limit or a sample. */
   FOLLOWS_ORDER,
 
-  /** Both {@link #REORDERS} and {@link #FOLLOWS_ORDER}. */
-  FOLLOWS_AND_REORDERS,
-
   /** The output can differ whatever the input. */
   RANDOM;
 
   /** The level of the output, given that of the input. */
   Determinism applyTo(Determinism input) {
-    boolean ordered = input == Determinism.DETERMINATE;
     return switch (this) {
       case NONE -> input;
       case REORDERS -> input.and(Determinism.UNORDERED);
-      case FOLLOWS_ORDER -> ordered ? input : Determinism.INDETERMINATE;
-      case FOLLOWS_AND_REORDERS -> ordered ? Determinism.UNORDERED : Determinism.INDETERMINATE;
+      case FOLLOWS_ORDER -> input == Determinism.DETERMINATE ? input : Determinism.INDETERMINATE;
       case RANDOM -> Determinism.INDETERMINATE;
     };
   }

@@ -15,6 +15,7 @@ import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /**
  * Groups rows by hashing.
@@ -93,6 +94,15 @@ public record AggregateStep(Aggregation aggregation, boolean splits) implements 
   @Override
   public boolean isIndependentBy(int inputColumn) {
     return keyColumns().contains(inputColumn);
+  }
+
+  @Override
+  public Variation variation() {
+    // However a group is cut into partial rows, one task gets them all.
+    return aggregation.phase() == Aggregation.Phase.PARTIAL
+            || aggregation.calls().stream().allMatch(Variations::ignoresOrder)
+        ? Variation.REORDERS
+        : Variation.RANDOM;
   }
 
   @Override

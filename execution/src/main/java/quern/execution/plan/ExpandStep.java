@@ -7,6 +7,7 @@ import quern.execution.expr.Expr;
 import quern.execution.rowwise.ExpandOperator;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /** Gives several projections of each row. */
 public record ExpandStep(List<List<Expr>> projections) implements UnaryStep {
@@ -27,6 +28,11 @@ public record ExpandStep(List<List<Expr>> projections) implements UnaryStep {
   @Override
   public boolean addsRows() {
     return true;
+  }
+
+  @Override
+  public Variation variation() {
+    return Variations.of(projections.stream().flatMap(List::stream).toList());
   }
 
   @Override

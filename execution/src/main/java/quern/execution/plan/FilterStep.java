@@ -6,6 +6,7 @@ import quern.execution.expr.Expr;
 import quern.execution.rowwise.FilterOperator;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /** Gives some columns of the rows for which a predicate is TRUE. */
 public record FilterStep(Expr predicate, List<Integer> columns) implements UnaryStep {
@@ -17,6 +18,11 @@ public record FilterStep(Expr predicate, List<Integer> columns) implements Unary
   @Override
   public int source(int column, int inputWidth) {
     return columns.get(column);
+  }
+
+  @Override
+  public Variation variation() {
+    return Variations.of(List.of(predicate));
   }
 
   @Override

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import quern.execution.QueryContext;
+import quern.execution.eval.Exprs;
+import quern.execution.expr.Expr;
 import quern.execution.expr.ExprText;
 import quern.execution.join.Join;
 import quern.execution.join.JoinKey;
@@ -21,6 +23,7 @@ import quern.rdd.MapPartitionsRdd;
 import quern.rdd.Partitioner;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
+import quern.rdd.Variation;
 import quern.rdd.ZippedPartitionsRdd;
 
 /**
@@ -91,6 +94,14 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
                     ? Set.of()
                     : equalColumns(side, key, inputs.get(side.other().ordinal()).partitioning()))
         .project(schema.size(), join.output()::get);
+  }
+
+  @Override
+  public Variation variation() {
+    Expr residual = join.residual();
+    return residual == null || Exprs.isDeterministic(residual)
+        ? Variation.REORDERS
+        : Variation.RANDOM;
   }
 
   @Override

@@ -8,6 +8,7 @@ import quern.execution.sort.SortKey;
 import quern.execution.sort.TopNOperator;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /** Skips {@code offset} rows and gives up to {@code count}: the first by {@code keys}, if any. */
 public record LimitStep(List<SortKey> keys, long offset, long count, Scope scope)
@@ -62,6 +63,12 @@ public record LimitStep(List<SortKey> keys, long offset, long count, Scope scope
   @Override
   public boolean combinesRows() {
     return true;
+  }
+
+  @Override
+  public Variation variation() {
+    // Among ties, which rows are kept depends on the spills.
+    return keys.isEmpty() ? Variation.FOLLOWS_ORDER : Variation.RANDOM;
   }
 
   @Override

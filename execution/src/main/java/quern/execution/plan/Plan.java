@@ -171,7 +171,7 @@ public final class Plan implements Serializable {
         step instanceof FinishedStep finished
             ? finished.operator()
             : query.metrics().numberOf(this);
-    return new MeasuredRdd(rdd, operator, query);
+    return new MeasuredRdd(rdd, operator, query).varying(step.variation());
   }
 
   /** The names of these columns, with commas. */

@@ -8,6 +8,7 @@ import quern.execution.expr.ExprText;
 import quern.execution.rowwise.ProjectOperator;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /** Evaluates expressions for each row. */
 public record ProjectStep(List<Expr> outputs) implements UnaryStep {
@@ -19,6 +20,11 @@ public record ProjectStep(List<Expr> outputs) implements UnaryStep {
   @Override
   public int source(int column, int inputWidth) {
     return outputs.get(column) instanceof ColumnRef ref ? ref.index() : COMPUTED;
+  }
+
+  @Override
+  public Variation variation() {
+    return Variations.of(outputs);
   }
 
   @Override

@@ -13,6 +13,7 @@ import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
+import quern.rdd.Variation;
 
 /** Reads a table. All column numbers are positions in its schema. */
 public record ScanStep(
@@ -63,6 +64,11 @@ public record ScanStep(
                 Partitioning.hashed(buckets.columns(), buckets.count())
                     .project(columns.size(), columns::get))
         .orElse(Partitioning.UNKNOWN);
+  }
+
+  @Override
+  public Variation variation() {
+    return Variations.of(filters);
   }
 
   @Override

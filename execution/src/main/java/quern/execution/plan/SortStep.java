@@ -6,6 +6,7 @@ import quern.execution.sort.SortKey;
 import quern.execution.sort.SortOperator;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /** Sorts all rows: each partition, and the partitions among themselves. */
 public record SortStep(List<SortKey> keys) implements UnaryStep {
@@ -17,6 +18,11 @@ public record SortStep(List<SortKey> keys) implements UnaryStep {
   @Override
   public Distribution requires() {
     return new Distribution.Ordered(keys);
+  }
+
+  @Override
+  public Variation variation() {
+    return Variation.REORDERS;
   }
 
   @Override

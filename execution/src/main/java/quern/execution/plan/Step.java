@@ -7,6 +7,7 @@ import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
+import quern.rdd.Variation;
 
 /** What one node of a plan does. */
 public interface Step extends Serializable {
@@ -21,6 +22,11 @@ public interface Step extends Serializable {
   /** How the output is partitioned, given these inputs. */
   default Partitioning gives(List<Plan> inputs, StructType schema) {
     return Partitioning.UNKNOWN;
+  }
+
+  /** How its rows can differ if a task runs again, which decides how a loss is recovered. */
+  default Variation variation() {
+    return Variation.NONE;
   }
 
   /** The RDD of {@code plan}, whose step this is, over those of its inputs. */

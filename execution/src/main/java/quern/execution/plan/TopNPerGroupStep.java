@@ -6,6 +6,7 @@ import quern.execution.sort.SortKey;
 import quern.execution.vector.Batch;
 import quern.execution.window.TopNPerGroupOperator;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /** Drops rows whose rank, or dense rank, in their group is sure to be over {@code n}. */
 public record TopNPerGroupStep(List<Integer> groups, List<SortKey> order, boolean dense, long n)
@@ -27,6 +28,12 @@ public record TopNPerGroupStep(List<Integer> groups, List<SortKey> order, boolea
   @Override
   public boolean isIndependentBy(int inputColumn) {
     return groups.contains(inputColumn);
+  }
+
+  @Override
+  public Variation variation() {
+    // The rows that it may or may not keep are dropped later.
+    return Variation.REORDERS;
   }
 
   @Override

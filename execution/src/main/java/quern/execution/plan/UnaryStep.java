@@ -10,6 +10,7 @@ import quern.rdd.CloseableIterator;
 import quern.rdd.MapPartitionsRdd;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
+import quern.rdd.Variation;
 
 /** A step that turns each partition of its one input into a partition of its output. */
 public interface UnaryStep extends Step {
@@ -47,6 +48,12 @@ public interface UnaryStep extends Step {
 
   default boolean addsRows() {
     return false;
+  }
+
+  /** A step that combines rows is taken to show their order, and its own spills, unless it says. */
+  @Override
+  default Variation variation() {
+    return combinesRows() ? Variation.RANDOM : Variation.NONE;
   }
 
   @Override

@@ -9,6 +9,7 @@ import quern.execution.window.WindowFrame;
 import quern.execution.window.WindowOperator;
 import quern.execution.window.WindowSpec;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /**
  * Appends a column for each call of some windows.
@@ -56,6 +57,13 @@ public record WindowStep(List<WindowSpec> specs, List<Integer> clustering) imple
   @Override
   public boolean isIndependentBy(int inputColumn) {
     return specs.stream().allMatch(spec -> spec.partition().contains(inputColumn));
+  }
+
+  @Override
+  public Variation variation() {
+    return specs.stream().allMatch(Variations::ignoresOrderOfPeers)
+        ? Variation.REORDERS
+        : Variation.RANDOM;
   }
 
   @Override

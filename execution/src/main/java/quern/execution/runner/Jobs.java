@@ -1,7 +1,6 @@
 package quern.execution.runner;
 
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -14,24 +13,17 @@ import quern.execution.join.Parallel;
 import quern.execution.memory.BufferPool;
 import quern.execution.memory.Claim;
 import quern.execution.plan.BroadcastStep;
-import quern.execution.plan.FilterStep;
 import quern.execution.plan.FinishedStep;
 import quern.execution.plan.Partitioning;
 import quern.execution.plan.Plan;
-import quern.execution.plan.ProjectStep;
-import quern.execution.plan.ScanStep;
 import quern.execution.plan.ShuffleStep;
-import quern.execution.plan.SortStep;
 import quern.execution.plan.Step;
-import quern.execution.plan.UnionStep;
-import quern.execution.plan.ValuesStep;
 import quern.execution.shuffle.BatchPartitioner;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.shuffle.CompactOperator;
 import quern.execution.shuffle.RoundRobin;
 import quern.execution.shuffle.Router;
 import quern.execution.sort.RangeBounds;
-import quern.execution.sort.SortKey;
 import quern.execution.source.KeyFilter;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
@@ -47,6 +39,7 @@ import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.ShuffleStatistics;
+import quern.rdd.Variation;
 
 /** Runs the jobs that finish a query's stages. */
 final class Jobs implements Parallel {
@@ -82,8 +75,13 @@ final class Jobs implements Parallel {
   Plan shuffle(Plan plan) {
     Partitioning target = plan.partitioning();
     boolean dealt = !target.isSingle() && !target.isHashed() && target.ranges().isEmpty();
-    Rdd<Batch> input =
-        (dealt ? inRepeatableOrder(plan.input(0)) : plan.input(0)).toRdd(context, query);
+    Rdd<Batch> input = plan.input(0).toRdd(context, query);
+    if (dealt) {
+      input =
+          new MapPartitionsRdd<Batch, Batch>(input, (task, batches) -> batches, false)
+              .setName("Deal")
+              .varying(Variation.FOLLOWS_ORDER);
+    }
     BatchShuffle writer = new BatchShuffle(query, query.metrics().numberOf(plan));
     if (target.isSingle()) {
       return finish(plan, writer, writer.gather(input, plan.types()), false);
@@ -200,20 +198,6 @@ final class Jobs implements Parallel {
     broadcasts.stageEnded(plan);
     Step finished = FinishedStep.of(plan, shuffle, writer.operator(), sizes, reread);
     return new Plan(finished, List.of(), plan.schema(), (double) sizes.totalRows());
-  }
-
-  /**
-   * Rows that are dealt out in turn must come in the same order if their task runs again, or some
-   * would be lost and others doubled. What may have spilled has no such order until it is sorted.
-   */
-  private static Plan inRepeatableOrder(Plan plan) {
-    Set<Class<?>> orderly =
-        Set.of(
-            ScanStep.class, ValuesStep.class, ProjectStep.class, FilterStep.class, UnionStep.class);
-    return plan.nodes().stream().allMatch(node -> orderly.contains(node.step().getClass()))
-        ? plan
-        : plan.then(
-            new SortStep(IntStream.range(0, plan.width()).mapToObj(SortKey::ascending).toList()));
   }
 
   private Router byRanges(Rdd<Batch> input, Plan finished, Partitioning target) {

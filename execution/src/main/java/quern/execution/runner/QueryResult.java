@@ -1,60 +1,55 @@
 package quern.execution.runner;
 
+import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import quern.execution.QueryContext;
-import quern.execution.memory.Arena;
-import quern.execution.plan.LimitStep;
+import java.util.function.Supplier;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.plan.Plan;
 import quern.execution.plan.PlanProfile;
-import quern.execution.shuffle.BatchShuffle;
 import quern.execution.vector.Batch;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
-import quern.rdd.MapPartitionsRdd;
 import quern.rdd.Rdd;
-import quern.rdd.RddContext;
 
 /**
  * A running query's batches, in order, computed a bounded number ahead of the reader. The reader
  * closes each batch before it closes the result, which stops the query and frees all its memory.
+ *
+ * <p>If a shuffle loses rows that cannot be computed the same again, all that was made from them is
+ * wrong: later stages, broadcast tables, runtime filters and the plan itself. The whole query then
+ * starts over, unless the reader has had a batch.
  */
 public final class QueryResult implements CloseableIterator<Batch> {
-  private final Plan plan;
-  private final Rdd<Batch> rdd;
-  private final CloseableIterator<Batch> batches;
-  private final QueryContext query;
-  private final Arena arena;
-  private boolean exhausted;
+  private static final int MOST_TRIES = 4;
 
-  QueryResult(
-      Plan plan,
-      Rdd<Batch> rdd,
-      CloseableIterator<Batch> batches,
-      QueryContext query,
-      Arena arena) {
-    this.plan = plan;
-    this.rdd = rdd;
-    this.batches = batches;
-    this.query = query;
-    this.arena = arena;
+  private final Supplier<Execution> start;
+  private final Queue<Batch> readAhead = new ArrayDeque<>();
+  private Execution execution;
+  private int tries;
+  private boolean delivered;
+
+  QueryResult(Supplier<Execution> start) {
+    this.start = start;
+    this.execution = begin();
   }
 
   /** The plan as real sizes have corrected it. */
   public Plan plan() {
-    return plan;
+    return execution.plan();
   }
 
   /** That plan with the work that each operator has done so far. */
   public PlanProfile profile() {
-    return PlanProfile.of(plan, query.metrics());
+    return execution.profile();
   }
 
   /** The RDD whose partitions are being read, with the lineage of the stages that ran. */
   public Rdd<Batch> rdd() {
-    return rdd;
+    return execution.rdd();
   }
 
   /**
@@ -63,47 +58,64 @@ public final class QueryResult implements CloseableIterator<Batch> {
    */
   public <R> List<R> readPartitions(
       Function<Iterator<Batch>, R> reader, Cancellation cancellation) {
-    RddContext context = rdd.context();
-    if (context.cluster().isEmpty()) {
-      return context.runJob(rdd, (task, part) -> reader.apply(part), cancellation);
-    }
-    // No operator gives an empty batch, so one can mark the end of each partition.
-    Rdd<Batch> marked =
-        new MapPartitionsRdd<>(
-            rdd, (task, part) -> part.followedBy(() -> CloseableIterator.of(new Batch(0))), false);
-    return context.stream(marked, cancellation, BatchShuffle.toDriver(query))
-        .inGroups(
-            rest ->
-                reader.apply(
-                    Stream.generate(rest::next).takeWhile(batch -> batch.rows() > 0).iterator()))
-        .toList();
+    return persevere(() -> execution.readPartitions(reader, cancellation));
+  }
+
+  /** Computes all batches now, which should be few, so that the query can start over to its end. */
+  public QueryResult complete() {
+    persevere(
+        () -> {
+          execution.forEachRemaining(readAhead::add);
+          return readAhead;
+        });
+    return this;
   }
 
   @Override
   public boolean hasNext() {
-    exhausted = !batches.hasNext();
-    return !exhausted;
+    return !readAhead.isEmpty() || persevere(() -> execution.hasNext());
   }
 
   @Override
   public Batch next() {
-    return batches.next();
+    Batch batch = readAhead.isEmpty() ? persevere(() -> execution.next()) : readAhead.remove();
+    delivered = true;
+    return batch;
   }
 
   @Override
   public void close() {
-    try (arena) {
-      // The shuffles must go before their memory, whatever fails.
-      try (query) {
-        batches.close();
+    readAhead.forEach(Batch::close);
+    readAhead.clear();
+    execution.close();
+  }
+
+  private <R> R persevere(Supplier<R> read) {
+    while (true) {
+      try {
+        return read.get();
+      } catch (QuernException e) {
+        requireAnotherTry(e);
+        close();
+        execution = begin();
       }
-      // Tasks that were stopped may leave buffers to the arena; those that finished may not.
-      assert !exhausted || stopsTasks() || arena.liveBytes() == 0
-          : arena.liveBytes() + " bytes leaked by\n" + plan;
     }
   }
 
-  private boolean stopsTasks() {
-    return plan.step() instanceof LimitStep limit && limit.scope() == LimitStep.Scope.RESULT;
+  private Execution begin() {
+    while (true) {
+      try {
+        tries++;
+        return start.get();
+      } catch (QuernException e) {
+        requireAnotherTry(e);
+      }
+    }
+  }
+
+  private void requireAnotherTry(QuernException failure) {
+    if (failure.code() != ErrorCode.UNREPEATABLE_ROWS_LOST || delivered || tries == MOST_TRIES) {
+      throw failure;
+    }
   }
 }

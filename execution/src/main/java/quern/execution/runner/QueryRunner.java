@@ -40,16 +40,17 @@ public final class QueryRunner {
   /** As {@link #run(Plan, RunOptions, Cancellation)}, and keeps {@code progress} up to date. */
   public QueryResult run(
       Plan plan, RunOptions options, Cancellation cancellation, Progress progress) {
-    return start(limitedByReader(plan), options, cancellation, progress, true);
+    return new QueryResult(
+        () -> start(limitedByReader(plan), options, cancellation, progress, true));
   }
 
   /** Runs all stages but the last. The result gives no batches: its RDD is the caller's to run. */
   public QueryResult prepare(
       Plan plan, RunOptions options, Cancellation cancellation, Progress progress) {
-    return start(plan, options, cancellation, progress, false);
+    return new QueryResult(() -> start(plan, options, cancellation, progress, false));
   }
 
-  private QueryResult start(
+  private Execution start(
       Plan root,
       RunOptions options,
       Cancellation cancellation,
@@ -73,7 +74,7 @@ public final class QueryRunner {
       if (last.step() instanceof LimitStep limit && limit.scope() == LimitStep.Scope.RESULT) {
         batches = new LimitOperator(batches, limit.offset(), limit.count(), query.open(driver));
       }
-      return new QueryResult(last, rdd, batches, query, arena);
+      return new Execution(last, rdd, batches, query, arena);
     } catch (RuntimeException | Error e) {
       try (arena;
           query) {

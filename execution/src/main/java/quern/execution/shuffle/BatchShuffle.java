@@ -81,6 +81,8 @@ public record BatchShuffle(QueryContext query, int operator) implements Serializ
         new MapPartitionsRdd<>(input, measured, false).setName("Route");
     ShuffleDependency<Integer, Batch> shuffle =
         new ShuffleDependency<>(routed, partitioner, new BatchSerializer(query, operator));
+    // Its sizes, and the tables and filters that are made from it, go into the rest of the plan.
+    shuffle.pin();
     query.onClose(() -> input.context().dropShuffle(shuffle));
     return shuffle;
   }

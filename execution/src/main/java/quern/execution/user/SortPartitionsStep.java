@@ -8,12 +8,18 @@ import quern.execution.plan.UnaryStep;
 import quern.execution.sort.SortKey;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Variation;
 
 /** Sorts each partition by itself. */
 public record SortPartitionsStep(List<SortKey> keys) implements UnaryStep {
   @Override
   public String describe(Plan plan) {
     return new SortStep(keys).describe(plan) + " within partitions";
+  }
+
+  @Override
+  public Variation variation() {
+    return Variation.REORDERS;
   }
 
   @Override

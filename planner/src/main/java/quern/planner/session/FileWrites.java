@@ -163,7 +163,9 @@ final class FileWrites {
       written =
           output.write(
               query.schema(),
-              step -> run.open(query, (plan, groups) -> step.over(check.apply(plan), groups)));
+              step ->
+                  run.open(query, (plan, groups) -> step.over(check.apply(plan), groups))
+                      .complete());
     }
     new Caching(run).uncacheFiles(spec.path());
     return written;

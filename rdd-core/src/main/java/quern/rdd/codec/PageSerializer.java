@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.zip.CRC32C;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.ShuffleSerializer;
@@ -28,6 +29,13 @@ public final class PageSerializer implements ShuffleSerializer<Page> {
   @Override
   public long rowCount(Page page) {
     return page.objects();
+  }
+
+  @Override
+  public long fingerprint(Page page) {
+    CRC32C crc = new CRC32C();
+    crc.update(page.bytes());
+    return crc.getValue();
   }
 
   @Override

@@ -1,11 +1,13 @@
 package quern.rdd.operation;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -13,7 +15,10 @@ import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Pair;
 import quern.rdd.Partition;
+import quern.rdd.PartitionFunction;
 import quern.rdd.Rdd;
+import quern.rdd.TaskContext;
+import quern.rdd.TaskFailures;
 import quern.rdd.function.UserCode;
 import quern.rdd.function.VoidFunction;
 
@@ -54,6 +59,7 @@ public final class Actions {
   public static <T> List<T> take(Rdd<T> rdd, int num) {
     List<T> taken = new ArrayList<>();
     int read = 0;
+    long version = 0;
     while (taken.size() < checkNum(num) && read < rdd.getNumPartitions()) {
       int wanted = num - taken.size();
       double likely = taken.isEmpty() ? read : Math.ceil((double) wanted * read / taken.size());
@@ -64,15 +70,31 @@ public final class Actions {
           concat(
               rdd.context()
                   .runJob(rdd, partitions, (task, in) -> head(in, wanted), new Cancellation()));
-      taken.addAll(head(found.iterator(), wanted));
-      read = end;
+      long before = version;
+      version = rdd.context().backend().version(rdd);
+      if (read == 0 || version == before) {
+        taken.addAll(head(found.iterator(), wanted));
+        read = end;
+      } else {
+        taken.clear();
+        read = 0;
+      }
     }
     return taken;
   }
 
   public static <T> Iterator<T> toLocalIterator(Rdd<T> rdd) {
+    Set<Long> versions = new HashSet<>();
     return CloseableIterator.<Partition>of(rdd.partitions())
-        .flatMap(part -> CloseableIterator.<T>of(partition(rdd, part.index())));
+        .flatMap(
+            part -> {
+              List<T> elements = partition(rdd, part.index());
+              versions.add(rdd.context().backend().version(rdd));
+              if (versions.size() > 1) {
+                throw TaskFailures.unrepeatable();
+              }
+              return CloseableIterator.<T>of(elements);
+            });
   }
 
   public static <T> void foreach(Rdd<T> rdd, VoidFunction<T> action) {
@@ -86,17 +108,25 @@ public final class Actions {
   }
 
   public static <T> void foreachPartition(Rdd<T> rdd, VoidFunction<Iterator<T>> action) {
-    rdd.context()
-        .runJob(
-            rdd,
-            (task, elements) -> {
-              try {
-                action.call(elements.checked(task));
-                return true;
-              } catch (Exception e) {
-                throw UserCode.unchecked(e);
-              }
-            });
+    rdd.context().runJob(rdd, new Visit<>(action));
+  }
+
+  private record Visit<T>(VoidFunction<Iterator<T>> action)
+      implements PartitionFunction<T, Boolean> {
+    @Override
+    public Boolean apply(TaskContext task, CloseableIterator<T> elements) {
+      try {
+        action.call(elements.checked(task));
+        return true;
+      } catch (Exception e) {
+        throw UserCode.unchecked(e);
+      }
+    }
+
+    @Override
+    public boolean hasEffects() {
+      return true;
+    }
   }
 
   static long count(Iterator<?> elements) {

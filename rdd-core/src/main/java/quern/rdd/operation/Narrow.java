@@ -7,6 +7,7 @@ import quern.rdd.MapPartitionsRdd;
 import quern.rdd.Pair;
 import quern.rdd.Rdd;
 import quern.rdd.TaskContext;
+import quern.rdd.Variation;
 import quern.rdd.function.FlatMapFunction;
 import quern.rdd.function.Function;
 import quern.rdd.function.Function2;
@@ -46,15 +47,17 @@ public final class Narrow {
 
   public static <T, R> Rdd<R> mapPartitions(
       Rdd<T> rdd, Function2<Integer, Iterator<T>, Iterator<R>> function, boolean keepsKeys) {
-    return withIndex(
-        rdd,
-        (task, index, in) -> adopt(UserCode.call(function, index, in), task).onClose(in::close),
-        keepsKeys);
+    return Narrow.<T, R>withIndex(
+            rdd,
+            (task, index, in) -> adopt(UserCode.call(function, index, in), task).onClose(in::close),
+            keepsKeys)
+        .varying(Variation.FOLLOWS_ORDER);
   }
 
   public static <T> Rdd<List<T>> glom(Rdd<T> rdd) {
     return new MapPartitionsRdd<T, List<T>>(
-        rdd, (task, in) -> CloseableIterator.<List<T>>of(List.of(in.toList())), false);
+            rdd, (task, in) -> CloseableIterator.<List<T>>of(List.of(in.toList())), false)
+        .varying(Variation.FOLLOWS_ORDER);
   }
 
   static <T, R> Rdd<R> withIndex(

@@ -18,6 +18,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.Pair;
 import quern.rdd.Rdd;
+import quern.rdd.Variation;
 import quern.rdd.function.Function2;
 
 /** Random samples. Each partition has a seed of its own, so computing it again gives the same. */
@@ -104,15 +105,16 @@ public final class Sampling {
   private static <T> Rdd<T> repeat(
       Rdd<T> rdd, long seed, Function2<T, SplittableRandom, Integer> times) {
     return Narrow.<T, T>withIndex(
-        rdd,
-        (task, index, elements) -> {
-          SplittableRandom random = randomFor(seed, index);
-          return new Flattening<T, T>(
-              elements,
-              element -> Collections.nCopies(times.call(element, random), element).iterator(),
-              task);
-        },
-        true);
+            rdd,
+            (task, index, elements) -> {
+              SplittableRandom random = randomFor(seed, index);
+              return new Flattening<T, T>(
+                  elements,
+                  element -> Collections.nCopies(times.call(element, random), element).iterator(),
+                  task);
+            },
+            true)
+        .varying(Variation.FOLLOWS_ORDER);
   }
 
   private static int draw(SplittableRandom random, boolean withReplacement, double fraction) {

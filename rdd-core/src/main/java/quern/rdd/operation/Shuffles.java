@@ -14,6 +14,7 @@ import quern.rdd.RangePartitioner;
 import quern.rdd.Rdd;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.ShuffledRdd;
+import quern.rdd.Variation;
 import quern.rdd.codec.Copier;
 import quern.rdd.function.Function;
 import quern.rdd.function.Function2;
@@ -40,10 +41,13 @@ public final class Shuffles {
 
   public static <K, V, C> Rdd<Pair<K, C>> combine(
       Rdd<Pair<K, V>> rdd, Aggregator<V, C> aggregator, Partitioner partitioner, boolean mapSide) {
-    return isPlaced(rdd, partitioner)
-        ? new MapPartitionsRdd<Pair<K, V>, Pair<K, C>>(
-            rdd, (task, records) -> aggregator.combineValues(records, task), true)
-        : ShuffledRdd.combining(rdd, partitioner, aggregator, mapSide);
+    Rdd<Pair<K, C>> combined =
+        isPlaced(rdd, partitioner)
+            ? new MapPartitionsRdd<Pair<K, V>, Pair<K, C>>(
+                rdd, (task, records) -> aggregator.combineValues(records, task), true)
+            : ShuffledRdd.combining(rdd, partitioner, aggregator, mapSide);
+    // A combiner, such as a list, may show the order of its values.
+    return combined.varying(Variation.FOLLOWS_ORDER);
   }
 
   /** Makes a key's combiner from a copy of {@code zero} as it is now. */
@@ -78,10 +82,6 @@ public final class Shuffles {
     return ShuffledRdd.sorting(rdd, ranges, order);
   }
 
-  /**
-   * An element's target depends only on its position, which is the same in every attempt: shuffles
-   * are read in a fixed order, and spilling changes the order of no result.
-   */
   public static <T> Rdd<T> repartition(Rdd<T> rdd, int numPartitions) {
     Partitioner partitioner = new HashPartitioner(numPartitions);
     int inputs = rdd.getNumPartitions();
@@ -92,7 +92,7 @@ public final class Shuffles {
                 Zips.numbered(elements, (long) index * numPartitions / inputs, 1)
                     .map(pair -> new Pair<>((int) (pair._2 % numPartitions), pair._1)),
             false);
-    return partitionBy(dealt, partitioner).map(Pair::value);
+    return partitionBy(dealt.varying(Variation.FOLLOWS_ORDER), partitioner).map(Pair::value);
   }
 
   private static boolean isPlaced(Rdd<?> rdd, Partitioner partitioner) {

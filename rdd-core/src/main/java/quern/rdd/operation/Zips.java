@@ -9,6 +9,7 @@ import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Pair;
 import quern.rdd.Rdd;
+import quern.rdd.Variation;
 import quern.rdd.ZippedPartitionsRdd;
 import quern.rdd.function.FlatMapFunction2;
 import quern.rdd.function.UserCode;
@@ -26,12 +27,49 @@ public final class Zips {
               .runJob(rdd, allButLast, (task, in) -> Actions.count(in), new Cancellation());
       allButLast.forEach(i -> starts[i + 1] = starts[i] + counts.get(i));
     }
-    return Narrow.withIndex(rdd, (task, index, in) -> numbered(in, starts[index], 1), false);
+    return Narrow.<T, Pair<T, Long>>withIndex(
+            rdd,
+            (task, index, in) ->
+                numbered(
+                    index + 1 == starts.length
+                        ? in
+                        : asCounted(in, starts[index + 1] - starts[index]),
+                    starts[index],
+                    1),
+            false)
+        .varying(Variation.FOLLOWS_ORDER);
+  }
+
+  /** Fails a partition whose length has changed, as its indexes would repeat or leave a gap. */
+  private static <T> CloseableIterator<T> asCounted(CloseableIterator<T> elements, long count) {
+    long[] seen = {0};
+    return elements
+        .map(
+            element -> {
+              requireSameLength(++seen[0] <= count);
+              return element;
+            })
+        .followedBy(
+            () -> {
+              requireSameLength(seen[0] == count);
+              return CloseableIterator.empty();
+            });
+  }
+
+  private static void requireSameLength(boolean same) {
+    if (!same) {
+      throw new QuernException(
+              ErrorCode.INVALID_ARGUMENT,
+              "A partition has another length than when zipWithIndex counted it")
+          .withHint("Checkpoint an RDD whose elements are random, or use zipWithUniqueId.");
+    }
   }
 
   public static <T> Rdd<Pair<T, Long>> withUniqueId(Rdd<T> rdd) {
     int partitions = rdd.getNumPartitions();
-    return Narrow.withIndex(rdd, (task, index, in) -> numbered(in, index, partitions), false);
+    return Narrow.<T, Pair<T, Long>>withIndex(
+            rdd, (task, index, in) -> numbered(in, index, partitions), false)
+        .varying(Variation.FOLLOWS_ORDER);
   }
 
   public static <T, U> Rdd<Pair<T, U>> zip(Rdd<T> left, Rdd<U> right) {
@@ -41,13 +79,14 @@ public final class Zips {
   public static <T, U, R> Rdd<R> zipPartitions(
       Rdd<T> left, Rdd<U> right, FlatMapFunction2<Iterator<T>, Iterator<U>, R> function) {
     return new ZippedPartitionsRdd<T, U, R>(
-        left,
-        right,
-        (task, first, second) -> {
-          Iterator<R> results = UserCode.call(function::call, first, second);
-          return Narrow.adopt(results, task).onClose(first::close).onClose(second::close);
-        },
-        null);
+            left,
+            right,
+            (task, first, second) -> {
+              Iterator<R> results = UserCode.call(function::call, first, second);
+              return Narrow.adopt(results, task).onClose(first::close).onClose(second::close);
+            },
+            null)
+        .varying(Variation.FOLLOWS_ORDER);
   }
 
   static <T> CloseableIterator<Pair<T, Long>> numbered(

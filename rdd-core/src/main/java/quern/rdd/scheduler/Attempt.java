@@ -8,6 +8,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Determinism;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
 import quern.rdd.TaskContext;
@@ -120,8 +121,14 @@ final class Attempt<T> {
         && mayRetry.getAsBoolean()) {
       return inputLost ? Outcome.RECOMPUTE_INPUT : Outcome.RETRY;
     }
-    job.stop.cancel(failure);
+    boolean unrepeatable = inputLost && rdd.determinism() == Determinism.INDETERMINATE;
+    job.stop.cancel(unrepeatable ? TaskFailures.unrepeatable() : failure);
     return Outcome.FAILED;
+  }
+
+  /** After {@link #end}: whether no earlier attempt of the job at this partition succeeded. */
+  boolean isFirstSuccess() {
+    return history.successes == 1;
   }
 
   /** Follows {@link #end}, once what the attempt made has been committed or discarded. */

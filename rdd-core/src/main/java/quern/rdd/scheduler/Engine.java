@@ -6,6 +6,7 @@ import quern.rdd.TaskEnvironment;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.spill.SpillFolder;
 import quern.rdd.store.CacheStore;
+import quern.rdd.store.Restarts;
 import quern.rdd.store.ShuffleStore;
 
 /** What all jobs of a {@link LocalBackend} share. */
@@ -13,14 +14,15 @@ record Engine(
     Workers workers,
     ShuffleStore shuffles,
     CacheStore cache,
+    Restarts restarts,
     MemoryBudget memory,
     SpillFolder spills,
     Consumer<SchedulerEvent> events) {
-  TaskEnvironment environment(boolean streamed) {
+  TaskEnvironment environment(long asOf, boolean streamed) {
     return new TaskEnvironment(
         memory,
         spills,
-        (shuffle, range, task) -> shuffles.read(shuffle, range, task, streamed),
-        cache);
+        (shuffle, range, task) -> shuffles.read(shuffle, range, task, asOf, streamed),
+        cache.asOf(asOf));
   }
 }

@@ -4,9 +4,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,6 +29,8 @@ import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.TaskContext;
+import quern.rdd.TaskFailures;
+import quern.rdd.store.Restarts;
 import quern.rdd.store.ShuffleStore;
 
 /** One job: the order of its stages, and the lock and the stop switch that its tasks share. */
@@ -43,6 +48,7 @@ final class Job implements AutoCloseable {
   private final Condition changed = lock.newCondition();
   private final Engine engine;
   private final ShuffleStore shuffles;
+  private final Restarts restarts;
   private final Workers.Lane lane = new Workers.Lane();
   private final List<Cancellation.Registration> registrations = new ArrayList<>();
   private final Map<Pair<Integer, Integer>, History> histories = new ConcurrentHashMap<>();
@@ -61,6 +67,7 @@ final class Job implements AutoCloseable {
     this.engine = engine;
     this.workers = engine.workers();
     this.shuffles = engine.shuffles();
+    this.restarts = engine.restarts();
     this.events = engine.events();
   }
 
@@ -80,43 +87,97 @@ final class Job implements AutoCloseable {
   /** Runs the last stage, after those that it needs. */
   <T, U> List<U> results(Rdd<T> rdd, List<Integer> partitions, PartitionFunction<T, U> function) {
     Map<Integer, U> results = new HashMap<>();
+    Set<Integer> counted = new HashSet<>();
     BiPredicate<Integer, U> keep =
-        (partition, result) -> {
-          update(() -> results.put(partition, result));
-          return true;
+        (partition, result) ->
+            locked(
+                () -> {
+                  results.put(partition, result);
+                  return counted.add(partition);
+                });
+    AtomicBoolean used = new AtomicBoolean();
+    PartitionFunction<T, U> watched =
+        (task, elements) -> {
+          used.set(true);
+          return function.apply(task, elements);
         };
-    List<Integer> remaining = partitions.stream().distinct().toList();
+    List<Integer> wanted = partitions.stream().distinct().toList();
     stop.check();
-    while (!remaining.isEmpty()) {
-      completeShuffles(parentShuffles(rdd));
-      new Stage<>(this, rdd, function, keep, result -> {}).run(remaining, null);
-      remaining = remaining.stream().filter(p -> !results.containsKey(p)).toList();
+    for (long asOf = Long.MAX_VALUE; results.size() < wanted.size(); ) {
+      long before = asOf;
+      asOf = completeInput(rdd);
+      if (isStale(rdd, before) && used.get()) {
+        if (function.hasEffects()) {
+          throw fail(TaskFailures.unrepeatable());
+        }
+        results.clear();
+      }
+      List<Integer> remaining = wanted.stream().filter(p -> !results.containsKey(p)).toList();
+      new Stage<>(this, rdd, asOf, watched, keep, result -> {}).run(remaining, null);
     }
     return partitions.stream().map(results::get).toList();
   }
 
-  /** Computes the missing map outputs of {@code targets}, ancestors first, without recursion. */
-  void completeShuffles(List<ShuffleDependency<?, ?>> targets) {
+  /** As {@link #complete}, for the shuffles that the stage ending in {@code last} reads. */
+  long completeInput(Rdd<?> last) {
+    return complete(() -> parentShuffles(last));
+  }
+
+  /**
+   * Computes the missing map outputs of some shuffles. Returns a time of {@link Restarts} at which
+   * they were whole and agreed with each other.
+   */
+  long complete(Supplier<List<ShuffleDependency<?, ?>>> targets) {
+    long asOf;
+    do {
+      asOf = restarts.now();
+      completeEach(targets.get());
+    } while (asOf != restarts.now());
+    return asOf;
+  }
+
+  /** Whether what was computed of {@code rdd} as of that time must be discarded. */
+  boolean isStale(Rdd<?> rdd, long asOf) {
+    return restarts.since(asOf, rdd);
+  }
+
+  /** Stops the job, and returns the error to throw. */
+  QuernException fail(QuernException error) {
+    stop.cancel(error);
+    return error;
+  }
+
+  /** Ancestors first, without recursion. */
+  private void completeEach(List<ShuffleDependency<?, ?>> targets) {
     Deque<ShuffleDependency<?, ?>> pending = new ArrayDeque<>(targets);
     while (!pending.isEmpty()) {
       stop.check();
+      long asOf = restarts.now();
       ShuffleDependency<?, ?> shuffle = pending.element();
-      List<Integer> missing = shuffles.missing(shuffle);
+      List<Integer> missing = missing(shuffle);
       if (missing.isEmpty()) {
         pending.pop();
         continue;
       }
       List<ShuffleDependency<?, ?>> parents = parentShuffles(shuffle.rdd());
-      parents.removeIf(parent -> shuffles.missing(parent).isEmpty());
-      if (parents.isEmpty()) {
-        runMapTasks(shuffle, missing);
+      parents.removeIf(parent -> missing(parent).isEmpty());
+      if (parents.isEmpty() && asOf == restarts.now()) {
+        runMapTasks(shuffle, missing, asOf);
       }
       parents.forEach(pending::push);
     }
   }
 
+  private List<Integer> missing(ShuffleDependency<?, ?> shuffle) {
+    try {
+      return shuffles.missing(shuffle);
+    } catch (QuernException e) {
+      throw fail(e);
+    }
+  }
+
   /** The shuffles that the stage ending in {@code last} reads, but for those behind a cache. */
-  List<ShuffleDependency<?, ?>> parentShuffles(Rdd<?> last) {
+  private List<ShuffleDependency<?, ?>> parentShuffles(Rdd<?> last) {
     return Lineage.parentShuffles(last, engine.cache()::isComplete);
   }
 
@@ -128,10 +189,10 @@ final class Job implements AutoCloseable {
   }
 
   /** A {@code streamed} attempt delivers its elements as it goes. */
-  <T> Attempt<T> newAttempt(int stageId, Rdd<T> rdd, int partition, boolean streamed) {
+  <T> Attempt<T> newAttempt(int stageId, Rdd<T> rdd, int partition, long asOf, boolean streamed) {
     History history = history(rdd, partition);
     TaskContext task =
-        new TaskContext(partition, history.attempts++, stop, engine.environment(streamed));
+        new TaskContext(partition, history.attempts++, stop, engine.environment(asOf, streamed));
     return new Attempt<>(this, stageId, rdd, task, history);
   }
 
@@ -201,7 +262,8 @@ final class Job implements AutoCloseable {
     events.accept(new SchedulerEvent.JobEnded(id, failure));
   }
 
-  private <K, V> void runMapTasks(ShuffleDependency<K, V> shuffle, List<Integer> partitions) {
+  private <K, V> void runMapTasks(
+      ShuffleDependency<K, V> shuffle, List<Integer> partitions, long asOf) {
     for (int partition : partitions) {
       if (history(shuffle.rdd(), partition).successes >= Attempt.MAX_ATTEMPTS) {
         stop.cancel(
@@ -214,8 +276,9 @@ final class Job implements AutoCloseable {
     new Stage<Pair<K, V>, ShuffleStore.Pending>(
             this,
             shuffle.rdd(),
+            asOf,
             (task, records) -> shuffles.write(shuffle, records, task),
-            (partition, output) -> output.commit(),
+            (partition, output) -> output.commit(asOf),
             ShuffleStore.Pending::abort)
         .run(partitions, shuffle);
   }

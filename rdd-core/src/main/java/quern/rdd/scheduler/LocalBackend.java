@@ -23,6 +23,7 @@ import quern.rdd.memory.MemoryBudget;
 import quern.rdd.spill.SpillFolder;
 import quern.rdd.store.BlockStore;
 import quern.rdd.store.CacheStore;
+import quern.rdd.store.Restarts;
 import quern.rdd.store.ShuffleStore;
 
 /**
@@ -41,11 +42,13 @@ public final class LocalBackend implements Backend {
   public LocalBackend(
       int threads, MemoryBudget memory, SpillFolder spills, Consumer<SchedulerEvent> events) {
     this.store = new BlockStore(memory, spills);
+    Restarts restarts = new Restarts();
     this.engine =
         new Engine(
             new Workers(threads, memory),
-            new ShuffleStore(store),
-            new CacheStore(store),
+            new ShuffleStore(store, restarts),
+            new CacheStore(store, restarts),
+            restarts,
             memory,
             spills,
             events);
@@ -63,7 +66,7 @@ public final class LocalBackend implements Backend {
         shuffle.rdd(),
         info,
         job -> {
-          job.completeShuffles(List.of(shuffle));
+          job.complete(() -> List.of(shuffle));
           return engine.shuffles().statistics(shuffle);
         });
   }
@@ -75,6 +78,11 @@ public final class LocalBackend implements Backend {
     openStreams.add(stream);
     stream.start();
     return stream;
+  }
+
+  @Override
+  public long version(Rdd<?> rdd) {
+    return engine.restarts().latest(rdd);
   }
 
   @Override

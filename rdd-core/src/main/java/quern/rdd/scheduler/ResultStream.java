@@ -16,6 +16,7 @@ import quern.error.QuernException;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
+import quern.rdd.TaskFailures;
 import quern.rdd.memory.MemoryBudget;
 
 /**
@@ -23,7 +24,7 @@ import quern.rdd.memory.MemoryBudget;
  *
  * <p>A task that has filled the buffer does not block: it is parked with its iterator open, gives
  * its thread back, and is queued again once the reader has made room. A failed task is retried only
- * if none of its elements has been delivered.
+ * if none of its elements has been delivered, and the stage starts over only if none at all has.
  */
 final class ResultStream<T> implements CloseableIterator<T> {
   /** Elements that the partition being read may buffer, and that each thread adds for the rest. */
@@ -38,6 +39,8 @@ final class ResultStream<T> implements CloseableIterator<T> {
   private final Deque<Producer> unread = new ArrayDeque<>();
   private final List<Producer> unfinished = new ArrayList<>();
   private int stageId = -1;
+  private long asOf;
+  private boolean anyDelivered;
   private int nextPartition;
   private int buffered;
   private int running;
@@ -72,11 +75,12 @@ final class ResultStream<T> implements CloseableIterator<T> {
 
   /** Runs the earlier stages, and sets the first tasks going. */
   void start() {
-    completeInput();
+    long checked = completeInput();
     int id = job.startStage(rdd, IntStream.range(0, rdd.getNumPartitions()).boxed().toList(), null);
     job.update(
         () -> {
           stageId = id;
+          asOf = checked;
           schedule();
         });
   }
@@ -94,16 +98,11 @@ final class ResultStream<T> implements CloseableIterator<T> {
         close();
         job.stop.check();
       }
-      if (job.locked(this::hasElement)) {
-        return true;
-      }
+      // Before any element, since with the first of them goes the chance to start over.
       if (job.locked(() -> inputLost)) {
-        completeInput();
-        job.update(
-            () -> {
-              inputLost = false;
-              schedule();
-            });
+        recover();
+      } else if (job.locked(this::hasElement)) {
+        return true;
       }
     }
   }
@@ -141,12 +140,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
   }
 
   private void release() {
-    for (Producer producer : unread) {
-      if (producer.attempt != null) {
-        producer.attempt.settle(producer.attempt.end(null, () -> false), true);
-      }
-      discardBuffer(producer);
-    }
+    abandonProducers(true);
     if (stageId >= 0) {
       job.events.accept(new SchedulerEvent.StageEnded(job.id, stageId));
     }
@@ -154,12 +148,48 @@ final class ResultStream<T> implements CloseableIterator<T> {
     onClose.accept(this);
   }
 
+  /** Computes the lost input. If that has other rows now, what was made from the old must go. */
+  private void recover() {
+    long checked = completeInput();
+    if (job.isStale(rdd, job.locked(() -> asOf))) {
+      job.await(() -> job.stop.isCancelled() || unfinished.stream().noneMatch(p -> p.scheduled));
+      job.update(this::startOver);
+    }
+    job.update(
+        () -> {
+          asOf = checked;
+          inputLost = false;
+          schedule();
+        });
+  }
+
+  private void startOver() {
+    if (anyDelivered) {
+      job.stop.cancel(TaskFailures.unrepeatable());
+    } else if (!job.stop.isCancelled()) {
+      abandonProducers(false);
+      nextPartition = 0;
+    }
+  }
+
+  /** None is running. Their work {@code counts} unless it is going to be done again. */
+  private void abandonProducers(boolean counts) {
+    for (Producer producer : unread) {
+      if (producer.attempt != null) {
+        producer.attempt.settle(producer.attempt.end(null, () -> false), counts);
+      }
+      discardBuffer(producer);
+    }
+    unread.clear();
+    unfinished.clear();
+  }
+
   /** Runs map stages on the reader's thread, counted as running so that a close waits for them. */
-  private void completeInput() {
+  private long completeInput() {
     job.update(() -> running++);
     try {
       try {
-        job.completeShuffles(job.parentShuffles(rdd));
+        return job.completeInput(rdd);
       } finally {
         job.update(() -> running--);
       }
@@ -189,6 +219,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
   private T take() {
     Producer head = unread.element();
     head.delivered = true;
+    anyDelivered = true;
     buffered--;
     T element = head.buffer.remove();
     // Resuming tasks for every element would cost a thread switch each.
@@ -260,7 +291,8 @@ final class ResultStream<T> implements CloseableIterator<T> {
   /** Computes elements until the buffer is full or the attempt ends. */
   private void produce(Producer producer) {
     if (producer.attempt == null) {
-      producer.attempt = job.newAttempt(stageId, rdd, producer.partition, true);
+      producer.attempt =
+          job.newAttempt(stageId, rdd, producer.partition, job.locked(() -> asOf), true);
     }
     Attempt<T> attempt = producer.attempt;
     AtomicBoolean paused = new AtomicBoolean();
@@ -270,7 +302,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
     }
     producer.attempt = null;
     Attempt.Outcome outcome = attempt.end(thrown, () -> job.locked(() -> takeBack(producer)));
-    attempt.settle(outcome, true);
+    attempt.settle(outcome, attempt.isFirstSuccess());
     job.update(
         () -> {
           inputLost |= outcome == Attempt.Outcome.RECOMPUTE_INPUT;

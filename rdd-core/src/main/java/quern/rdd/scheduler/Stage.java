@@ -19,6 +19,7 @@ import quern.rdd.ShuffleDependency;
 final class Stage<T, U> {
   private final Job job;
   private final Rdd<T> rdd;
+  private final long asOf;
   private final PartitionFunction<T, U> function;
   private final BiPredicate<Integer, U> commit;
   private final Consumer<U> abort;
@@ -30,6 +31,7 @@ final class Stage<T, U> {
   /**
    * Prepares a stage.
    *
+   * @param asOf what {@link Job#complete} said of its input
    * @param commit gets the result of each successful attempt, and says whether it is the first for
    *     its partition, so that its accumulator updates count
    * @param abort gets a result whose attempt then failed to close
@@ -37,11 +39,13 @@ final class Stage<T, U> {
   Stage(
       Job job,
       Rdd<T> rdd,
+      long asOf,
       PartitionFunction<T, U> function,
       BiPredicate<Integer, U> commit,
       Consumer<U> abort) {
     this.job = job;
     this.rdd = rdd;
+    this.asOf = asOf;
     this.function = function;
     this.commit = commit;
     this.abort = abort;
@@ -91,7 +95,7 @@ final class Stage<T, U> {
   }
 
   private void runTask(int stageId, int partition) {
-    Attempt<T> attempt = job.newAttempt(stageId, rdd, partition, false);
+    Attempt<T> attempt = job.newAttempt(stageId, rdd, partition, asOf, false);
     // A list, since null is a valid result.
     List<U> result = new ArrayList<>(1);
     Throwable thrown =

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NoSuchElementException;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
@@ -37,12 +38,15 @@ final class BlockSet<B> {
   private final TaskMetrics writer;
   private volatile boolean beingEvicted;
   private volatile boolean lost;
+  private volatile long lastUsed;
 
   // Guarded by this.
   private final Map<Integer, Slot<B>> slots = new TreeMap<>();
   private @Nullable SpillFile file;
+  private long residentBytes;
   private long reservedBytes;
   private boolean hasResident;
+  private long fingerprint;
 
   /** Where the blocks of a slot from number {@code first} lie in the file. */
   private record Segment(long from, long to, int first, int count) {}
@@ -99,9 +103,22 @@ final class BlockSet<B> {
     slot.resident.add(block);
     slot.bytes += bytes;
     slot.rows += serializer.rowCount(block);
+    fingerprint += serializer.fingerprint(block) * weightOf(number);
     reservedBytes += reserved;
     hasResident = true;
-    store.charge(this, bytes);
+    lastUsed = System.nanoTime();
+    store.charge(this, bytes, residentBytes == 0);
+    residentBytes += bytes;
+  }
+
+  /** Scattered, so that rows which move between slots do not cancel out. */
+  private static long weightOf(int slot) {
+    return new SplittableRandom(slot).nextLong() | 1;
+  }
+
+  /** Tells, most likely, whether another set got the same blocks. It outlasts them. */
+  synchronized long fingerprint() {
+    return fingerprint;
   }
 
   /** Adds each slot's sizes to the totals of the same index. */
@@ -116,7 +133,7 @@ final class BlockSet<B> {
   /** The blocks of a slot, each a reference for the caller to release. */
   synchronized CloseableIterator<B> read(int number, TaskContext task) {
     checkNotLost();
-    store.touch(this);
+    lastUsed = System.nanoTime();
     Slot<B> slot = slots.get(number);
     if (slot == null) {
       return CloseableIterator.empty();
@@ -151,6 +168,11 @@ final class BlockSet<B> {
             .mapToLong(segment -> segment.to() - segment.from())
             .sum();
     return lost ? CacheUsage.NONE : new CacheUsage(1, reservedBytes, onDisk);
+  }
+
+  /** When it was last written or read, by {@link System#nanoTime}. */
+  long lastUsed() {
+    return lastUsed;
   }
 
   boolean isLost() {
@@ -238,7 +260,8 @@ final class BlockSet<B> {
     heap.shrink(reservedBytes);
     reservedBytes = 0;
     hasResident = false;
-    store.discharge(this);
+    store.discharge(this, residentBytes);
+    residentBytes = 0;
   }
 
   private void checkNotLost() {

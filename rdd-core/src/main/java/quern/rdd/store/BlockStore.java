@@ -1,7 +1,8 @@
 package quern.rdd.store;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import quern.rdd.memory.MemoryBudget;
@@ -16,10 +17,10 @@ public final class BlockStore implements Reclaimer, AutoCloseable {
   final MemoryBudget memory;
   final SpillFolder spills;
 
-  // Guarded by this, which a set may take while it holds its own lock, but not the reverse.
-  private final Map<BlockSet<?>, Long> resident = new LinkedHashMap<>(16, 0.75f, true);
-  private long bytes;
-  private long heapBytes;
+  // Every task adds and reads blocks, so only an eviction pays for finding the oldest.
+  private final Set<BlockSet<?>> resident = ConcurrentHashMap.newKeySet();
+  private final AtomicLong bytes = new AtomicLong();
+  private final AtomicLong heapBytes = new AtomicLong();
 
   public BlockStore(MemoryBudget memory, SpillFolder spills) {
     this.memory = memory;
@@ -28,8 +29,8 @@ public final class BlockStore implements Reclaimer, AutoCloseable {
   }
 
   @Override
-  public synchronized long reclaimableBytes() {
-    return bytes;
+  public long reclaimableBytes() {
+    return bytes.get();
   }
 
   @Override
@@ -46,18 +47,18 @@ public final class BlockStore implements Reclaimer, AutoCloseable {
     memory.removeReclaimer(this);
   }
 
-  synchronized void charge(BlockSet<?> set, long more) {
-    resident.merge(set, more, Long::sum);
+  /** The set holds its own lock. */
+  void charge(BlockSet<?> set, long more, boolean isFirst) {
+    if (isFirst) {
+      resident.add(set);
+    }
     count(set, more);
   }
 
-  synchronized void discharge(BlockSet<?> set) {
-    Long held = resident.remove(set);
-    count(set, held == null ? 0 : -held);
-  }
-
-  synchronized void touch(BlockSet<?> set) {
-    resident.computeIfPresent(set, (same, held) -> held);
+  /** The set holds its own lock. */
+  void discharge(BlockSet<?> set, long held) {
+    count(set, -held);
+    resident.remove(set);
   }
 
   /** Evicts sets until the store is within its share again, after {@code grown} has grown. */
@@ -72,8 +73,8 @@ public final class BlockStore implements Reclaimer, AutoCloseable {
     }
   }
 
-  private synchronized boolean isHeapOver() {
-    return isOver(heapBytes, memory.heapLimit());
+  private boolean isHeapOver() {
+    return isOver(heapBytes.get(), memory.heapLimit());
   }
 
   private static boolean isOver(long held, long limit) {
@@ -81,21 +82,26 @@ public final class BlockStore implements Reclaimer, AutoCloseable {
   }
 
   /** Prefers a set that no other thread is writing out, but else waits for that thread. */
-  private synchronized @Nullable BlockSet<?> oldest(Predicate<BlockSet<?>> fits) {
+  private @Nullable BlockSet<?> oldest(Predicate<BlockSet<?>> fits) {
+    BlockSet<?> oldest = null;
     BlockSet<?> busy = null;
-    for (BlockSet<?> set : resident.keySet()) {
-      if (fits.test(set)) {
-        if (!set.isBeingEvicted()) {
-          return set;
-        }
+    for (BlockSet<?> set : resident) {
+      if (!fits.test(set)) {
+        continue;
+      }
+      if (set.isBeingEvicted()) {
         busy = set;
+      } else if (oldest == null || set.lastUsed() - oldest.lastUsed() < 0) {
+        oldest = set;
       }
     }
-    return busy;
+    return oldest == null ? busy : oldest;
   }
 
   private void count(BlockSet<?> set, long change) {
-    bytes += change;
-    heapBytes += set.isOnHeap() ? change : 0;
+    bytes.addAndGet(change);
+    if (set.isOnHeap()) {
+      heapBytes.addAndGet(change);
+    }
   }
 }

@@ -22,14 +22,15 @@ import quern.rdd.codec.PageSerializer;
 import quern.rdd.codec.Pages;
 
 /** The cached partitions of all RDDs of one context. Thread-safe. */
-public final class CacheStore implements PartitionCache {
+public final class CacheStore {
   private final BlockStore store;
+  private final Restarts restarts;
 
   /** By RDD, then by partition. Guarded by this. */
   private final Map<Integer, Map<Integer, Cached<?, ?>>> rdds = new HashMap<>();
 
   private record Cached<T, B>(
-      BlockSet<B> blocks, Function<CloseableIterator<B>, CloseableIterator<T>> decoder) {
+      BlockSet<B> blocks, long asOf, Function<CloseableIterator<B>, CloseableIterator<T>> decoder) {
     CloseableIterator<T> read(TaskContext task) {
       blocks.verify(0);
       return decode(blocks.read(0, task), task);
@@ -41,14 +42,32 @@ public final class CacheStore implements PartitionCache {
     }
   }
 
-  public CacheStore(BlockStore store) {
+  public CacheStore(BlockStore store, Restarts restarts) {
+    this.restarts = restarts;
     this.store = store;
   }
 
-  @Override
-  public <T> CloseableIterator<T> read(
-      Rdd<T> rdd, int partition, TaskContext task, Supplier<CloseableIterator<T>> compute) {
+  /** The cache as a task sees it whose job checked its inputs at that time of {@link Restarts}. */
+  public PartitionCache asOf(long time) {
+    return new PartitionCache() {
+      @Override
+      public <T> CloseableIterator<T> read(
+          Rdd<T> rdd, int partition, TaskContext task, Supplier<CloseableIterator<T>> compute) {
+        return readOrFill(rdd, partition, task, time, compute);
+      }
+    };
+  }
+
+  private <T> CloseableIterator<T> readOrFill(
+      Rdd<T> rdd,
+      int partition,
+      TaskContext task,
+      long asOf,
+      Supplier<CloseableIterator<T>> compute) {
     CloseableIterator<T> found = open(rdd, partition, task);
+    if (restarts.since(asOf, rdd)) {
+      throw new LostBlockException("the input of RDD " + rdd.id(), null);
+    }
     if (found != null) {
       return found;
     }
@@ -58,17 +77,19 @@ public final class CacheStore implements PartitionCache {
       Cached<T, Chunks.Chunk<T>> cached =
           new Cached<>(
               newSet(rdd, new Chunks<>(), task),
+              asOf,
               chunks -> chunks.flatMap(chunk -> CloseableIterator.<T>of(chunk.elements())));
       return fill(rdd, partition, cached, Chunks.of(elements), task);
     }
-    Cached<T, Page> cached = new Cached<>(newSet(rdd, new PageSerializer(), task), Pages::decode);
+    Cached<T, Page> cached =
+        new Cached<>(newSet(rdd, new PageSerializer(), task), asOf, Pages::decode);
     return fill(rdd, partition, cached, Pages.encode(elements), task);
   }
 
   /** Whether every partition is here, so that a job has no need of the RDD's ancestors. */
   public boolean isComplete(Rdd<?> rdd) {
     return rdd.getStorageLevel() != StorageLevel.NONE
-        && IntStream.range(0, rdd.getNumPartitions()).allMatch(p -> find(rdd.id(), p) != null);
+        && IntStream.range(0, rdd.getNumPartitions()).allMatch(p -> findCurrent(rdd, p) != null);
   }
 
   public CacheUsage usage(int rddId) {
@@ -105,7 +126,7 @@ public final class CacheStore implements PartitionCache {
 
   @SuppressWarnings("unchecked") // An RDD's id leads only to its own elements.
   private <T> @Nullable CloseableIterator<T> open(Rdd<T> rdd, int partition, TaskContext task) {
-    Cached<T, ?> cached = (Cached<T, ?>) find(rdd.id(), partition);
+    Cached<T, ?> cached = (Cached<T, ?>) findCurrent(rdd, partition);
     try {
       return cached == null ? null : cached.read(task);
     } catch (LostBlockException e) {
@@ -165,6 +186,16 @@ public final class CacheStore implements PartitionCache {
     }
     rdds.computeIfAbsent(rdd.id(), id -> new HashMap<>()).put(partition, cached);
     return true;
+  }
+
+  /** As {@link #find}, but frees a partition that is stale. */
+  private @Nullable Cached<?, ?> findCurrent(Rdd<?> rdd, int partition) {
+    Cached<?, ?> cached = find(rdd.id(), partition);
+    if (cached != null && restarts.since(cached.asOf(), rdd)) {
+      cached.blocks().release();
+      return null;
+    }
+    return cached;
   }
 
   private synchronized @Nullable Cached<?, ?> find(int rddId, int partition) {

@@ -1,11 +1,9 @@
 package quern.rdd.store;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Pair;
 import quern.rdd.ShuffleDependency;
@@ -13,15 +11,18 @@ import quern.rdd.ShuffleRange;
 import quern.rdd.ShuffleStatistics;
 import quern.rdd.TaskContext;
 
-/** The map outputs of all shuffles of one context. Thread-safe. */
+/**
+ * The map outputs of all shuffles of one context. An {@code asOf} is the time, by {@link Restarts},
+ * at which a task's job last checked its inputs. Thread-safe.
+ */
 public final class ShuffleStore {
   private final BlockStore store;
+  private final Restarts restarts;
+  private final Map<Integer, MapOutputs> shuffles = new ConcurrentHashMap<>();
 
-  /** By shuffle, then by map partition. A lost one stays until it is replaced. Guarded by this. */
-  private final Map<Integer, Map<Integer, BlockSet<Object>>> shuffles = new HashMap<>();
-
-  public ShuffleStore(BlockStore store) {
+  public ShuffleStore(BlockStore store, Restarts restarts) {
     this.store = store;
+    this.restarts = restarts;
   }
 
   /**
@@ -38,37 +39,27 @@ public final class ShuffleStore {
       output.release();
       throw e;
     }
-    return new Pending(shuffle.id(), task.partitionIndex(), output);
+    return new Pending(shuffle, task.partitionIndex(), output);
   }
 
   /** A map output that readers cannot see yet. Either commit it or abort it. */
   public final class Pending {
-    private final int shuffleId;
+    private final ShuffleDependency<?, ?> shuffle;
     private final int mapPartition;
     private final BlockSet<Object> output;
 
-    private Pending(int shuffleId, int mapPartition, BlockSet<Object> output) {
-      this.shuffleId = shuffleId;
+    private Pending(ShuffleDependency<?, ?> shuffle, int mapPartition, BlockSet<Object> output) {
+      this.shuffle = shuffle;
       this.mapPartition = mapPartition;
       this.output = output;
     }
 
     /**
-     * Publishes the output, unless a concurrent job was first. Says whether this partition had
-     * never been computed before.
+     * Publishes the output, unless a concurrent job was first or it does not go with the others.
+     * Says whether this partition had never been computed before.
      */
-    public boolean commit() {
-      synchronized (ShuffleStore.this) {
-        Map<Integer, BlockSet<Object>> sets =
-            shuffles.computeIfAbsent(shuffleId, id -> new HashMap<>());
-        BlockSet<Object> earlier = sets.get(mapPartition);
-        if (earlier == null || earlier.isLost()) {
-          sets.put(mapPartition, output);
-          return earlier == null;
-        }
-      }
-      abort();
-      return false;
+    public boolean commit(long asOf) {
+      return outputsOf(shuffle).commit(shuffle, mapPartition, output, asOf);
     }
 
     public void abort() {
@@ -76,19 +67,19 @@ public final class ShuffleStore {
     }
   }
 
-  /** The map partitions whose output is not here. */
-  public synchronized List<Integer> missing(ShuffleDependency<?, ?> shuffle) {
-    return IntStream.range(0, shuffle.rdd().getNumPartitions())
-        .filter(partition -> find(shuffle.id(), partition) == null)
-        .boxed()
-        .toList();
+  /**
+   * The map partitions to compute. If the lost ones would not come out the same, or the others are
+   * stale, this starts the shuffle over, and fails if it is pinned.
+   */
+  public List<Integer> missing(ShuffleDependency<?, ?> shuffle) {
+    return outputsOf(shuffle).missing(shuffle);
   }
 
   /** The sizes of a shuffle whose outputs have all been committed. */
   public ShuffleStatistics statistics(ShuffleDependency<?, ?> shuffle) {
     long[] bytes = new long[shuffle.partitioner().numPartitions()];
     long[] rows = new long[bytes.length];
-    outputsOf(shuffle.id()).forEach(output -> output.addSizesTo(bytes, rows));
+    outputsOf(shuffle).all().forEach(output -> output.addSizesTo(bytes, rows));
     return new ShuffleStatistics(bytes, rows);
   }
 
@@ -99,8 +90,15 @@ public final class ShuffleStore {
    *     retried once it has delivered a result
    */
   public CloseableIterator<Object> read(
-      ShuffleDependency<?, ?> shuffle, ShuffleRange range, TaskContext task, boolean verifyFirst) {
-    List<BlockSet<Object>> maps = complete(shuffle, range);
+      ShuffleDependency<?, ?> shuffle,
+      ShuffleRange range,
+      TaskContext task,
+      long asOf,
+      boolean verifyFirst) {
+    List<BlockSet<Object>> maps = outputsOf(shuffle).within(range, asOf);
+    if (maps == null) {
+      throw new LostBlockException(name(shuffle), null);
+    }
     List<Integer> reducers =
         IntStream.range(range.fromReducer(), range.toReducer()).boxed().toList();
     if (verifyFirst) {
@@ -117,46 +115,30 @@ public final class ShuffleStore {
   }
 
   public void drop(int shuffleId) {
-    List<BlockSet<Object>> dropped;
-    synchronized (this) {
-      dropped = outputsOf(shuffleId);
-      shuffles.remove(shuffleId);
+    MapOutputs outputs = shuffles.remove(shuffleId);
+    if (outputs != null) {
+      outputs.drop();
     }
-    dropped.forEach(BlockSet::release);
   }
 
   /** Frees the output of one map task, as if it were lost. */
   public void lose(int shuffleId, int mapPartition) {
-    BlockSet<Object> output = find(shuffleId, mapPartition);
+    MapOutputs outputs = shuffles.get(shuffleId);
+    BlockSet<Object> output = outputs == null ? null : outputs.find(mapPartition);
     if (output != null) {
       output.release();
     }
   }
 
-  public synchronized void dropAll() {
-    List.copyOf(shuffles.keySet()).forEach(this::drop);
+  public void dropAll() {
+    shuffles.keySet().forEach(this::drop);
   }
 
-  private synchronized List<BlockSet<Object>> outputsOf(int shuffleId) {
-    return List.copyOf(shuffles.getOrDefault(shuffleId, Map.of()).values());
-  }
-
-  private synchronized @Nullable BlockSet<Object> find(int shuffleId, int mapPartition) {
-    BlockSet<Object> output = shuffles.getOrDefault(shuffleId, Map.of()).get(mapPartition);
-    return output == null || output.isLost() ? null : output;
-  }
-
-  private synchronized List<BlockSet<Object>> complete(
-      ShuffleDependency<?, ?> shuffle, ShuffleRange range) {
-    List<BlockSet<Object>> outputs = new ArrayList<>();
-    for (int map = range.fromMap(); map < range.toMap(); map++) {
-      BlockSet<Object> output = find(shuffle.id(), map);
-      if (output == null) {
-        throw new LostBlockException(name(shuffle), null);
-      }
-      outputs.add(output);
-    }
-    return outputs;
+  private MapOutputs outputsOf(ShuffleDependency<?, ?> shuffle) {
+    MapOutputs outputs = shuffles.get(shuffle.id());
+    return outputs != null
+        ? outputs
+        : shuffles.computeIfAbsent(shuffle.id(), id -> new MapOutputs(shuffle, restarts));
   }
 
   private static String name(ShuffleDependency<?, ?> shuffle) {
