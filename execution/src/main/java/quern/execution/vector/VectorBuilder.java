@@ -133,6 +133,12 @@ public final class VectorBuilder implements AutoCloseable {
     reserveBytes(1).setByte(usedBytes++, value);
   }
 
+  /** Adds the first {@code count} bytes, from 0 to 8, of a little-endian word. */
+  public void addWord(long word, int count) {
+    reserveBytes(count).setLongAt(usedBytes, word);
+    usedBytes += count;
+  }
+
   public void endBytes() {
     reserve(1);
     offsets().setInt(++length, usedBytes);

@@ -114,10 +114,7 @@ public final class Casts implements FunctionFamily {
       return (VectorKernel) (arguments, rows) -> arguments[0].withType(to);
     }
     if (to == STRING) {
-      ValueText text = new ValueText(site.zone());
-      return (RowKernel)
-          (arguments, row, out) ->
-              out.appendString(text.format(requireNonNull(Vectors.get(arguments[0], row)), from));
+      return formatting(site);
     }
     if (from == STRING) {
       return parsing(site, orNull);
@@ -135,11 +132,26 @@ public final class Casts implements FunctionFamily {
         : fixedWidth(site, from, to);
   }
 
+  private static RowKernel formatting(CallSite site) {
+    DataType type = site.type(0);
+    PlainText plain = new PlainText(type, site.zone());
+    ValueText text = new ValueText(site.zone());
+    return (arguments, row, out) -> {
+      if (!plain.write(arguments[0], row, out)) {
+        out.appendString(text.format(requireNonNull(Vectors.get(arguments[0], row)), type));
+      }
+    };
+  }
+
   private static RowKernel parsing(CallSite site, boolean orNull) {
     DataType type = site.type();
     TextValues values = new TextValues(site.context().settings());
     boolean constant = site.arguments().isConstant(0);
+    PlainText plain = new PlainText(type, site.zone());
     return (arguments, row, out) -> {
+      if (plain.read(arguments[0], row, out)) {
+        return;
+      }
       String text = Vectors.getString(arguments[0], row);
       Object value = constant ? values.parseLiteral(text, type) : values.parse(text, type);
       if (value == null && !orNull) {

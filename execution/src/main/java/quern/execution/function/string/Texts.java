@@ -126,13 +126,7 @@ public final class Texts {
   }
 
   static int lastCharacter(Vector text, int start, int end) {
-    int at = end - 1;
-    while (at > start
-        && text.type() == Primitive.STRING
-        && (text.data().getByte(at) & 0xC0) == 0x80) {
-      at--;
-    }
-    return at;
+    return text.type() == Primitive.STRING ? Utf8.previous(text.data(), start, end) : end - 1;
   }
 
   static Resolution sameAsFirst(Arguments arguments, int... texts) {

@@ -5,20 +5,16 @@ import static quern.execution.type.Primitive.STRING;
 
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import quern.execution.function.Arguments;
 import quern.execution.function.Calls;
 import quern.execution.function.Declarations;
 import quern.execution.function.FunctionFamily;
 import quern.execution.function.Resolution;
-import quern.execution.function.RowKernel;
-import quern.execution.memory.Buffer;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
-import quern.execution.vector.Vectors;
 
 /** The string functions that most queries use. */
 public final class CommonStrings implements FunctionFamily {
@@ -63,13 +59,13 @@ public final class CommonStrings implements FunctionFamily {
         .help("upper(text)", "The text in capitals.")
         .signature("string -> string")
         .neverFails()
-        .rows(site -> changeCase(true));
+        .rows(site -> CaseChange.UPPER);
     functions
         .scalar("lower", "lcase")
         .help("lower(text)", "The text in small letters.")
         .signature("string -> string")
         .neverFails()
-        .rows(site -> changeCase(false));
+        .rows(site -> CaseChange.LOWER);
     functions
         .scalar("concat")
         .help("concat(a, ...)", "Strings, binaries or arrays one after another. Also `a || b`.")
@@ -103,27 +99,6 @@ public final class CommonStrings implements FunctionFamily {
     return text.type() == BINARY
         ? (int) Math.min(end, start + count)
         : Utf8.skip(text.data(), start, end, count);
-  }
-
-  private static RowKernel changeCase(boolean upper) {
-    int first = upper ? 'a' : 'A';
-    return (arguments, row, out) -> {
-      Vector text = arguments[0];
-      Buffer data = text.data();
-      int end = text.end(row);
-      if (!Utf8.isAscii(data, text.start(row), end)) {
-        String decoded = Vectors.getString(text, row);
-        out.appendString(
-            upper ? decoded.toUpperCase(Locale.ROOT) : decoded.toLowerCase(Locale.ROOT));
-        return;
-      }
-      for (int at = text.start(row); at < end; at++) {
-        int letter = data.getByte(at);
-        int outside = ((letter - first) | (first + 25 - letter)) >> 31;
-        out.addByte((byte) (letter ^ (0x20 & ~outside)));
-      }
-      out.endBytes();
-    };
   }
 
   private static Resolution resolveConcat(Arguments arguments) {

@@ -4,6 +4,7 @@ import static quern.execution.type.Primitive.BOOLEAN;
 import static quern.execution.type.Primitive.STRING;
 
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import quern.execution.function.Arguments;
 import quern.execution.function.CallSite;
 import quern.execution.function.ParsedArgument;
@@ -17,9 +18,13 @@ final class Like implements VectorKernel {
   private final CallSite site;
   private final ParsedArgument<LikePattern> patterns;
 
+  /** Whether the pattern is a constant that cannot be invalid. */
+  private final boolean fixed;
+
   Like(CallSite site) {
     this.site = site;
     int escape = escape(site.arguments());
+    this.fixed = !canFail(site.arguments());
     this.patterns = new ParsedArgument<>(site, 1, text -> new LikePattern(text, escape));
   }
 
@@ -39,17 +44,47 @@ final class Like implements VectorKernel {
   @Override
   public Vector apply(Vector[] arguments, int rows) {
     Vector values = arguments[0];
-    Buffer data = values.data();
     try (Buffer truths = site.allocator().allocate(rows);
         Buffer valid = VectorKernel.validInAll(arguments, rows, site.allocator())) {
-      for (int row = 0; row < rows; row++) {
-        if (valid == null || valid.getBit(row)) {
-          boolean matches =
-              patterns.at(arguments, row).matches(data, values.start(row), values.end(row));
-          truths.setByte(row, (byte) (matches ? 1 : 0));
-        }
+      if (rows > 0 && fixed && !values.isDictionary()) {
+        matchFlat(patterns.at(arguments, 0), values, rows, truths);
+      } else {
+        matchEach(arguments, rows, valid, truths);
       }
       return Vector.fixed(BOOLEAN, rows, valid == null ? null : valid.retain(), truths.retain());
+    }
+  }
+
+  /** Searches all rows' bytes in one sweep, and looks closer only at the rows where it stops. */
+  private static void matchFlat(LikePattern pattern, Vector values, int rows, Buffer truths) {
+    Buffer data = values.data();
+    Buffer offsets = values.offsets();
+    Needle sought = pattern.longestInnerText();
+    int last = offsets.getInt(rows);
+    truths.fill(0, rows, (byte) 0);
+    for (int row = 0; row < rows; row++) {
+      int found = sought.find(data, offsets.getInt(row), last);
+      if (found < 0) {
+        return;
+      }
+      while (offsets.getInt(row + 1L) < found + sought.length()) {
+        row++;
+      }
+      truths.setByte(
+          row,
+          (byte) (pattern.matches(data, offsets.getInt(row), offsets.getInt(row + 1L)) ? 1 : 0));
+    }
+  }
+
+  private void matchEach(Vector[] arguments, int rows, @Nullable Buffer valid, Buffer truths) {
+    Vector values = arguments[0];
+    Buffer data = values.data();
+    for (int row = 0; row < rows; row++) {
+      if (valid == null || valid.getBit(row)) {
+        boolean matches =
+            patterns.at(arguments, row).matches(data, values.start(row), values.end(row));
+        truths.setByte(row, (byte) (matches ? 1 : 0));
+      }
     }
   }
 

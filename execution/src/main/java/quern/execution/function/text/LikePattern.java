@@ -4,79 +4,111 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.memory.Buffer;
 
-/** A pattern of LIKE. Without {@code _}, it is a prefix, pieces to find in turn, and a suffix. */
+/**
+ * A pattern of LIKE, as the segments around its {@code %}s: a prefix, a suffix, and between them
+ * segments to find in turn. The earliest place for each leaves the most room, so none is tried
+ * again.
+ */
 final class LikePattern {
   private static final int ANY_ONE = -1;
   private static final int ANY_MANY = -2;
 
-  /** Unsigned bytes and wildcards. */
-  private final int[] tokens;
-
-  /** What lies around each {@code %}, or nothing if the pattern has a {@code _}. */
-  private final Needle[] pieces;
+  /** For each segment, the texts around its {@code _}s, some of which may be empty. */
+  private final Needle[][] segments;
 
   LikePattern(String pattern, int escape) {
-    tokens = tokens(pattern, escape);
-    pieces =
-        Arrays.stream(tokens).anyMatch(token -> token == ANY_ONE) ? new Needle[0] : pieces(tokens);
+    segments =
+        split(tokens(pattern, escape), ANY_MANY).stream()
+            .map(
+                segment ->
+                    split(segment, ANY_ONE).stream()
+                        .map(LikePattern::needle)
+                        .toArray(Needle[]::new))
+            .toArray(Needle[][]::new);
+  }
+
+  /** The longest text that a match has to search for; perhaps the empty one. */
+  Needle longestInnerText() {
+    return IntStream.range(1, segments.length - 1)
+        .boxed()
+        .flatMap(i -> Stream.of(segments[i]))
+        .max(Comparator.comparingInt(Needle::length))
+        .orElse(new Needle(new byte[0]));
   }
 
   boolean matches(Buffer data, int start, int end) {
-    if (pieces.length == 0) {
-      return matchesTokens(data, start, end);
+    int last = segments.length - 1;
+    int from = endOf(segments[0], data, start, end);
+    if (from < 0 || last == 0) {
+      return from == end;
     }
-    Needle prefix = pieces[0];
-    if (pieces.length == 1) {
-      return end - start == prefix.length() && prefix.isAt(data, start);
+    int to = startOf(segments[last], data, from, end);
+    for (int i = 1; i < last && from >= 0 && to >= 0; i++) {
+      from = endOfFirst(segments[i], data, from, to);
     }
-    Needle suffix = pieces[pieces.length - 1];
-    int from = start + prefix.length();
-    int to = end - suffix.length();
-    if (from > to
-        || (from > start && !prefix.isAt(data, start))
-        || (to < end && !suffix.isAt(data, to))) {
-      return false;
-    }
-    for (int i = 1; i < pieces.length - 1; i++) {
-      int found = pieces[i].find(data, from, to);
-      if (found < 0) {
-        return false;
-      }
-      from = found + pieces[i].length();
-    }
-    return true;
+    return from >= 0 && to >= 0;
   }
 
-  /** After a mismatch only the latest {@code %} takes more, so the time is at most quadratic. */
-  private boolean matchesTokens(Buffer data, int start, int end) {
-    int token = 0;
+  /** Where a segment that starts at {@code start} ends, or -1. */
+  private static int endOf(Needle[] segment, Buffer data, int start, int end) {
     int at = start;
-    int retryToken = -1;
-    int retryAt = start;
-    while (at < end || (token < tokens.length && tokens[token] == ANY_MANY)) {
-      if (token < tokens.length && tokens[token] == ANY_MANY) {
-        retryToken = ++token;
-        retryAt = at;
-      } else if (token < tokens.length
-          && (tokens[token] == ANY_ONE || tokens[token] == (data.getByte(at) & 0xFF))) {
-        at = tokens[token++] == ANY_ONE ? Utf8.skip(data, at, end, 1) : at + 1;
-      } else if (retryToken < 0) {
-        return false;
-      } else {
-        token = retryToken;
-        retryAt = Utf8.skip(data, retryAt, end, 1);
-        at = retryAt;
+    for (int i = 0; ; i++) {
+      Needle text = segment[i];
+      if (end - at < text.length() || !text.isAt(data, at)) {
+        return -1;
       }
+      at += text.length();
+      if (i == segment.length - 1) {
+        return at;
+      }
+      if (at == end) {
+        return -1;
+      }
+      at = Utf8.skip(data, at, end, 1);
     }
-    return token == tokens.length;
   }
 
+  /** Where a segment that ends at {@code end} starts, or -1. */
+  private static int startOf(Needle[] segment, Buffer data, int start, int end) {
+    int at = end;
+    for (int i = segment.length - 1; ; i--) {
+      Needle text = segment[i];
+      at -= text.length();
+      if (at < start || !text.isAt(data, at)) {
+        return -1;
+      }
+      if (i == 0) {
+        return at;
+      }
+      if (at == start) {
+        return -1;
+      }
+      at = Utf8.previous(data, start, at);
+    }
+  }
+
+  /** Where the first occurrence of a segment ends, or -1. */
+  private static int endOfFirst(Needle[] segment, Buffer data, int start, int end) {
+    for (int at = start;
+        (at = segment[0].find(data, at, end)) >= 0;
+        at = Utf8.skip(data, at, end, 1)) {
+      int found = segment.length == 1 ? at + segment[0].length() : endOf(segment, data, at, end);
+      if (found >= 0 || at == end) {
+        return found;
+      }
+    }
+    return -1;
+  }
+
+  /** Unsigned bytes and wildcards. */
   private static int[] tokens(String pattern, int escape) {
     IntStream.Builder tokens = IntStream.builder();
     int[] characters = pattern.codePoints().toArray();
@@ -102,17 +134,20 @@ final class LikePattern {
     return tokens.build().toArray();
   }
 
-  private static Needle[] pieces(int[] tokens) {
-    List<Needle> pieces = new ArrayList<>();
-    ByteArrayOutputStream piece = new ByteArrayOutputStream();
-    for (int i = 0; i <= tokens.length; i++) {
-      if (i == tokens.length || tokens[i] == ANY_MANY) {
-        pieces.add(new Needle(piece.toByteArray()));
-        piece.reset();
-      } else {
-        piece.write(tokens[i]);
+  private static List<int[]> split(int[] tokens, int wildcard) {
+    List<int[]> parts = new ArrayList<>();
+    for (int start = 0, i = 0; i <= tokens.length; i++) {
+      if (i == tokens.length || tokens[i] == wildcard) {
+        parts.add(Arrays.copyOfRange(tokens, start, i));
+        start = i + 1;
       }
     }
-    return pieces.toArray(new Needle[0]);
+    return parts;
+  }
+
+  private static Needle needle(int[] tokens) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    IntStream.of(tokens).forEach(bytes::write);
+    return new Needle(bytes.toByteArray());
   }
 }

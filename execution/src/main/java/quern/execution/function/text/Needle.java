@@ -29,6 +29,11 @@ public final class Needle {
     return length;
   }
 
+  /** Its first byte, unsigned. */
+  public int firstByte() {
+    return (int) firstBytes & 0xFF;
+  }
+
   /** Whether it lies at {@code start}, from where there must be room for it. */
   public boolean isAt(Buffer data, int start) {
     int last = words.length - 1;

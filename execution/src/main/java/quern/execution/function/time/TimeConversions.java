@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Call;
@@ -33,6 +34,7 @@ import quern.execution.function.RowKernel;
 import quern.execution.function.number.Decimals;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
+import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
 
 /** Dates and timestamps to and from text, counts since 1970 and other zones. */
@@ -96,15 +98,7 @@ public final class TimeConversions implements FunctionFamily {
             "date_format(timestamp, pattern)",
             "Writes a date or timestamp by a pattern such as 'yyyy-MM-dd HH:mm'.")
         .signature("timestamp, string -> string", "timestamp_ntz, string -> string")
-        .rows(
-            site -> {
-              ParsedArgument<TimePattern> pattern =
-                  new ParsedArgument<>(site, 1, TimePattern::forFormatting);
-              ZoneId zone = site.type(0) == TIMESTAMP ? site.zone() : ZoneOffset.UTC;
-              return (arguments, row, out) ->
-                  out.appendString(
-                      pattern.at(arguments, row).format(arguments[0].getLong(row), zone));
-            });
+        .rows(TimeConversions::formatter);
     functions
         .scalar("dayname")
         .help("dayname(date)", "The weekday in three letters.")
@@ -211,10 +205,41 @@ public final class TimeConversions implements FunctionFamily {
         Calls.cast(pattern, STRING));
   }
 
+  private static RowKernel formatter(CallSite site) {
+    ParsedArgument<TimePattern> patterns =
+        new ParsedArgument<>(site, 1, TimePattern::forFormatting);
+    DigitPattern digits = digitPattern(site);
+    ZoneId id = site.type(0) == TIMESTAMP ? site.zone() : ZoneOffset.UTC;
+    Zone zone = new Zone(id);
+    return (arguments, row, out) -> {
+      long time = arguments[0].getLong(row);
+      if (digits != null && DigitPattern.covers(Timestamps.date(time))) {
+        digits.add(Zone.toLocal(time, zone), out);
+        out.endBytes();
+      } else {
+        out.appendString(patterns.at(arguments, row).format(time, id));
+      }
+    };
+  }
+
+  private static @Nullable DigitPattern digitPattern(CallSite site) {
+    return site.value(1) instanceof String pattern ? DigitPattern.of(pattern) : null;
+  }
+
   private static RowKernel parser(CallSite site, boolean orNull) {
     ParsedArgument<TimePattern> patterns = new ParsedArgument<>(site, 1, TimePattern::forParsing);
-    Zone zone = new Zone(site.zone());
+    DigitPattern digits = digitPattern(site);
+    Zone zone = Zone.of(site.type(), site.zone());
     return (arguments, row, out) -> {
+      Vector texts = arguments[0];
+      long local =
+          digits == null
+              ? DigitPattern.NOT_READ
+              : digits.read(texts.data(), texts.start(row), texts.end(row));
+      if (local != DigitPattern.NOT_READ) {
+        out.appendLong(Zone.toInstant(local, zone));
+        return;
+      }
       TimePattern pattern = patterns.at(arguments, row);
       String text = Vectors.getString(arguments[0], row);
       Long time = site.type() == TIMESTAMP ? pattern.parse(text, zone) : pattern.parseLocal(text);

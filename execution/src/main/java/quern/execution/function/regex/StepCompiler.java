@@ -1,0 +1,111 @@
+package quern.execution.function.regex;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import quern.execution.function.regex.Step.Kind;
+import quern.execution.function.regex.Term.Greed;
+import quern.execution.function.text.Needle;
+
+/** Links the steps of a term from its end backwards, so that each knows what follows it. */
+final class StepCompiler {
+  /** Counted repeats of groups are written out, and could make millions. */
+  private static final int MOST_STEPS = 500;
+
+  private final List<Step> steps = new ArrayList<>();
+
+  private StepCompiler() {}
+
+  /** All steps, with the first one first; none if there would be too many. */
+  static List<Step> compile(Term term) {
+    StepCompiler compiler = new StepCompiler();
+    Step accept = new Step(Kind.ACCEPT);
+    Step first = compiler.link(term, accept);
+    List<Step> steps = compiler.steps;
+    if (compiler.isFull()) {
+      return List.of();
+    }
+    steps.add(accept);
+    Collections.swap(steps, 0, steps.indexOf(first));
+    steps.forEach(Step::findOpeners);
+    steps.forEach(Step::findWhetherAlone);
+    return steps;
+  }
+
+  private Step link(Term term, Step next) {
+    if (term instanceof Term.Text text) {
+      Step step = add(Kind.TEXT, next);
+      step.text = new Needle(text.text().getBytes(UTF_8));
+      return step;
+    }
+    if (term instanceof Term.OneOf) {
+      return repeat(new Term.Repeat(term, 1, 1, Greed.POSSESSIVE), next);
+    }
+    if (term instanceof Term.Anchor anchor) {
+      return add(anchor.kind(), next);
+    }
+    if (term instanceof Term.Capture capture) {
+      return mark(2 * capture.group(), link(capture.term(), mark(2 * capture.group() + 1, next)));
+    }
+    if (term instanceof Term.Sequence sequence) {
+      Step first = next;
+      for (int i = sequence.terms().size() - 1; i >= 0; i--) {
+        first = link(sequence.terms().get(i), first);
+      }
+      return first;
+    }
+    if (term instanceof Term.Choice choice) {
+      int last = choice.terms().size() - 1;
+      Step first = link(choice.terms().get(last), next);
+      for (int i = last - 1; i >= 0; i--) {
+        first = add(Kind.FORK, first);
+        first.preferred = link(choice.terms().get(i), next);
+      }
+      return first;
+    }
+    return repeat((Term.Repeat) term, next);
+  }
+
+  private Step repeat(Term.Repeat repeat, Step next) {
+    if (repeat.term() instanceof Term.OneOf one) {
+      Step run = add(Kind.RUN, next);
+      run.set = one.set();
+      run.least = repeat.least();
+      run.most = repeat.most();
+      run.greed = repeat.greed();
+      return run;
+    }
+    boolean loops = repeat.most() == Term.UNBOUNDED;
+    Step first = next;
+    for (int left = loops ? 1 : repeat.most() - repeat.least(); left > 0 && !isFull(); left--) {
+      Step fork = add(Kind.FORK, next);
+      Step again = link(repeat.term(), loops ? fork : first);
+      fork.preferred = repeat.greed() == Greed.LAZY ? next : again;
+      fork.next = repeat.greed() == Greed.LAZY ? again : next;
+      first = fork;
+    }
+    for (int left = repeat.least(); left > 0 && !isFull(); left--) {
+      first = link(repeat.term(), first);
+    }
+    return first;
+  }
+
+  private Step mark(int slot, Step next) {
+    Step step = add(Kind.MARK, next);
+    step.slot = slot;
+    return step;
+  }
+
+  private Step add(Kind kind, Step next) {
+    Step step = new Step(kind);
+    step.next = next;
+    steps.add(step);
+    return step;
+  }
+
+  private boolean isFull() {
+    return steps.size() > MOST_STEPS;
+  }
+}

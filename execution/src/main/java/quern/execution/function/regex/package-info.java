@@ -1,0 +1,9 @@
+/**
+ * The functions of regular expressions, with Java's meaning. {@code Regex} chooses between Java's
+ * matcher and {@code ByteMatcher}, which runs the {@code Step}s that are compiled from a pattern's
+ * {@code Term}s. Read {@link quern.execution.function.regex.RegexFunctions} first.
+ */
+@NullMarked
+package quern.execution.function.regex;
+
+import org.jspecify.annotations.NullMarked;
