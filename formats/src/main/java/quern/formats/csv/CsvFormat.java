@@ -16,10 +16,10 @@ import quern.execution.ExecContext;
 import quern.execution.function.Coercion;
 import quern.execution.function.json.TextOptions;
 import quern.execution.type.DataType;
-import quern.execution.type.DecimalType;
 import quern.execution.type.Field;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
+import quern.formats.spi.Conventions;
 import quern.formats.text.FileLayout;
 import quern.formats.text.FoundColumn;
 import quern.formats.text.ReadOptions;
@@ -91,13 +91,17 @@ public final class CsvFormat extends TextFormat {
       throw QuernException.unsupported("Writing with the option `skipRows`")
           .withHint("Reading would leave out rows. Write to a table or path without it.");
     }
-    if (Spelling.of(options).decimalComma()
-        && schema.fields().stream()
-            .anyMatch(field -> field.type().isFloating() || field.type() instanceof DecimalType)) {
-      throw QuernException.unsupported("Writing numbers with a decimal comma")
-          .withHint("Write to a table or path without the option `locale`.");
-    }
     return new CsvSyntax(schema, Dialect.of(options, usualSeparator(format)), options);
+  }
+
+  @Override
+  protected Conventions conventions(String format, List<Survey> files, List<TextColumn> columns) {
+    List<CsvLayout> layouts =
+        files.stream()
+            .filter(file -> file.findings().rows() > 0 || ((CsvLayout) file.layout()).hasHeader())
+            .map(file -> (CsvLayout) file.layout())
+            .toList();
+    return CsvConventions.of(layouts, columns, usualSeparator(format));
   }
 
   @Override

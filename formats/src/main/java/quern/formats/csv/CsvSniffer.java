@@ -31,7 +31,7 @@ import quern.formats.text.value.TextColumn;
 /** Finds a file's dialect, header and column names, where the options leave them open. */
 final class CsvSniffer {
   /** In the order in which they win a tie: the rarer a character is in text, the more it says. */
-  private static final List<String> SEPARATORS = List.of("\t", ";", ",", "|");
+  static final List<String> SEPARATORS = List.of("\t", ";", ",", "|");
 
   private static final Pattern SEPARATOR_LINE =
       Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?(\r\n|\r|\n)");

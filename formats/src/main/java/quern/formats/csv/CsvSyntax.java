@@ -9,12 +9,14 @@ import quern.execution.function.json.FieldText;
 import quern.execution.function.json.TextOptions;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
 import quern.execution.type.Layout;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vector;
 import quern.formats.text.RowSyntax;
 import quern.formats.text.value.Cells;
+import quern.formats.text.value.Spelling;
 import quern.formats.text.value.TextOutput;
 import quern.formats.text.value.ValueWriter;
 import quern.formats.text.value.Words;
@@ -34,6 +36,10 @@ record CsvSyntax(StructType schema, Dialect dialect, TextOptions options) implem
   @Override
   public RowSyntax.Writer writer(TextOutput out, FieldText fields) {
     return new RowWriter(this, out, fields);
+  }
+
+  static boolean hasFraction(DataType type) {
+    return type.isFloating() || (type instanceof DecimalType decimal && decimal.scale() > 0);
   }
 
   /** Any text as a field. */
@@ -90,6 +96,7 @@ record CsvSyntax(StructType schema, Dialect dialect, TextOptions options) implem
 
     private final ValueWriter[] writers;
     private final boolean[] bare;
+    private final boolean[] decimalComma;
 
     RowWriter(CsvSyntax syntax, TextOutput out, FieldText fields) {
       Dialect dialect = syntax.dialect();
@@ -113,8 +120,10 @@ record CsvSyntax(StructType schema, Dialect dialect, TextOptions options) implem
       writers =
           types.stream().map(type -> new ValueWriter(type, fields)).toArray(ValueWriter[]::new);
       bare = new boolean[types.size()];
+      decimalComma = new boolean[types.size()];
       for (int i = 0; i < bare.length; i++) {
-        bare[i] = usual && !fields.hasPattern(types.get(i));
+        decimalComma[i] = hasFraction(types.get(i)) && Spelling.of(syntax.options()).decimalComma();
+        bare[i] = usual && !decimalComma[i] && !fields.hasPattern(types.get(i));
       }
     }
 
@@ -133,7 +142,8 @@ record CsvSyntax(StructType schema, Dialect dialect, TextOptions options) implem
           writers[column].write(vector, row, out);
         } else {
           writers[column].write(vector, row, aside);
-          out.add(syntax.field(UTF_8.decode(aside.take()).toString()));
+          String value = UTF_8.decode(aside.take()).toString();
+          out.add(syntax.field(decimalComma[column] ? value.replace('.', ',') : value));
         }
       }
     }

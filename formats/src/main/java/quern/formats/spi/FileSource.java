@@ -16,6 +16,10 @@ public interface FileSource extends TableSource {
    */
   List<Split> splits(List<FileStatus> some, ScanRequest request, int threads);
 
+  default Conventions conventions() {
+    return Conventions.NONE;
+  }
+
   @Override
   default List<Split> splits(ScanRequest request, int threads) {
     return splits(files(), request, threads);

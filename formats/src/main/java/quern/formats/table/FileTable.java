@@ -29,6 +29,7 @@ import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.formats.layout.PartitionPath;
 import quern.formats.layout.PartitionValues;
+import quern.formats.spi.Conventions;
 import quern.rdd.CloseableIterator;
 import quern.rdd.fs.FileStatus;
 
@@ -88,6 +89,13 @@ public final class FileTable implements TableSource {
 
   public String format() {
     return description.format();
+  }
+
+  /**
+   * What new files must follow. A format that detects such things has all its files in one member.
+   */
+  public Conventions conventions() {
+    return members.isEmpty() ? Conventions.NONE : members.get(0).source().conventions();
   }
 
   /** The columns that the names of folders give, outermost first. */

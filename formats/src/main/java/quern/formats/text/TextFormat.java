@@ -14,12 +14,14 @@ import quern.execution.type.Field;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 import quern.formats.spi.BoundedCache;
+import quern.formats.spi.Conventions;
 import quern.formats.spi.FileEncoder;
 import quern.formats.spi.FileFormat;
 import quern.formats.spi.FileOptions;
 import quern.formats.spi.FileRequest;
 import quern.formats.spi.FileSource;
 import quern.formats.text.value.Spelling;
+import quern.formats.text.value.TextColumn;
 
 /**
  * A format whose files have no footer. Opening a table surveys its files in its place: it finds
@@ -62,6 +64,11 @@ public abstract class TextFormat implements FileFormat {
   protected abstract List<FoundColumn> infer(
       List<Survey> files, ReadOptions options, Consumer<String> warnings);
 
+  /** What a writer must follow of what was detected in these files. */
+  protected Conventions conventions(String format, List<Survey> files, List<TextColumn> columns) {
+    return Conventions.NONE;
+  }
+
   protected abstract boolean canHold(DataType type);
 
   protected abstract RowSyntax rowSyntax(String format, StructType schema, TextOptions options);
@@ -101,7 +108,9 @@ public abstract class TextFormat implements FileFormat {
               "'" + request.name() + "' has no records that show its columns")
           .withHint("Declare the columns, to read it as a table without rows.");
     }
-    return new TextTable(request.name(), options, columns, files);
+    Conventions conventions =
+        conventions(request.format(), files, columns.stream().map(FoundColumn::column).toList());
+    return new TextTable(request.name(), options, columns, files, conventions);
   }
 
   @Override

@@ -17,6 +17,7 @@ import quern.execution.source.TableStatistics;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
+import quern.formats.spi.Conventions;
 import quern.formats.spi.FileSource;
 import quern.formats.text.value.TextColumn;
 import quern.rdd.CloseableIterator;
@@ -38,6 +39,7 @@ final class TextTable implements FileSource {
   private final List<FoundColumn> columns;
   private final StructType schema;
   private final long rows;
+  private final Conventions conventions;
   private final Map<FileStatus, List<Piece>> pieces = new LinkedHashMap<>();
 
   /** The pieces that one task reads, in order. */
@@ -51,7 +53,13 @@ final class TextTable implements FileSource {
     }
   }
 
-  TextTable(String name, ReadOptions options, List<FoundColumn> columns, List<Survey> files) {
+  TextTable(
+      String name,
+      ReadOptions options,
+      List<FoundColumn> columns,
+      List<Survey> files,
+      Conventions conventions) {
+    this.conventions = conventions;
     this.name = name;
     this.options = options;
     this.columns = columns;
@@ -77,6 +85,11 @@ final class TextTable implements FileSource {
   @Override
   public TableStatistics statistics() {
     return new TableStatistics(rows, columns.stream().map(FoundColumn::statistics).toList());
+  }
+
+  @Override
+  public Conventions conventions() {
+    return conventions;
   }
 
   @Override

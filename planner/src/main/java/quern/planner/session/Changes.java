@@ -54,7 +54,7 @@ final class Changes {
   /** Returns the number of rows written. */
   long apply(Statement statement) {
     if (statement instanceof Statement.Insert insert) {
-      return new Insertion(run, insert, writable(insert.table())).run();
+      return new Insertion(run, insert, writable(insert.table(), insert.overwrite())).run();
     }
     if (statement instanceof Statement.CreateTable create) {
       return new TableCreation(run, create).run();
@@ -66,7 +66,7 @@ final class Changes {
       return new FileWrites(run).copy(copy);
     }
     if (statement instanceof Statement.Truncate truncate) {
-      truncate(writable(truncate.table()));
+      truncate(writable(truncate.table(), true));
     } else if (statement instanceof Statement.Drop drop) {
       drop(drop);
     } else if (statement instanceof Statement.Use use) {
@@ -119,10 +119,10 @@ final class Changes {
   }
 
   /** A table in memory, or files that have a shape. */
-  private TableDefinition writable(SqlIdentifier name) {
+  private TableDefinition writable(SqlIdentifier name, boolean overwrites) {
     TableDefinition table = CachedTable.original(existing(catalog, name));
     if (table instanceof TableDefinition.Files files) {
-      return Places.at(name, () -> new FileWrites(run).writable(files));
+      return Places.at(name, () -> new FileWrites(run).writable(files, overwrites));
     }
     if (table instanceof StoredTable) {
       return table;

@@ -14,6 +14,7 @@ import quern.execution.expr.Literal;
 import quern.execution.plan.Plan;
 import quern.formats.Formats;
 import quern.formats.layout.TableOptions;
+import quern.formats.spi.Conventions;
 import quern.formats.table.FileTable;
 import quern.formats.write.Output;
 import quern.formats.write.WriteSpec;
@@ -128,8 +129,41 @@ final class FileWrites {
                 shape.schema()));
   }
 
-  /** Files as a table to write to, with the shape that they have now unless they declare one. */
-  TableDefinition.Files writable(TableDefinition.Files files) {
+  /**
+   * Files as a table to write to, with the shape that they have now unless they declare one, and
+   * with options that make new files like them.
+   */
+  TableDefinition.Files writable(TableDefinition.Files files, boolean overwrites) {
+    TableDefinition.Files shaped = shaped(files);
+    String format = requireNonNull(shaped.format());
+    if (shaped.managed() || !mayHaveHeader(format)) {
+      return shaped;
+    }
+    TableShape shape = requireNonNull(shaped.shape());
+    boolean keepsSome = !overwrites || !shape.partitionColumns().isEmpty();
+    Conventions conventions = conventions(files, keepsSome);
+    if (conventions.obstacle() != null && keepsSome) {
+      throw QuernException.unsupported("Adding to the files at '" + files.paths().get(0) + "'")
+          .withHint(conventions.obstacle());
+    }
+    Map<String, String> options = new TreeMap<>(conventions.options());
+    shaped.options().forEach((name, value) -> options.put(Names.key(name), value));
+    return TableDefinition.Files.of(format, shaped.paths().get(0), options, shape, false);
+  }
+
+  /** Files that are missing, or unreadable and about to be replaced, set no example. */
+  private Conventions conventions(TableDefinition.Files files, boolean keepsSome) {
+    try {
+      return run.open(files).conventions();
+    } catch (QuernException e) {
+      if (e.code() == ErrorCode.PATH_NOT_FOUND || (!keepsSome && e.code() != ErrorCode.CANCELLED)) {
+        return Conventions.NONE;
+      }
+      throw e;
+    }
+  }
+
+  private TableDefinition.Files shaped(TableDefinition.Files files) {
     if (files.shape() != null && !FileListing.hasWildcard(files.paths().get(0))) {
       return files;
     }
@@ -145,7 +179,7 @@ final class FileWrites {
     if (mayHaveHeader(table.format()) && !files.options().containsKey(HEADER)) {
       throw QuernException.unsupported(
               "Writing to " + table.format() + " files whose layout was detected")
-          .withHint("Give the option `header`, and any other that the files need, such as `sep`.");
+          .withHint("Give the option `header`, and `inferSchema` for the types.");
     }
     TableShape shape =
         new TableShape(
