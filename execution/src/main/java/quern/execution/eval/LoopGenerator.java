@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassBodyEvaluator;
@@ -54,6 +55,10 @@ final class LoopGenerator {
 
   static @Nullable FusedLoop cached(String source) {
     return COMPILED.get(source);
+  }
+
+  static Set<String> compiledSources() {
+    return Set.copyOf(COMPILED.keySet());
   }
 
   static FusedLoop compile(String source) {

@@ -49,8 +49,10 @@ final class ByteMatcher {
     }
     this.openingRun =
         opening.kind == Kind.RUN && opening.most == Term.UNBOUNDED ? opening.set : null;
-    // An anchored pattern fails sooner than a search for its text would.
-    this.required = new Needle((opening.kind == Kind.START ? "" : required).getBytes(UTF_8));
+    // An anchored pattern fails sooner than a search for its text would, and one character is
+    // seldom rare.
+    boolean filters = opening.kind != Kind.START && required.length() > 1;
+    this.required = new Needle((filters ? required : "").getBytes(UTF_8));
   }
 
   /** The matcher of a valid pattern, or null if {@link PatternParser} declines it. */
@@ -67,13 +69,17 @@ final class ByteMatcher {
   boolean find(Buffer data, int start, int end, int most, Matches found) {
     this.start = start;
     this.end = end;
-    ascii = Utf8.isAscii(data, start, end);
+    if (required.find(data, start, end) < 0) {
+      return true;
+    }
+    int other = Utf8.skipAscii(data, start, end);
+    ascii = other == end;
     // Java's versions differ on which other characters make words.
-    if (!ascii && (testsWords || !isOrdinary(data))) {
+    if (!ascii && (testsWords || !isOrdinary(data, other))) {
       return false;
     }
     workLeft = MOST_WORK;
-    int from = required.find(data, start, end) < 0 ? end + 1 : start;
+    int from = start;
     while (found.count() < most && from <= end && search(data, from) && workLeft >= 0) {
       found.add(marks);
       from = marks[1] > marks[0] ? marks[1] : marks[1] + 1;
@@ -89,7 +95,11 @@ final class ByteMatcher {
       if (at < 0) {
         return false;
       }
-      if (matches(data, first, at, 0)) {
+      boolean found =
+          first.kind == Kind.TEXT
+              ? goesOn(data, first.next, at + first.text.length(), 0)
+              : matches(data, first, at, 0);
+      if (found) {
         marks[0] = at;
         return true;
       }
@@ -137,9 +147,11 @@ final class ByteMatcher {
           return shrink(data, step.next, shortest, at, depth);
         }
       } else if (kind == Kind.FORK) {
-        if (opens(data, step.preferred, at) && matches(data, step.preferred, at, depth + 1)) {
+        if (goesOn(data, step.preferred, at, depth)) {
           return true;
         }
+      } else if (kind == Kind.MARK && !step.undone) {
+        marks[step.slot] = at;
       } else if (kind == Kind.MARK) {
         int before = marks[step.slot];
         marks[step.slot] = at;
@@ -160,7 +172,7 @@ final class ByteMatcher {
   /** Goes on from the end of the longest run, and then of each shorter one. */
   private boolean shrink(Buffer data, Step next, int shortest, int longest, int depth) {
     for (int at = longest; at >= shortest; at--) {
-      if (opens(data, next, at) && matches(data, next, at, depth + 1)) {
+      if (goesOn(data, next, at, depth)) {
         return true;
       }
     }
@@ -171,7 +183,7 @@ final class ByteMatcher {
   private boolean grow(Buffer data, Step run, int shortest, int depth) {
     int at = shortest;
     for (int taken = run.least; at >= 0; taken++) {
-      if (opens(data, run.next, at) && matches(data, run.next, at, depth + 1)) {
+      if (goesOn(data, run.next, at, depth)) {
         return true;
       }
       at = taken < run.most ? take(data, run.set, at, 1, true) : -1;
@@ -195,6 +207,10 @@ final class ByteMatcher {
     }
     workLeft = Math.max(-1, workLeft - (at - from));
     return all && left > 0 ? -1 : at;
+  }
+
+  private boolean goesOn(Buffer data, Step step, int at, int depth) {
+    return opens(data, step, at) && matches(data, step, at, depth + 1);
   }
 
   private boolean opens(Buffer data, Step step, int at) {
@@ -222,13 +238,14 @@ final class ByteMatcher {
   }
 
   /** Whether the text is valid, and has neither surrogate pairs nor Unicode's own line ends. */
-  private boolean isOrdinary(Buffer data) {
-    for (int at = Utf8.skipAscii(data, start, end); at < end; at = Utf8.skipAscii(data, at, end)) {
+  private boolean isOrdinary(Buffer data, int from) {
+    for (int at = from; at < end; ) {
       int character = Utf8.decode(data, at, end);
       if (character < 0 || character == 0x85 || character == 0x2028 || character == 0x2029) {
         return false;
       }
       at += Utf8.width(character);
+      at = data.getByte(at) < 0 ? at : Utf8.skipAscii(data, at, end);
     }
     return true;
   }

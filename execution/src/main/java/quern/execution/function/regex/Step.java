@@ -41,6 +41,9 @@ final class Step {
   Greed greed;
   int slot;
 
+  /** Whether some match avoids this mark or passes it twice, so that a failed try must undo it. */
+  boolean undone;
+
   /**
    * Whether a run need try no other length, since nothing after it starts with its ASCII
    * characters.

@@ -16,6 +16,9 @@ final class StepCompiler {
 
   private final List<Step> steps = new ArrayList<>();
 
+  /** The choices and repeats around the term being linked. */
+  private int forks;
+
   private StepCompiler() {}
 
   /** All steps, with the first one first; none if there would be too many. */
@@ -56,16 +59,22 @@ final class StepCompiler {
       }
       return first;
     }
-    if (term instanceof Term.Choice choice) {
-      int last = choice.terms().size() - 1;
-      Step first = link(choice.terms().get(last), next);
-      for (int i = last - 1; i >= 0; i--) {
-        first = add(Kind.FORK, first);
-        first.preferred = link(choice.terms().get(i), next);
-      }
-      return first;
+    forks++;
+    Step first =
+        term instanceof Term.Choice choice
+            ? choose(choice.terms(), next)
+            : repeat((Term.Repeat) term, next);
+    forks--;
+    return first;
+  }
+
+  private Step choose(List<Term> terms, Step next) {
+    Step first = link(terms.get(terms.size() - 1), next);
+    for (int i = terms.size() - 2; i >= 0; i--) {
+      first = add(Kind.FORK, first);
+      first.preferred = link(terms.get(i), next);
     }
-    return repeat((Term.Repeat) term, next);
+    return first;
   }
 
   private Step repeat(Term.Repeat repeat, Step next) {
@@ -95,6 +104,7 @@ final class StepCompiler {
   private Step mark(int slot, Step next) {
     Step step = add(Kind.MARK, next);
     step.slot = slot;
+    step.undone = forks > 0;
     return step;
   }
 

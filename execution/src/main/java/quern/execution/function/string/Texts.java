@@ -80,11 +80,14 @@ public final class Texts {
       return start;
     }
     long firsts = (wanted.getByte(from) & 255) * ONES;
+    long lasts = (wanted.getByte(from + length - 1L) & 255) * ONES;
     for (int at = start; at <= end - length; at += Long.BYTES) {
-      long misses = data.getLongAt(at) ^ firsts;
+      long misses = (data.getLongAt(at) ^ firsts) | (data.getLongAt(at + length - 1L) ^ lasts);
+      // Only the lowest mark is sure to be a zero byte, which is all that a short part needs.
       for (long zeros = (misses - ONES) & ~misses & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
         int candidate = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
-        if (candidate <= end - length && Bytes.equal(data, candidate, wanted, from, length)) {
+        if (candidate <= end - length
+            && (length <= 2 || Bytes.equal(data, candidate, wanted, from, length))) {
           return candidate;
         }
       }

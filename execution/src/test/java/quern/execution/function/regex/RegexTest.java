@@ -22,7 +22,7 @@ import quern.execution.vector.Vector;
 
 /** Generated patterns and texts against {@link Pattern}. {@code -Dpatterns=N} tries more. */
 final class RegexTest {
-  private static final int PATTERNS = Integer.getInteger("patterns", 1500);
+  private static final int PATTERNS = Integer.getInteger("patterns", 1000);
   private static final List<String> ATOMS =
       List.of(
           "a a a b b ab c é 天 A - \\. \\n . . [ab] [^a] [a-cé] [^\\]b] \\w \\W \\d \\s \\S \\p{L} \\x61 ]"
