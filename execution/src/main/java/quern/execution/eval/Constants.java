@@ -27,21 +27,23 @@ public final class Constants {
 
   /** The value of {@code expr}. Throws the error that a query would raise. */
   public static Literal evaluate(Expr expr, QuerySettings settings) {
-    if (expr instanceof Literal literal) {
-      return literal;
-    }
-    Literal widened = widenedInteger(expr);
-    if (widened != null) {
-      return widened;
+    Literal plain = withoutKernels(expr);
+    if (plain != null) {
+      return plain;
     }
     MemoryBudget budget = new MemoryBudget(MOST_BYTES);
     try (BufferPool pool = new BufferPool(budget);
         Arena arena = pool.newArena();
         TaskContext task = TaskContext.standalone(budget)) {
-      ExecContext context = new ExecContext(settings, arena.newAllocator(), task);
-      Expr folded = fold(expr, context);
-      return folded instanceof Literal value ? value : evaluate(folded, context);
+      return evaluate(expr, new ExecContext(settings, arena.newAllocator(), task));
     }
+  }
+
+  /** The same in the memory of a statement, which spares setting some up. */
+  public static Literal evaluate(Expr expr, ExecContext context) {
+    Literal plain = withoutKernels(expr);
+    Expr folded = plain == null ? fold(expr, context) : plain;
+    return folded instanceof Literal value ? value : compute(folded, context);
   }
 
   /**
@@ -72,7 +74,7 @@ public final class Constants {
       constant &= argument instanceof Literal;
     }
     try {
-      Literal value = constant ? evaluate(call, context) : null;
+      Literal value = constant ? compute(call, context) : null;
       return value != null && isFaithful(value) ? value : call;
     } catch (QuernException e) {
       return call;
@@ -80,7 +82,10 @@ public final class Constants {
   }
 
   /** The commonest constant by far, as in a long IN list, needs no memory set up for it. */
-  private static @Nullable Literal widenedInteger(Expr expr) {
+  private static @Nullable Literal withoutKernels(Expr expr) {
+    if (expr instanceof Literal literal) {
+      return literal;
+    }
     if (expr instanceof Call call
         && call.function().equals("cast")
         && call.argument(0) instanceof Literal from
@@ -92,7 +97,7 @@ public final class Constants {
     return null;
   }
 
-  private static Literal evaluate(Expr expr, ExecContext context) {
+  private static Literal compute(Expr expr, ExecContext context) {
     try (Compiler compiler = Compiler.forOneRow(context);
         Vector value = compiler.evaluator(expr).evaluate(new Vector[0], null, 1)) {
       return new Literal(Vectors.get(value, 0), expr.type());

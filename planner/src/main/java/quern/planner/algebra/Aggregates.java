@@ -106,12 +106,12 @@ public final class Aggregates {
   }
 
   public static ImmutableBitSet columns(List<AggregateCall> calls) {
-    return ImmutableBitSet.union(calls.stream().map(Aggregates::columns).toList());
+    return ImmutableBitSet.union(Lists.map(calls, Aggregates::columns));
   }
 
   /** The call over an input that has column {@code i} at {@code mapping(i)}. */
   public static AggregateCall remap(AggregateCall call, IntUnaryOperator mapping) {
-    return call.withArgList(call.getArgList().stream().map(mapping::applyAsInt).toList())
+    return call.withArgList(Lists.map(call.getArgList(), mapping::applyAsInt))
         .withFilter(call.hasFilter() ? mapping.applyAsInt(call.filterArg) : NO_FILTER);
   }
 

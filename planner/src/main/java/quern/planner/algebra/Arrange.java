@@ -49,7 +49,7 @@ public final class Arrange extends SingleRel {
   }
 
   public List<Integer> keyColumns() {
-    return keys.stream().map(SortKey::column).toList();
+    return Lists.map(keys, SortKey::column);
   }
 
   /** This node over an input that has column {@code i} at {@code mapping(i)}. */

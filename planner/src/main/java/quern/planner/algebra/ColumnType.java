@@ -1,18 +1,17 @@
 package quern.planner.algebra;
 
-import org.apache.calcite.rel.type.RelDataTypeImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
 
 /** One of Quern's types, as Calcite sees it. */
-final class ColumnType extends RelDataTypeImpl {
+final class ColumnType extends LazyType {
   private final DataType type;
 
   ColumnType(DataType type) {
+    super(null);
     this.type = type;
-    computeDigest();
   }
 
   DataType dataType() {
@@ -37,7 +36,7 @@ final class ColumnType extends RelDataTypeImpl {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof ColumnType column && type.equals(column.type);
+    return other instanceof ColumnType column && (type == column.type || type.equals(column.type));
   }
 
   @Override

@@ -86,7 +86,6 @@ final class Conversions {
     }
     int body = operands.size() - 1;
     return new Lambda(
-        operands.subList(0, body).stream().map(LambdaVariable.class::cast).toList(),
-        operands.get(body));
+        Lists.map(operands.subList(0, body), LambdaVariable.class::cast), operands.get(body));
   }
 }

@@ -16,8 +16,8 @@ public final class Expand extends SingleRel {
 
   public Expand(RelNode input, List<List<RexNode>> projections, List<String> names) {
     super(input.getCluster(), input.getCluster().traitSet(), input);
-    this.projections = projections.stream().map(List::copyOf).toList();
-    this.rowType = Types.row(names, projections.get(0).stream().map(RexNode::getType).toList());
+    this.projections = Lists.map(projections, List::copyOf);
+    this.rowType = Types.row(names, Lists.map(projections.get(0), RexNode::getType));
   }
 
   public List<List<RexNode>> projections() {
@@ -26,7 +26,7 @@ public final class Expand extends SingleRel {
 
   /** What each projection gives for one column. */
   public List<RexNode> alternatives(int column) {
-    return projections.stream().map(projection -> projection.get(column)).toList();
+    return Lists.map(projections, projection -> projection.get(column));
   }
 
   /** What every projection gives for one column, or null if they differ. */
@@ -42,7 +42,7 @@ public final class Expand extends SingleRel {
   @Override
   public RelNode accept(RexShuttle shuttle) {
     List<List<RexNode>> rewritten =
-        projections.stream().map(projection -> shuttle.<RexNode>apply(projection)).toList();
+        Lists.map(projections, projection -> shuttle.<RexNode>apply(projection));
     return rewritten.equals(projections) ? this : new Expand(input, rewritten, Rels.names(this));
   }
 

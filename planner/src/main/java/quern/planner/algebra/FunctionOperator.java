@@ -5,6 +5,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSyntax;
 import org.jspecify.annotations.Nullable;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionRegistry;
 
 /**
  * The operator of every scalar call. Calcite knows a connective or comparison by its kind alone.
@@ -27,8 +29,19 @@ final class FunctionOperator extends SqlOperator {
   private static final Map<String, String> MIRRORED =
       Map.of("=", "=", "<>", "<>", "<=>", "<=>", "<", ">", ">", "<", "<=", ">=", ">=", "<=");
 
+  private @Nullable FunctionDefinition definition;
+
   FunctionOperator(String function) {
     super(function, KINDS.getOrDefault(function, SqlKind.OTHER_FUNCTION), 0, 0, null, null, null);
+  }
+
+  FunctionDefinition definition() {
+    FunctionDefinition found = definition;
+    if (found == null) {
+      found = FunctionRegistry.get(getName());
+      definition = found;
+    }
+    return found;
   }
 
   /** The comparison that gives the same answer with its operands swapped, if this is one. */

@@ -54,11 +54,7 @@ public final class Generate extends SingleRel {
   /** This node over an input that has column {@code i} at {@code mapping(i)}. */
   public Generate withInput(RelNode newInput, IntUnaryOperator mapping) {
     return new Generate(
-        newInput,
-        generator,
-        arguments.stream().map(mapping::applyAsInt).toList(),
-        outer,
-        generated);
+        newInput, generator, Lists.map(arguments, mapping::applyAsInt), outer, generated);
   }
 
   @Override

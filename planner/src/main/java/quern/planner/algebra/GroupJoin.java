@@ -53,9 +53,7 @@ public final class GroupJoin extends BiRel {
   protected RelDataType deriveRowType() {
     return Types.appended(
         left,
-        calls.stream()
-            .map(call -> new Field(Aggregates.function(call), Types.dataType(call.type)))
-            .toList());
+        Lists.map(calls, call -> new Field(Aggregates.function(call), Types.dataType(call.type))));
   }
 
   @Override

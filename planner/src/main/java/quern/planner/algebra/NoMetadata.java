@@ -7,8 +7,8 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 
 /**
  * Stands in for Calcite's metadata handlers, which are generated at run time and slow to start.
- * Quern has its own facts and estimates; Calcite's planner only clears the query's cache, and its
- * plan printer only asks whether a node is visible.
+ * Quern has its own facts and estimates; Calcite's plan printer only asks whether a node is
+ * visible.
  */
 final class NoMetadata implements MetadataHandlerProvider {
   private NoMetadata() {}

@@ -27,7 +27,7 @@ final class NonNullProof {
   }
 
   boolean holds(RelNode rel, int column) {
-    Question question = new Question(rel.stripped(), column);
+    Question question = new Question(rel, column);
     Boolean answer = answers.get(question);
     if (answer == null) {
       answer = prove(question.rel, column);
@@ -41,17 +41,16 @@ final class NonNullProof {
       return scan.statistics(column).nulls() == 0;
     }
     if (rel instanceof LiteralRows literal) {
-      return literal.rows().stream().noneMatch(row -> row.get(column).isNull());
+      return !Lists.any(literal.rows(), row -> row.get(column).isNull());
     }
     if (rel instanceof Project project) {
       return holds(project.getInput(), project.getProjects().get(column));
     }
     if (rel instanceof Expand expand) {
-      return expand.alternatives(column).stream()
-          .allMatch(value -> holds(expand.getInput(), value));
+      return Lists.all(expand.alternatives(column), value -> holds(expand.getInput(), value));
     }
     if (rel instanceof Union) {
-      return rel.getInputs().stream().allMatch(input -> holds(input, column));
+      return Lists.all(rel.getInputs(), input -> holds(input, column));
     }
     if (rel instanceof Aggregate aggregate && column >= aggregate.getGroupCount()) {
       return holdsOfCall(

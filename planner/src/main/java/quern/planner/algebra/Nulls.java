@@ -39,10 +39,10 @@ public final class Nulls {
   public static boolean rejects(RexNode condition, ImmutableBitSet nullColumns) {
     List<RexNode> operands = Rex.operands(condition);
     return switch (Rex.function(condition)) {
-      case "and" -> operands.stream().anyMatch(operand -> rejects(operand, nullColumns));
-      case "or", "coalesce" -> operands.stream().allMatch(operand -> rejects(operand, nullColumns));
+      case "and" -> Lists.any(operands, operand -> rejects(operand, nullColumns));
+      case "or", "coalesce" -> Lists.all(operands, operand -> rejects(operand, nullColumns));
       case "isnotnull" -> isNull(operands.get(0), nullColumns);
-      case "case" -> results(condition).stream().allMatch(result -> rejects(result, nullColumns));
+      case "case" -> Lists.all(results(condition), result -> rejects(result, nullColumns));
       default -> condition.equals(Rex.FALSE) || isNull(condition, nullColumns);
     };
   }
@@ -55,13 +55,11 @@ public final class Nulls {
     List<RexNode> operands = Rex.operands(node);
     return switch (Rex.function(node)) {
       case "" -> Rex.isNullConstant(node);
-      case "and", "or", "coalesce" ->
-          operands.stream().allMatch(operand -> isNull(operand, nullColumns));
-      case "case" -> results(node).stream().allMatch(result -> isNull(result, nullColumns));
+      case "and", "or", "coalesce" -> Lists.all(operands, operand -> isNull(operand, nullColumns));
+      case "case" -> Lists.all(results(node), result -> isNull(result, nullColumns));
       case "in" -> isNull(operands.get(0), nullColumns);
       default ->
-          Rex.propagatesNull(node)
-              && operands.stream().anyMatch(operand -> isNull(operand, nullColumns));
+          Rex.propagatesNull(node) && Lists.any(operands, operand -> isNull(operand, nullColumns));
     };
   }
 
@@ -75,11 +73,11 @@ public final class Nulls {
     return switch (function) {
       case "" -> Rex.isConstant(node) && !Rex.isNullConstant(node);
       case "isnull", "isnotnull", "<=>" -> true;
-      case "coalesce" -> operands.stream().anyMatch(operand -> isNeverNull(operand, neverNull));
-      case "case" -> results(node).stream().allMatch(result -> isNeverNull(result, neverNull));
+      case "coalesce" -> Lists.any(operands, operand -> isNeverNull(operand, neverNull));
+      case "case" -> Lists.all(results(node), result -> isNeverNull(result, neverNull));
       default ->
           TOTAL.contains(function)
-              && operands.stream().allMatch(operand -> isNeverNull(operand, neverNull));
+              && Lists.all(operands, operand -> isNeverNull(operand, neverNull));
     };
   }
 

@@ -1,7 +1,6 @@
 package quern.planner.algebra;
 
 import com.google.common.collect.ImmutableSet;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -12,7 +11,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
@@ -43,17 +41,13 @@ public final class Rels {
   /** The fetch of a sort that keeps all rows. */
   public static final long NO_LIMIT = -1;
 
-  private Rels() {}
+  /**
+   * Calcite wants one for each node. All that changes in it is an atomic counter, so statements
+   * share it.
+   */
+  public static final RelOptCluster CLUSTER = newCluster();
 
-  /** What the nodes of one statement share. It is for one thread. */
-  public static RelOptCluster newCluster() {
-    RelOptCluster cluster =
-        RelOptCluster.create(
-            new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY));
-    cluster.setMetadataQuerySupplier(NoMetadata::query);
-    cluster.setHintStrategies(JoinHint.STRATEGIES);
-    return cluster;
-  }
+  private Rels() {}
 
   public static int width(RelNode rel) {
     return rel.getRowType().getFieldCount();
@@ -65,11 +59,7 @@ public final class Rels {
 
   /** The node with {@code rewrite} applied to each input; itself if none changes. */
   public static RelNode mapInputs(RelNode rel, UnaryOperator<RelNode> rewrite) {
-    List<RelNode> inputs = new ArrayList<>();
-    for (RelNode input : rel.getInputs()) {
-      inputs.add(rewrite.apply(input));
-    }
-    return withInputs(rel, inputs);
+    return withInputs(rel, Lists.map(rel.getInputs(), rewrite));
   }
 
   /** The node over other inputs with the same types. */
@@ -84,7 +74,7 @@ public final class Rels {
 
   public static Project project(
       RelNode input, List<? extends RexNode> expressions, List<String> names) {
-    RelDataType row = Types.row(names, expressions.stream().map(RexNode::getType).toList());
+    RelDataType row = Types.row(names, Lists.map(expressions, RexNode::getType));
     return new LogicalProject(
         input.getCluster(),
         input.getCluster().traitSet(),
@@ -97,7 +87,7 @@ public final class Rels {
 
   /** A project whose columns are named after the columns and functions that give them. */
   public static Project project(RelNode input, List<? extends RexNode> expressions) {
-    return project(input, expressions, expressions.stream().map(e -> nameOf(e, input)).toList());
+    return project(input, expressions, Lists.map(expressions, e -> nameOf(e, input)));
   }
 
   /** The columns of {@code input}, then {@code added}. */
@@ -111,12 +101,16 @@ public final class Rels {
   public static RelNode select(RelNode input, List<Integer> columns) {
     return columns.equals(range(0, width(input)))
         ? input
-        : project(input, columns.stream().map(c -> Rex.column(input, c)).toList());
+        : project(input, Lists.map(columns, c -> Rex.column(input, c)));
   }
 
   /** The numbers from {@code from} up to, but without, {@code to}. */
   public static List<Integer> range(int from, int to) {
-    return IntStream.range(from, to).boxed().toList();
+    Integer[] numbers = new Integer[Math.max(to - from, 0)];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = from + i;
+    }
+    return List.of(numbers);
   }
 
   /** Where each of these columns is once all others are dropped. */
@@ -159,15 +153,10 @@ public final class Rels {
       RelNode input, ImmutableBitSet keys, List<AggregateCall> calls) {
     // Calcite takes quadratic time to tell equal names apart.
     Iterator<String> names =
-        Types.unique(
-                calls.stream().map(call -> Objects.requireNonNullElse(call.name, "value")).toList())
+        Types.unique(Lists.map(calls, call -> Objects.requireNonNullElse(call.name, "value")))
             .iterator();
     return LogicalAggregate.create(
-        input,
-        List.of(),
-        keys,
-        null,
-        calls.stream().map(call -> call.withName(names.next())).toList());
+        input, List.of(), keys, null, Lists.map(calls, call -> call.withName(names.next())));
   }
 
   public static RelNode distinct(RelNode input) {
@@ -179,7 +168,7 @@ public final class Rels {
 
   /** The keys over an input that has column {@code i} at {@code mapping(i)}. */
   public static List<SortKey> remap(List<SortKey> keys, IntUnaryOperator mapping) {
-    return keys.stream().map(key -> key.remap(mapping)).toList();
+    return Lists.map(keys, key -> key.remap(mapping));
   }
 
   /** Sorts, skips {@code offset} rows, and keeps {@code fetch} rows or {@link #NO_LIMIT}. */
@@ -203,14 +192,13 @@ public final class Rels {
   }
 
   public static List<SortKey> keys(Sort sort) {
-    return sort.getCollation().getFieldCollations().stream()
-        .map(
-            key ->
-                new SortKey(
-                    key.getFieldIndex(),
-                    key.direction.isDescending(),
-                    key.nullDirection == RelFieldCollation.NullDirection.FIRST))
-        .toList();
+    return Lists.map(
+        sort.getCollation().getFieldCollations(),
+        key ->
+            new SortKey(
+                key.getFieldIndex(),
+                key.direction.isDescending(),
+                key.nullDirection == RelFieldCollation.NullDirection.FIRST));
   }
 
   public static long offset(Sort sort) {
@@ -237,12 +225,20 @@ public final class Rels {
   }
 
   public static boolean isEmpty(RelNode rel) {
-    return rel.stripped() instanceof LiteralRows literal && literal.rows().isEmpty();
+    return rel instanceof LiteralRows literal && literal.rows().isEmpty();
   }
 
   /** One row without columns: the input of a SELECT without FROM. */
   public static RelNode oneRow(RelOptCluster cluster) {
     return new LiteralRows(cluster, List.of(), List.of(List.of()));
+  }
+
+  private static RelOptCluster newCluster() {
+    RelOptCluster cluster =
+        RelOptCluster.create(
+            new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY));
+    cluster.setMetadataQuerySupplier(NoMetadata::query);
+    return cluster;
   }
 
   private static RelFieldCollation toCalcite(SortKey key) {

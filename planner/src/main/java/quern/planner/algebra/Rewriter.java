@@ -2,18 +2,14 @@ package quern.planner.algebra;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.plan.hep.HepMatchOrder;
-import org.apache.calcite.plan.hep.HepPlanner;
-import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -59,43 +55,52 @@ public final class Rewriter {
       return plan;
     }
     RelNode rewritten = rewrite.apply(plan);
-    if (!Types.columns(rewritten).equals(Types.columns(plan))) {
-      throw new QuernException(
-          ErrorCode.INTERNAL_ERROR,
-          "The rule "
-              + name
-              + " changed the columns "
-              + Types.columns(plan)
-              + " to "
-              + Types.columns(rewritten));
+    if (rewritten != plan) {
+      checkTypes(name, plan, rewritten);
+      applied.add(new Applied(name, () -> !isCopy(plan, rewritten, new HashMap<>())));
     }
-    applied.add(new Applied(name, () -> !isCopy(plan, rewritten, new HashMap<>())));
     return rewritten;
   }
 
-  /** Applies the rules anywhere in the plan until none fires. Calcite checks their types. */
-  public RelNode apply(RelNode plan, List<? extends Rule> rules) {
-    List<RelOptRule> active =
-        rules.stream().filter(rule -> isOn(rule.name())).<RelOptRule>map(rule -> rule).toList();
-    if (active.isEmpty()) {
-      return plan;
+  /** Applies the rules anywhere in the plan, from the tables up, until none fires. */
+  public RelNode apply(RelNode plan, List<Rule<?>> rules) {
+    List<Rule<?>> active = new ArrayList<>(rules);
+    active.removeIf(rule -> !isOn(rule.name()));
+    return settle(plan, active, new IdentityHashMap<>());
+  }
+
+  /** The node once no rule fires on it or below it. */
+  private RelNode settle(
+      RelNode rel, List<Rule<?>> rules, IdentityHashMap<RelNode, RelNode> settled) {
+    RelNode result = settled.get(rel);
+    if (result == null) {
+      result = Rels.mapInputs(rel, input -> settle(input, rules, settled));
+      for (Rule<?> rule : rules) {
+        RelNode rewritten = rule.tryOn(result);
+        if (rewritten != null) {
+          checkTypes(rule.name(), result, rewritten);
+          applied.add(new Applied(rule.name(), () -> true));
+          result = settle(rewritten, rules, settled);
+          break;
+        }
+      }
+      settled.put(rel, result);
+      settled.put(result, result);
     }
-    HepProgram program =
-        HepProgram.builder()
-            .addMatchOrder(HepMatchOrder.ARBITRARY)
-            .addRuleCollection(active)
-            .build();
-    HepPlanner planner = new HepPlanner(program);
-    // Without this mode, or given only the root, Calcite visits a node once for each path to it.
-    planner.setLargePlanMode(true);
-    Rels.transformUp(
-        plan,
-        rel -> {
-          planner.setRoot(rel);
-          return Objects.requireNonNull(planner.getRoot());
-        });
-    rules.forEach(rule -> applied.add(new Applied(rule.name(), rule::hasFired)));
-    return planner.findBestExp();
+    return result;
+  }
+
+  private static void checkTypes(String rule, RelNode before, RelNode after) {
+    if (!RowType.of(before).hasTypesOf(RowType.of(after))) {
+      throw new QuernException(
+          ErrorCode.INTERNAL_ERROR,
+          "The rule "
+              + rule
+              + " changed the columns "
+              + Types.columns(before)
+              + " to "
+              + Types.columns(after));
+    }
   }
 
   /** Unlike {@link RelNode#deepEquals}, this visits a shared node once. */

@@ -25,7 +25,6 @@ import quern.execution.expr.Literal;
 import quern.execution.function.Argument;
 import quern.execution.function.Calls;
 import quern.execution.function.FunctionDefinition;
-import quern.execution.function.FunctionRegistry;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
 
@@ -41,7 +40,7 @@ public final class Rex {
   }
 
   public static RexInputRef column(RelNode input, int index) {
-    return RexInputRef.of(index, input.getRowType());
+    return (RexInputRef) RowType.of(input).columns().get(index);
   }
 
   /** A column of a join's right input, as the join's condition names it. */
@@ -51,11 +50,7 @@ public final class Rex {
 
   /** Each column of {@code input}, in a list that the caller may change. */
   public static List<RexNode> identity(RelNode input) {
-    List<RexNode> columns = new ArrayList<>();
-    for (int i = 0; i < Rels.width(input); i++) {
-      columns.add(column(input, i));
-    }
-    return columns;
+    return new ArrayList<>(RowType.of(input).columns());
   }
 
   public static RexNode constant(Literal literal) {
@@ -75,7 +70,7 @@ public final class Rex {
   }
 
   public static RexNode lambda(List<LambdaVariable> variables, RexNode body) {
-    List<RexNode> operands = new ArrayList<>(variables.stream().map(Rex::variable).toList());
+    List<RexNode> operands = Lists.map(variables, Rex::variable);
     operands.add(body);
     return call(FunctionCall.LAMBDA, Types.dataType(body), null, operands);
   }
@@ -210,14 +205,16 @@ public final class Rex {
   /** The node with {@code rewrite} applied to each operand; itself if none changes. */
   @SuppressWarnings("ReferenceEquality") // equality would take a mirrored operand for unchanged
   public static RexNode mapOperands(RexNode node, UnaryOperator<RexNode> rewrite) {
-    List<RexNode> rewritten = new ArrayList<>();
-    boolean changed = false;
-    for (RexNode operand : operands(node)) {
-      RexNode replacement = rewrite.apply(operand);
-      changed |= replacement != operand;
-      rewritten.add(replacement);
+    List<RexNode> operands = operands(node);
+    List<RexNode> rewritten = null;
+    for (int i = 0; i < operands.size(); i++) {
+      RexNode replacement = rewrite.apply(operands.get(i));
+      if (replacement != operands.get(i)) {
+        rewritten = rewritten == null ? new ArrayList<>(operands) : rewritten;
+        rewritten.set(i, replacement);
+      }
     }
-    return changed ? ((RexCall) node).clone(node.getType(), rewritten) : node;
+    return rewritten == null ? node : ((RexCall) node).clone(node.getType(), rewritten);
   }
 
   public static @Nullable Position position(RexNode node) {
@@ -257,7 +254,13 @@ public final class Rex {
 
   /** Whether each evaluation on a row gives the same value. Subqueries' plans are not read. */
   public static boolean isDeterministic(RexNode node) {
-    return !contains(node, part -> isFunction(part) && !definition(part).isDeterministic());
+    List<RexNode> operands = operands(node);
+    for (int i = 0; i < operands.size(); i++) {
+      if (!isDeterministic(operands.get(i))) {
+        return false;
+      }
+    }
+    return !isFunction(node) || definition(node).isDeterministic();
   }
 
   /** Whether some row could make the expression raise an error. */
@@ -271,9 +274,8 @@ public final class Rex {
       return false;
     }
     List<Argument> arguments =
-        operands(node).stream()
-            .map(operand -> new Argument(Types.dataType(operand), literal(operand)))
-            .toList();
+        Lists.map(
+            operands(node), operand -> new Argument(Types.dataType(operand), literal(operand)));
     return definition(node).canFail(arguments, Types.dataType(node));
   }
 
@@ -284,12 +286,16 @@ public final class Rex {
 
   /** The input's columns that {@code node} reads. */
   public static ImmutableBitSet columns(RexNode node) {
-    return columns(List.of(node));
+    ImmutableBitSet.Builder columns = ImmutableBitSet.builder();
+    addColumns(node, columns);
+    return columns.build();
   }
 
   public static ImmutableBitSet columns(Collection<? extends RexNode> nodes) {
     ImmutableBitSet.Builder columns = ImmutableBitSet.builder();
-    nodes.forEach(node -> addColumns(node, columns));
+    for (RexNode node : nodes) {
+      addColumns(node, columns);
+    }
     return columns.build();
   }
 
@@ -342,7 +348,7 @@ public final class Rex {
   }
 
   private static FunctionDefinition definition(RexNode call) {
-    return FunctionRegistry.get(function(call));
+    return ((FunctionOperator) ((RexCall) call).op).definition();
   }
 
   private static RexNode connect(
@@ -358,9 +364,10 @@ public final class Rex {
   private static void addColumns(RexNode node, ImmutableBitSet.Builder columns) {
     if (node instanceof RexInputRef column) {
       columns.set(column.getIndex());
-    }
-    for (RexNode operand : operands(node)) {
-      addColumns(operand, columns);
+    } else if (node instanceof RexCall call) {
+      for (int i = 0; i < call.operands.size(); i++) {
+        addColumns(call.operands.get(i), columns);
+      }
     }
   }
 }

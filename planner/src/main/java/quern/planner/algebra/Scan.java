@@ -39,7 +39,7 @@ public final class Scan extends AbstractRelNode {
 
   @Override
   protected RelDataType deriveRowType() {
-    return Types.row(columns.stream().map(source.schema()::field).toList());
+    return Types.row(Lists.map(columns, source.schema()::field));
   }
 
   @Override

@@ -2,13 +2,14 @@ package quern.planner.algebra;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.type.SqlTypeFactoryImpl;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
@@ -50,44 +51,41 @@ public final class Types {
 
   /** Whether equal values are the same in every way, as 0.0 and -0.0 are not. */
   public static boolean hasOneFormOfEachValue(DataType type) {
-    return !type.isFloating() && type.childTypes().stream().allMatch(Types::hasOneFormOfEachValue);
+    return !type.isFloating() && Lists.all(type.childTypes(), Types::hasOneFormOfEachValue);
   }
 
   /** The types of a node's columns. */
   public static List<DataType> columns(RelNode rel) {
-    return rel.getRowType().getFieldList().stream()
-        .map(field -> dataType(field.getType()))
-        .toList();
+    return Lists.map(rel.getRowType().getFieldList(), field -> dataType(field.getType()));
   }
 
   /** A node's columns, with their names. */
   public static StructType schema(RelNode rel) {
     return new StructType(
-        rel.getRowType().getFieldList().stream()
-            .map(field -> new Field(field.getName(), dataType(field.getType())))
-            .toList());
+        Lists.map(
+            rel.getRowType().getFieldList(),
+            field -> new Field(field.getName(), dataType(field.getType()))));
   }
 
   /** The row type with these fields. A name that is taken gets a number. */
   public static RelDataType row(List<Field> fields) {
-    return row(
-        fields.stream().map(Field::name).toList(),
-        fields.stream().map(field -> of(field.type())).toList());
+    return row(Lists.map(fields, Field::name), Lists.map(fields, field -> of(field.type())));
   }
 
   static RelDataType row(List<String> names, List<RelDataType> types) {
-    return FACTORY.createStructType(types, unique(names));
+    return new RowType(types, unique(names));
   }
 
   static List<String> unique(List<String> names) {
-    Set<String> unique = new LinkedHashSet<>();
-    for (String name : names) {
-      String candidate = name;
-      for (int suffix = unique.size(); !unique.add(candidate); suffix++) {
-        candidate = name + "_" + suffix;
+    Set<String> taken = new HashSet<>(2 * names.size());
+    String[] unique = names.toArray(new String[0]);
+    for (int i = 0; i < unique.length; i++) {
+      String name = unique[i];
+      for (int suffix = i; !taken.add(unique[i]); suffix++) {
+        unique[i] = name + "_" + suffix;
       }
     }
-    return List.copyOf(unique);
+    return List.of(unique);
   }
 
   /** The row type of {@code input}'s columns and then {@code added}. */
@@ -101,6 +99,12 @@ public final class Types {
   private static final class Factory extends SqlTypeFactoryImpl {
     Factory() {
       super(RelDataTypeSystem.DEFAULT);
+    }
+
+    @Override
+    public RelDataType createStructType(
+        StructKind kind, List<RelDataType> types, List<String> names) {
+      return new RowType(types, names);
     }
 
     @Override

@@ -18,7 +18,7 @@ final class UniquenessProof {
   private final Map<Question, Boolean> answers = new HashMap<>();
 
   boolean holds(RelNode rel, ImmutableBitSet columns) {
-    Question question = new Question(rel.stripped(), columns);
+    Question question = new Question(rel, columns);
     Boolean answer = answers.get(question);
     if (answer == null) {
       answer = makesKey(question.rel, columns) || keepsKey(question.rel, columns);
@@ -43,8 +43,7 @@ final class UniquenessProof {
     }
     if (rel instanceof Window window) {
       return columns.contains(ImmutableBitSet.of(window.spec().partition()))
-          && columns.toList().stream()
-              .anyMatch(column -> window.function(column).equals("row_number"));
+          && Lists.any(columns, column -> window.function(column).equals("row_number"));
     }
     return rel instanceof SetOp operation
         && !operation.all

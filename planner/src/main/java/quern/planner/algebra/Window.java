@@ -58,15 +58,15 @@ public final class Window extends SingleRel {
     return new Window(
         newInput,
         new WindowSpec(
-            spec.partition().stream().map(mapping::applyAsInt).toList(),
+            Lists.map(spec.partition(), mapping::applyAsInt),
             Rels.remap(spec.order(), mapping),
-            spec.calls().stream().map(call -> remap(call, mapping)).toList()));
+            Lists.map(spec.calls(), call -> remap(call, mapping))));
   }
 
   @Override
   protected RelDataType deriveRowType() {
     return Types.appended(
-        input, spec.calls().stream().map(call -> new Field(call.function(), call.type())).toList());
+        input, Lists.map(spec.calls(), call -> new Field(call.function(), call.type())));
   }
 
   @Override
@@ -78,7 +78,7 @@ public final class Window extends SingleRel {
   public RelWriter explainTerms(RelWriter writer) {
     // Windows that differ only in their places in the text are the same.
     List<WindowCall> calls =
-        spec.calls().stream().map(call -> copy(call, IntUnaryOperator.identity(), null)).toList();
+        Lists.map(spec.calls(), call -> copy(call, IntUnaryOperator.identity(), null));
     return super.explainTerms(writer)
         .item("partition", spec.partition())
         .item("order", spec.order())
@@ -92,8 +92,7 @@ public final class Window extends SingleRel {
   private static WindowCall copy(
       WindowCall call, IntUnaryOperator mapping, @Nullable Position position) {
     ColumnRef filter = call.filter() == null ? null : (ColumnRef) call.filter().remap(mapping);
-    List<Expr> arguments =
-        call.arguments().stream().map(argument -> argument.remap(mapping)).toList();
+    List<Expr> arguments = Lists.map(call.arguments(), argument -> argument.remap(mapping));
     return new WindowCall(
         call.function(),
         arguments,

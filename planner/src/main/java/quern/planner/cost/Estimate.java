@@ -10,6 +10,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import quern.execution.expr.Literal;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
@@ -26,7 +27,7 @@ record Estimate(double rows, List<ColumnEstimate> columns) {
   /** The same columns once only so many rows are left, chosen blindly. */
   Estimate withRows(double remaining) {
     double kept = Math.max(remaining, 1);
-    return new Estimate(kept, columns.stream().map(column -> column.thinned(rows, kept)).toList());
+    return new Estimate(kept, Lists.map(columns, column -> column.thinned(rows, kept)));
   }
 
   /** These rows with more columns. */
@@ -81,7 +82,7 @@ record Estimate(double rows, List<ColumnEstimate> columns) {
         && Types.dataType(operands.get(0)) == Primitive.DATE) {
       return ColumnEstimate.unknown(type, (input.max() - input.min()) / 365 + 1, input.source());
     }
-    if (function.equals("case") && Nulls.results(call).stream().allMatch(Rex::isConstant)) {
+    if (function.equals("case") && Lists.all(Nulls.results(call), Rex::isConstant)) {
       return ColumnEstimate.unknown(type, Nulls.results(call).size(), input.source());
     }
     ColumnEstimate bound = ColumnEstimate.unknown(type, input.domain(), input.source());

@@ -18,6 +18,7 @@ import quern.execution.ExecContext;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.Generate;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Opaque;
@@ -69,8 +70,7 @@ public final class Estimates {
     return of(rel).columns().stream().mapToDouble(ColumnEstimate::bytes).sum();
   }
 
-  Estimate of(RelNode node) {
-    RelNode rel = node.stripped();
+  Estimate of(RelNode rel) {
     Estimate estimate = known.get(rel);
     if (estimate == null) {
       estimate = rel.getInputs().isEmpty() ? leaf(rel) : derive(rel, of(rel.getInput(0)));
@@ -95,12 +95,11 @@ public final class Estimates {
 
   private Estimate derive(RelNode rel, Estimate input) {
     if (rel instanceof Project project) {
-      return new Estimate(
-          input.rows(), project.getProjects().stream().map(input::valueOf).toList());
+      return new Estimate(input.rows(), Lists.map(project.getProjects(), input::valueOf));
     }
     if (rel instanceof Filter filter) {
       List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
-      return filter.getInput().stripped() instanceof Scan scan
+      return filter.getInput() instanceof Scan scan
           ? scanFilters.apply(scan, input, conjuncts)
           : Selectivity.filter(input, conjuncts);
     }
@@ -121,14 +120,14 @@ public final class Estimates {
       return input.withRows(sort.fetch == null ? rows : Math.min(rows, (double) Rels.fetch(sort)));
     }
     if (rel instanceof Union) {
-      return union(rel, rel.getInputs().stream().map(this::of).toList());
+      return union(rel, Lists.map(rel.getInputs(), this::of));
     }
     if (rel instanceof Expand expand) {
       return union(
           rel,
-          expand.projections().stream()
-              .map(row -> new Estimate(input.rows(), row.stream().map(input::valueOf).toList()))
-              .toList());
+          Lists.map(
+              expand.projections(),
+              row -> new Estimate(input.rows(), Lists.map(row, input::valueOf))));
     }
     if (rel instanceof Opaque) {
       return withNewColumns(rel, new Estimate(input.rows(), List.of()));
@@ -145,9 +144,8 @@ public final class Estimates {
     // From here on the keys vary together, whichever tables they came from.
     ColumnEstimate.Source source = new ColumnEstimate.Source(aggregate.getId(), groups);
     List<ColumnEstimate> keys =
-        aggregate.getGroupSet().toList().stream()
-            .map(key -> input.columns().get(key).withSource(source))
-            .toList();
+        Lists.map(
+            aggregate.getGroupSet().toList(), key -> input.columns().get(key).withSource(source));
     return withNewColumns(aggregate, new Estimate(groups, keys));
   }
 

@@ -11,6 +11,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import quern.planner.algebra.JoinHint;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 
@@ -115,8 +116,6 @@ final class JoinAssembler {
     for (int i = 0; i < columns.size(); i++) {
       positions[columns.get(i)] = i;
     }
-    return expressions.stream()
-        .map(expression -> Rex.remap(expression, column -> positions[column]))
-        .toList();
+    return Lists.map(expressions, expression -> Rex.remap(expression, column -> positions[column]));
   }
 }

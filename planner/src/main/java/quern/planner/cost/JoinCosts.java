@@ -4,6 +4,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
 
 /** Which sets of a graph's relations may be joined, and at what cost. */
@@ -36,8 +37,7 @@ final class JoinCosts {
     this.hashedOneSided =
         where(
             graph,
-            relation ->
-                Rex.conjuncts(relation.condition()).stream().anyMatch(JoinCosts::isEquality));
+            relation -> Lists.any(Rex.conjuncts(relation.condition()), JoinCosts::isEquality));
   }
 
   /** Whether the two sets can be joined at all, if only as a cross product. */

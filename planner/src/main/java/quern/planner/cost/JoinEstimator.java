@@ -6,6 +6,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Lists;
 
 /** Guesses the rows and columns of a join from those of its inputs. */
 final class JoinEstimator {
@@ -23,9 +24,9 @@ final class JoinEstimator {
     this.right = right;
     this.condition = JoinKeys.of(condition, left.columns().size());
     this.keys =
-        this.condition.keys().stream()
-            .map(key -> new JoinSize.KeyPair(left.valueOf(key.left()), right.valueOf(key.right())))
-            .toList();
+        Lists.map(
+            this.condition.keys(),
+            key -> new JoinSize.KeyPair(left.valueOf(key.left()), right.valueOf(key.right())));
     Estimate pairs = new Estimate(left.rows() * right.rows(), left.plus(right.columns()).columns());
     this.residualShare = Selectivity.ofPairs(this.condition.residual(), pairs);
   }

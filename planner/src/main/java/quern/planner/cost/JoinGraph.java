@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Guards;
 import quern.planner.algebra.JoinHint;
 import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 
@@ -77,7 +78,7 @@ final class JoinGraph {
   static boolean canTakeApart(RelNode rel) {
     if (rel instanceof Project project) {
       return canTakeApart(project.getInput())
-          && project.getProjects().stream().allMatch(JoinGraph::canPostpone);
+          && Lists.all(project.getProjects(), JoinGraph::canPostpone);
     }
     if (rel instanceof Filter filter) {
       return canTakeApart(filter.getInput()) && Guards.isMovable(filter.getCondition());
@@ -131,7 +132,7 @@ final class JoinGraph {
   }
 
   private static boolean hasMovableResidual(Join join) {
-    return JoinKeys.of(join).residual().stream().allMatch(Guards::isMovable);
+    return Lists.all(JoinKeys.of(join).residual(), Guards::isMovable);
   }
 
   /** Adds a subtree, until there are {@code limit} relations at most, and gives its columns. */
@@ -149,8 +150,8 @@ final class JoinGraph {
       addConditions(filter.getCondition(), columns);
       return columns;
     }
-    return ((Project) rel)
-        .getProjects().stream().map(expression -> Rex.substitute(expression, columns)).toList();
+    return Lists.map(
+        ((Project) rel).getProjects(), expression -> Rex.substitute(expression, columns));
   }
 
   private List<RexNode> addInnerJoin(Join join, int limit) {
@@ -198,7 +199,7 @@ final class JoinGraph {
   private List<RexNode> addColumns(RelNode rel) {
     int offset = width();
     relationOfColumn.addAll(Collections.nCopies(Rels.width(rel), relations.size()));
-    return Rex.identity(rel).stream().map(column -> Rex.shift(column, offset)).toList();
+    return Lists.map(Rex.identity(rel), column -> Rex.shift(column, offset));
   }
 
   private void addConditions(RexNode condition, List<RexNode> columns) {

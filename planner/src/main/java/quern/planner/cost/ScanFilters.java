@@ -10,6 +10,7 @@ import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
 import quern.execution.source.ColumnStatistics;
 import quern.execution.source.TableSource;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Scan;
 
@@ -38,16 +39,13 @@ final class ScanFilters {
       return Selectivity.filter(table, conjuncts);
     }
     double rows = Selectivity.filter(table, judged).rows() * share.getAsDouble();
-    Estimate guessed =
-        Selectivity.filter(table, conjuncts.stream().filter(Selectivity::isSimple).toList());
+    Estimate guessed = Selectivity.filter(table, Lists.filter(conjuncts, Selectivity::isSimple));
     return guessed.withRows(rows);
   }
 
   private OptionalDouble ask(Scan scan, List<RexNode> conjuncts) {
     List<Expr> filters =
-        conjuncts.stream()
-            .map(conjunct -> Rex.toExpr(conjunct).remap(scan.columns()::get))
-            .toList();
+        Lists.map(conjuncts, conjunct -> Rex.toExpr(conjunct).remap(scan.columns()::get));
     return answers.computeIfAbsent(
         new Question(scan.source(), filters),
         question -> scan.source().selectivity(filters, context));

@@ -18,6 +18,7 @@ import quern.execution.plan.ScanStep;
 import quern.execution.plan.Step;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 
 /**
@@ -35,8 +36,8 @@ final class Columns {
   private Columns() {}
 
   static Plan project(Plan input, List<Expr> outputs, Output output) {
-    if (outputs.stream().allMatch(ColumnRef.class::isInstance)) {
-      List<Integer> columns = outputs.stream().map(expr -> ((ColumnRef) expr).index()).toList();
+    if (Lists.all(outputs, ColumnRef.class::isInstance)) {
+      List<Integer> columns = Lists.map(outputs, expr -> ((ColumnRef) expr).index());
       Step step =
           columns.equals(Rels.range(0, input.width()))
               ? input.step()
@@ -49,7 +50,7 @@ final class Columns {
     outputs.forEach(expr -> used.or(expr.columns()));
     Narrowed narrowed = narrow(input, used);
     return output.of(
-        new ProjectStep(outputs.stream().map(expr -> expr.remap(narrowed::position)).toList()),
+        new ProjectStep(Lists.map(outputs, expr -> expr.remap(narrowed::position))),
         narrowed.plan());
   }
 
@@ -97,6 +98,6 @@ final class Columns {
   }
 
   private static <T> List<T> pick(List<T> items, List<Integer> positions) {
-    return positions.stream().map(items::get).toList();
+    return Lists.map(positions, items::get);
   }
 }

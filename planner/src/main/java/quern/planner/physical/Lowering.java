@@ -48,6 +48,7 @@ import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Arrange;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Generate;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Opaque;
@@ -146,8 +147,7 @@ public final class Lowering {
       return output.of(arrange(arrange), input);
     }
     if (rel instanceof Expand expand) {
-      return output.of(
-          new ExpandStep(expand.projections().stream().map(Lowering::exprs).toList()), input);
+      return output.of(new ExpandStep(Lists.map(expand.projections(), Lowering::exprs)), input);
     }
     if (rel instanceof Generate generate) {
       Expr rows = input.column(generate.arguments().get(0));
@@ -206,15 +206,13 @@ public final class Lowering {
     }
     Columns.Narrowed narrowed = Columns.narrow(input, used.toBitSet());
     List<ColumnRef> keys =
-        aggregate.getGroupSet().asList().stream()
-            .map(key -> narrowed.plan().column(narrowed.position(key)))
-            .toList();
+        Lists.map(
+            aggregate.getGroupSet().asList(),
+            key -> narrowed.plan().column(narrowed.position(key)));
     List<AggregateCall> calls =
-        aggregate.getAggCallList().stream()
-            .map(
-                call ->
-                    Aggregates.toExecution(call, aggregate.getInput()).remap(narrowed::position))
-            .toList();
+        Lists.map(
+            aggregate.getAggCallList(),
+            call -> Aggregates.toExecution(call, aggregate.getInput()).remap(narrowed::position));
     return output.of(
         new AggregateStep(
             new Aggregation(Aggregation.Phase.COMPLETE, keys, calls), partialAggregation),
@@ -254,7 +252,7 @@ public final class Lowering {
   }
 
   private static List<Expr> exprs(List<RexNode> nodes) {
-    return nodes.stream().map(Rex::toExpr).toList();
+    return Lists.map(nodes, Rex::toExpr);
   }
 
   private static IllegalStateException unexpected(RelNode rel) {

@@ -17,6 +17,7 @@ import quern.execution.plan.UnaryStep;
 import quern.execution.plan.WindowStep;
 import quern.execution.type.Primitive;
 import quern.execution.window.WindowSpec;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Window;
 import quern.planner.cost.Estimates;
 
@@ -59,7 +60,7 @@ final class Windows {
     }
     WindowSpec spec = step.specs().get(0);
     if (spec.order().isEmpty()
-        || !spec.calls().stream().allMatch(call -> RANKS.contains(call.function()))) {
+        || !Lists.all(spec.calls(), call -> RANKS.contains(call.function()))) {
       return plan;
     }
     for (int i = 0; i < spec.calls().size(); i++) {
@@ -95,15 +96,13 @@ final class Windows {
     }
     UnaryStep step = (UnaryStep) plan.step();
     List<Integer> sources =
-        keys.stream()
-            .map(key -> key == UnaryStep.COMPUTED ? key : step.source(key, plan.input(0).width()))
-            .toList();
+        Lists.map(
+            keys, key -> key == UnaryStep.COMPUTED ? key : step.source(key, plan.input(0).width()));
     if (!(step instanceof WindowStep window)) {
       return plan.withInput(0, sharingShuffle(plan.input(0), sources, original, spreads));
     }
-    List<Integer> common = window.clustering().stream().filter(sources::contains).toList();
-    List<Integer> commonAbove =
-        common.stream().map(column -> original.get(sources.indexOf(column))).toList();
+    List<Integer> common = Lists.filter(window.clustering(), sources::contains);
+    List<Integer> commonAbove = Lists.map(common, column -> original.get(sources.indexOf(column)));
     if (common.isEmpty() || common.equals(window.clustering()) || !spreads.test(commonAbove)) {
       return plan;
     }

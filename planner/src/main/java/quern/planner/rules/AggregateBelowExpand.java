@@ -2,7 +2,6 @@ package quern.planner.rules;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexInputRef;
@@ -11,13 +10,14 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Expand;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 import quern.planner.cost.Estimates;
 
 /** Computes grouping sets from the groups by all their keys, and not each from the rows. */
-final class AggregateBelowExpand extends Rule {
+final class AggregateBelowExpand extends Rule<Aggregate> {
   static final String NAME = "aggregate-below-expand";
 
   /** Above this share of the rows, the finest groups are not worth making first. */
@@ -26,14 +26,15 @@ final class AggregateBelowExpand extends Rule {
   private final Estimates estimates;
 
   AggregateBelowExpand(Estimates estimates) {
-    super(NAME, Aggregate.class, Expand.class);
+    super(NAME, Aggregate.class);
     this.estimates = estimates;
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Aggregate aggregate = call.rel(0);
-    Expand expand = call.rel(1);
+  protected @Nullable RelNode rewrite(Aggregate aggregate) {
+    if (!(aggregate.getInput() instanceof Expand expand)) {
+      return null;
+    }
     RelNode input = expand.getInput();
     List<RexNode> keyValues =
         aggregate.getGroupSet().toList().stream()
@@ -42,20 +43,19 @@ final class AggregateBelowExpand extends Rule {
     ImmutableBitSet keys = Rex.columns(keyValues);
     boolean possible =
         !keys.isEmpty()
-            && keyValues.stream()
-                .allMatch(value -> value instanceof RexInputRef || Rex.isConstant(value))
-            && aggregate.getAggCallList().stream()
-                .allMatch(each -> TwoSteps.isPossible(each, expand))
-            && Aggregates.columns(aggregate.getAggCallList()).toList().stream()
-                .allMatch(column -> source(expand, column) >= 0);
+            && Lists.all(keyValues, value -> value instanceof RexInputRef || Rex.isConstant(value))
+            && Lists.all(aggregate.getAggCallList(), each -> TwoSteps.isPossible(each, expand))
+            && Lists.all(
+                Aggregates.columns(aggregate.getAggCallList()),
+                column -> source(expand, column) >= 0);
     if (!possible || estimates.groups(input, keys) > estimates.rows(input) * MAX_GROUPS) {
       return null;
     }
     TwoSteps steps =
         new TwoSteps(
-            aggregate.getAggCallList().stream()
-                .map(each -> Aggregates.remap(each, column -> source(expand, column)))
-                .toList(),
+            Lists.map(
+                aggregate.getAggCallList(),
+                each -> Aggregates.remap(each, column -> source(expand, column))),
             input);
     RelNode finest = Rels.aggregate(input, keys, steps.first());
     List<List<RexNode>> projections = new ArrayList<>();

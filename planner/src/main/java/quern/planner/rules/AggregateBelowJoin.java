@@ -1,6 +1,5 @@
 package quern.planner.rules;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -13,6 +12,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Guards;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -81,19 +81,17 @@ final class AggregateBelowJoin {
     for (AggregateCall call : aggregate.getAggCallList()) {
       // A padded row has no partial result, so it must not have counted.
       boolean ignoresPadding =
-          call.getArgList().stream()
-              .anyMatch(column -> Nulls.isNull(columns.get(column), ownColumns()));
+          Lists.any(call.getArgList(), column -> Nulls.isNull(columns.get(column), ownColumns()));
       if (!TwoSteps.isPossible(call, aggregate.getInput()) || (padded && !ignoresPadding)) {
         return false;
       }
     }
     return ownColumns().contains(Rex.columns(at(arguments())))
-        && at(arguments()).stream().allMatch(Guards::isMovable)
-        && columns.stream().allMatch(Rex::isDeterministic)
+        && Lists.all(at(arguments()), Guards::isMovable)
+        && Lists.all(columns, Rex::isDeterministic)
         && Rex.isDeterministic(join.getCondition())
         && !earlyKeys().isEmpty()
-        && earlyKeys().toList().stream()
-            .allMatch(key -> Types.hasOneFormOfEachValue(Types.dataType(input, key)));
+        && Lists.all(earlyKeys(), key -> Types.hasOneFormOfEachValue(Types.dataType(input, key)));
   }
 
   private boolean isCheaper() {
@@ -109,24 +107,23 @@ final class AggregateBelowJoin {
     double after =
         Costs.aggregation(rows.rows(), early)
             + Costs.hashJoin(early, other, joinedEarly)
-            + Costs.aggregation(joinedEarly.rows(), groups);
+            + Costs.aggregation(
+                joinedEarly.rows(),
+                new Costs.Size(Math.min(groups.rows(), joinedEarly.rows()), groups.bytes()));
     return after < before * MARGIN;
   }
 
   private RelNode build() {
     ImmutableBitSet keys = earlyKeys();
     ImmutableBitSet arguments = arguments();
-    List<RexNode> earlyColumns =
-        new ArrayList<>(keys.toList().stream().map(key -> Rex.column(input, key)).toList());
+    List<RexNode> earlyColumns = Lists.map(keys.toList(), key -> Rex.column(input, key));
     at(arguments).forEach(argument -> earlyColumns.add(Rex.shift(argument, -offset)));
     RelNode earlyInput = project(input, earlyColumns);
     List<AggregateCall> calls =
-        aggregate.getAggCallList().stream()
-            .map(
-                call ->
-                    Aggregates.remap(
-                        call, column -> keys.cardinality() + arguments.indexOf(column)))
-            .toList();
+        Lists.map(
+            aggregate.getAggCallList(),
+            call ->
+                Aggregates.remap(call, column -> keys.cardinality() + arguments.indexOf(column)));
     TwoSteps steps = new TwoSteps(calls, earlyInput);
     RelNode parts =
         rewrite(
@@ -145,8 +142,7 @@ final class AggregateBelowJoin {
             join.getJoinType(),
             Rex.remap(join.getCondition(), moved));
     List<RexNode> lateColumns =
-        new ArrayList<>(
-            at(aggregate.getGroupSet()).stream().map(key -> Rex.remap(key, moved)).toList());
+        Lists.map(at(aggregate.getGroupSet()), key -> Rex.remap(key, moved));
     lateColumns.addAll(
         Rex.identity(joined).subList(offset + keys.cardinality(), offset + Rels.width(parts)));
     return steps.combine(
@@ -159,10 +155,10 @@ final class AggregateBelowJoin {
   /** Projects straight above the next join, so that the aggregate may go below that too. */
   private static RelNode project(RelNode rel, List<RexNode> expressions) {
     if (rel instanceof Project inner
-        && inner.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+        && Lists.all(inner.getProjects(), RexInputRef.class::isInstance)) {
       return Rels.project(
           inner.getInput(),
-          expressions.stream().map(each -> Rex.substitute(each, inner.getProjects())).toList());
+          Lists.map(expressions, each -> Rex.substitute(each, inner.getProjects())));
     }
     return Rels.project(rel, expressions);
   }
@@ -184,6 +180,6 @@ final class AggregateBelowJoin {
   }
 
   private List<RexNode> at(ImmutableBitSet positions) {
-    return positions.toList().stream().map(columns::get).toList();
+    return Lists.map(positions.toList(), columns::get);
   }
 }

@@ -10,6 +10,7 @@ import java.util.Set;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
 
 /** Builds AND, OR and NOT in their simplest form. Each step holds in three-valued logic. */
@@ -52,12 +53,9 @@ final class Connectives {
     List<RexNode> factors = new ArrayList<>(common);
     factors.add(
         or(
-            disjuncts.stream()
-                .map(
-                    d ->
-                        Rex.and(
-                            Rex.conjuncts(d).stream().filter(c -> !common.contains(c)).toList()))
-                .toList()));
+            Lists.map(
+                disjuncts,
+                d -> Rex.and(Lists.filter(Rex.conjuncts(d), c -> !common.contains(c))))));
     return and(factors);
   }
 
@@ -70,8 +68,8 @@ final class Connectives {
     }
     return switch (Rex.function(operand)) {
       case "not" -> operands.get(0);
-      case "and" -> or(operands.stream().map(Connectives::not).toList());
-      case "or" -> and(operands.stream().map(Connectives::not).toList());
+      case "and" -> or(Lists.map(operands, Connectives::not));
+      case "or" -> and(Lists.map(operands, Connectives::not));
       default -> Rex.not(operand);
     };
   }
@@ -79,9 +77,8 @@ final class Connectives {
   /** The conditions in order, each deterministic one only where it first occurs. */
   static List<RexNode> withoutRepeats(List<RexNode> conditions) {
     Set<RexNode> seen = new HashSet<>();
-    return conditions.stream()
-        .filter(condition -> seen.add(condition) || !Rex.isDeterministic(condition))
-        .toList();
+    return Lists.filter(
+        conditions, condition -> seen.add(condition) || !Rex.isDeterministic(condition));
   }
 
   /** What every disjunct requires, and may be tested first: a join's keys, often. */
@@ -101,7 +98,7 @@ final class Connectives {
   }
 
   private static boolean leadsAll(RexNode conjunct, List<RexNode> disjuncts) {
-    return disjuncts.stream().allMatch(disjunct -> Rex.conjuncts(disjunct).get(0).equals(conjunct));
+    return Lists.all(disjuncts, disjunct -> Rex.conjuncts(disjunct).get(0).equals(conjunct));
   }
 
   /** Makes one IN of the comparisons of a column with constants. */
@@ -121,7 +118,7 @@ final class Connectives {
       }
       group.add(disjunct);
     }
-    return groups.stream().map(group -> group.size() == 1 ? group.get(0) : in(group)).toList();
+    return Lists.map(groups, group -> group.size() == 1 ? group.get(0) : in(group));
   }
 
   private static RexNode in(List<RexNode> tests) {

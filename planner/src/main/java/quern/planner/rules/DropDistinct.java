@@ -1,17 +1,17 @@
 package quern.planner.rules;
 
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Facts;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rule;
 import quern.planner.algebra.Types;
 
 /** Removes a DISTINCT whose input has no duplicates. */
-final class DropDistinct extends Rule {
+final class DropDistinct extends Rule<Aggregate> {
   static final String NAME = "drop-aggregates";
 
   DropDistinct() {
@@ -19,14 +19,13 @@ final class DropDistinct extends Rule {
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Aggregate aggregate = call.rel(0);
+  protected @Nullable RelNode rewrite(Aggregate aggregate) {
     ImmutableBitSet keys = aggregate.getGroupSet();
     // Grouping also turns -0.0 into 0.0.
     boolean needless =
         aggregate.getAggCallList().isEmpty()
             && !keys.isEmpty()
-            && Types.columns(aggregate).stream().allMatch(Types::hasOneFormOfEachValue)
+            && Lists.all(Types.columns(aggregate), Types::hasOneFormOfEachValue)
             && Facts.isUnique(aggregate.getInput(), keys);
     return needless ? Rels.select(aggregate.getInput(), keys.toList()) : null;
   }

@@ -1,6 +1,5 @@
 package quern.planner.rules;
 
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +7,7 @@ import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 
 /** Removes a project that gives just its input's columns. */
-final class DropIdentityProject extends Rule {
+final class DropIdentityProject extends Rule<Project> {
   static final String NAME = "drop-projects";
 
   DropIdentityProject() {
@@ -16,8 +15,7 @@ final class DropIdentityProject extends Rule {
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Project project = call.rel(0);
+  protected @Nullable RelNode rewrite(Project project) {
     return project.getProjects().equals(Rex.identity(project.getInput()))
         ? project.getInput()
         : null;

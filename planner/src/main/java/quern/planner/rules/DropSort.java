@@ -1,6 +1,5 @@
 package quern.planner.rules;
 
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -9,12 +8,13 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 
 /** Removes a sort whose order the node above it discards. */
-final class DropSort extends Rule {
+final class DropSort extends Rule<RelNode> {
   static final String NAME = "drop-sorts";
 
   DropSort() {
@@ -22,35 +22,31 @@ final class DropSort extends Rule {
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    RelNode rel = call.rel(0);
+  protected @Nullable RelNode rewrite(RelNode rel) {
     boolean discardsOrder =
         rel instanceof Join
             || (rel instanceof Sort sort && !Rels.keys(sort).isEmpty())
             || (rel instanceof Aggregate aggregate
-                && aggregate.getAggCallList().stream().noneMatch(Aggregates::isOrderSensitive));
-    if (!discardsOrder || rel.getInputs().stream().noneMatch(DropSort::isSorted)) {
+                && !Lists.any(aggregate.getAggCallList(), Aggregates::isOrderSensitive));
+    if (!discardsOrder || !Lists.any(rel.getInputs(), DropSort::isSorted)) {
       return null;
     }
     return Rels.mapInputs(rel, input -> isSorted(input) ? unsorted(input) : input);
   }
 
-  private static boolean isSorted(RelNode node) {
-    RelNode rel = node.stripped();
+  private static boolean isSorted(RelNode rel) {
     if (rel instanceof Sort sort) {
       // With a limit, the order picks the rows.
       return !Rels.limits(sort);
     }
     // A non-deterministic call may number the rows.
     boolean ignoresOrder =
-        (rel instanceof Project project
-                && project.getProjects().stream().allMatch(Rex::isDeterministic))
+        (rel instanceof Project project && Lists.all(project.getProjects(), Rex::isDeterministic))
             || (rel instanceof Filter filter && Rex.isDeterministic(filter.getCondition()));
     return ignoresOrder && isSorted(rel.getInput(0));
   }
 
-  private static RelNode unsorted(RelNode node) {
-    RelNode rel = node.stripped();
+  private static RelNode unsorted(RelNode rel) {
     return rel instanceof Sort sort ? sort.getInput() : Rels.mapInputs(rel, DropSort::unsorted);
   }
 }

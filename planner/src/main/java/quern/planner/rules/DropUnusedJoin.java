@@ -1,6 +1,5 @@
 package quern.planner.rules;
 
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -12,17 +11,18 @@ import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 
 /** Removes a LEFT JOIN that neither repeats a row nor gives a column that is read. */
-final class DropUnusedJoin extends Rule {
+final class DropUnusedJoin extends Rule<Project> {
   static final String NAME = "drop-joins";
 
   DropUnusedJoin() {
-    super(NAME, Project.class, Join.class);
+    super(NAME, Project.class);
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Project project = call.rel(0);
-    Join join = call.rel(1);
+  protected @Nullable RelNode rewrite(Project project) {
+    if (!(project.getInput() instanceof Join join)) {
+      return null;
+    }
     boolean unused =
         join.getJoinType() == JoinRelType.LEFT
             && Rex.columns(project.getProjects()).length() <= Rels.width(join.getLeft())

@@ -1,6 +1,5 @@
 package quern.planner.rules;
 
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;
@@ -13,7 +12,7 @@ import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rule;
 
 /** Removes the work above a relation that is known to have no rows. */
-final class EmptyRelations extends Rule {
+final class EmptyRelations extends Rule<RelNode> {
   static final String NAME = "empty-relations";
 
   EmptyRelations() {
@@ -21,8 +20,7 @@ final class EmptyRelations extends Rule {
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    RelNode rel = call.rel(0);
+  protected @Nullable RelNode rewrite(RelNode rel) {
     if (rel instanceof Join join) {
       return join(join);
     }

@@ -11,6 +11,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.MapType;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 
 /**
  * Which parts of a value are read. It sees through arrays and the values of maps: the needs of an
@@ -59,9 +60,8 @@ record FieldNeeds(boolean whole, Map<Integer, FieldNeeds> fields) {
     Set<Integer> kept =
         fields.isEmpty() ? Set.of(cheapest(struct)) : new TreeSet<>(fields.keySet());
     return new StructType(
-        kept.stream()
-            .map(i -> new Field(struct.field(i).name(), field(i).narrow(struct.field(i).type())))
-            .toList());
+        Lists.map(
+            kept, i -> new Field(struct.field(i).name(), field(i).narrow(struct.field(i).type()))));
   }
 
   /** Fields are found again by their names. */

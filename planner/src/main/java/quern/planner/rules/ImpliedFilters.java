@@ -10,6 +10,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Origin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rewriter;
@@ -77,7 +78,7 @@ final class ImpliedFilters {
   private static RexNode weakenTo(RexNode condition, ImmutableBitSet columns) {
     if (condition.isA(SqlKind.AND) || condition.isA(SqlKind.OR)) {
       List<RexNode> operands =
-          Rex.operands(condition).stream().map(operand -> weakenTo(operand, columns)).toList();
+          Lists.map(Rex.operands(condition), operand -> weakenTo(operand, columns));
       return condition.isA(SqlKind.AND) ? Connectives.and(operands) : Connectives.or(operands);
     }
     return columns.contains(Rex.columns(condition))

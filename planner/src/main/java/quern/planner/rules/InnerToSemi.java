@@ -14,6 +14,7 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 
@@ -41,7 +42,7 @@ final class InnerToSemi {
 
   private static boolean ignoresRepeats(RelNode rel, int input) {
     if (rel instanceof Aggregate aggregate) {
-      return aggregate.getAggCallList().stream().allMatch(Aggregates::ignoresRepeats);
+      return Lists.all(aggregate.getAggCallList(), Aggregates::ignoresRepeats);
     }
     return input == 1
         && rel instanceof Join join
@@ -51,8 +52,7 @@ final class InnerToSemi {
 
   /** Rewrites a plan of which only the set of rows counts. */
   private RelNode rewriteSet(RelNode rel) {
-    if (rel instanceof Project project
-        && project.getProjects().stream().allMatch(Rex::isDeterministic)) {
+    if (rel instanceof Project project && Lists.all(project.getProjects(), Rex::isDeterministic)) {
       RelNode input = rewriteSet(project.getInput());
       RelNode semi =
           input instanceof Join join && isPlainInner(join) ? asSemiJoin(project, join) : null;
@@ -92,7 +92,7 @@ final class InnerToSemi {
             Rex.remap(join.getCondition(), swapped));
     return Rels.project(
         semi,
-        project.getProjects().stream().map(column -> Rex.remap(column, swapped)).toList(),
+        Lists.map(project.getProjects(), column -> Rex.remap(column, swapped)),
         Rels.names(project));
   }
 }

@@ -9,6 +9,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.planner.algebra.Guards;
 import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 
@@ -122,7 +123,7 @@ final class JoinFilters {
   }
 
   private List<RexNode> local(int side) {
-    return pushed.get(side).stream().map(conjunct -> Rex.shift(conjunct, -offset(side))).toList();
+    return Lists.map(pushed.get(side), conjunct -> Rex.shift(conjunct, -offset(side)));
   }
 
   private RelNode filtered(int side, JoinKeys keys, RelNode other) {

@@ -14,6 +14,7 @@ import quern.execution.type.DataType;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Facts;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
@@ -43,8 +44,8 @@ final class LowerDistinct {
     this.aggregate = aggregate;
     this.input = aggregate.getInput();
     this.calls = calls;
-    this.plain = calls.stream().filter(call -> !call.isDistinct()).toList();
-    this.distinct = calls.stream().filter(AggregateCall::isDistinct).toList();
+    this.plain = Lists.filter(calls, call -> !call.isDistinct());
+    this.distinct = Lists.filter(calls, AggregateCall::isDistinct);
     distinct.stream().map(Aggregates::columns).distinct().forEach(copies::add);
     this.distinctCopies = copies.size();
   }
@@ -60,15 +61,15 @@ final class LowerDistinct {
 
   private static RelNode lowerNode(Aggregate aggregate) {
     List<AggregateCall> calls =
-        aggregate.getAggCallList().stream()
-            .map(call -> Aggregates.ignoresRepeats(call) ? call.withDistinct(false) : call)
-            .toList();
+        Lists.map(
+            aggregate.getAggCallList(),
+            call -> Aggregates.ignoresRepeats(call) ? call.withDistinct(false) : call);
     LowerDistinct lowering = new LowerDistinct(aggregate, calls);
     if (lowering.distinctCopies == 0) {
       return Rels.aggregate(aggregate.getInput(), aggregate.getGroupSet(), calls);
     }
     return lowering.distinctCopies == 1
-            && lowering.plain.stream().allMatch(call -> TwoSteps.isPossible(call, lowering.input))
+            && Lists.all(lowering.plain, call -> TwoSteps.isPossible(call, lowering.input))
         ? lowering.regrouped()
         : lowering.expanded();
   }
@@ -77,14 +78,10 @@ final class LowerDistinct {
     ImmutableBitSet fineKeys = aggregate.getGroupSet().union(copies.get(0));
     TwoSteps steps = new TwoSteps(plain, input);
     List<AggregateCall> second =
-        new ArrayList<>(
-            distinct.stream()
-                .map(call -> Aggregates.remap(call.withDistinct(false), fineKeys::indexOf))
-                .toList());
+        Lists.map(distinct, call -> Aggregates.remap(call.withDistinct(false), fineKeys::indexOf));
     second.addAll(steps.second(fineKeys.cardinality()));
     ImmutableBitSet keys =
-        ImmutableBitSet.of(
-            aggregate.getGroupSet().toList().stream().map(fineKeys::indexOf).toList());
+        ImmutableBitSet.of(Lists.map(aggregate.getGroupSet().toList(), fineKeys::indexOf));
     RelNode result = Rels.aggregate(Rels.aggregate(input, fineKeys, steps.first()), keys, second);
     return inOriginalOrder(result, steps.values(result, keys.cardinality() + distinct.size()));
   }
@@ -98,7 +95,7 @@ final class LowerDistinct {
         Rels.aggregate(
             expand(),
             ImmutableBitSet.range(fineKeys),
-            plain.stream().map(call -> inCopy(call, distinctCopies)).toList());
+            Lists.map(plain, call -> inCopy(call, distinctCopies)));
     List<AggregateCall> second = new ArrayList<>();
     distinct.forEach(
         call ->
@@ -118,16 +115,12 @@ final class LowerDistinct {
   /** Gives the keys, a tag for each copy, and the columns of each copy. */
   private RelNode expand() {
     List<List<RexNode>> projections = new ArrayList<>();
-    List<String> names =
-        new ArrayList<>(
-            aggregate.getGroupSet().toList().stream().map(Rels.names(input)::get).toList());
+    List<String> names = Lists.map(aggregate.getGroupSet().toList(), Rels.names(input)::get);
+
     names.addAll(Collections.nCopies(copies.size(), "copy"));
     for (int copy = 0; copy < copies.size(); copy++) {
       List<RexNode> row =
-          new ArrayList<>(
-              aggregate.getGroupSet().toList().stream()
-                  .map(key -> Rex.column(input, key))
-                  .toList());
+          Lists.map(aggregate.getGroupSet().toList(), key -> Rex.column(input, key));
       for (int other = 0; other < copies.size(); other++) {
         row.add(other == copy ? Rex.TRUE : Rex.FALSE);
       }
@@ -146,7 +139,7 @@ final class LowerDistinct {
   }
 
   private boolean isFilter(int column) {
-    return calls.stream().anyMatch(call -> call.filterArg == column);
+    return Lists.any(calls, call -> call.filterArg == column);
   }
 
   /** The call on one copy's rows. A filter of its own is NULL in the other copies. */

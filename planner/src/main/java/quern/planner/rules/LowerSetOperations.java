@@ -13,6 +13,7 @@ import quern.execution.type.Primitive;
 import quern.execution.window.WindowCall;
 import quern.execution.window.WindowFrame;
 import quern.execution.window.WindowSpec;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Window;
@@ -31,8 +32,7 @@ final class LowerSetOperations {
     if (operation instanceof Union) {
       return operation.all
           ? operation
-          : Rels.distinct(
-              Rels.unionAll(inputs.stream().map(LowerSetOperations::withDuplicates).toList()));
+          : Rels.distinct(Rels.unionAll(Lists.map(inputs, LowerSetOperations::withDuplicates)));
     }
     JoinRelType type = operation instanceof Intersect ? JoinRelType.SEMI : JoinRelType.ANTI;
     RelNode result = inputs.get(0);

@@ -2,7 +2,6 @@ package quern.planner.rules;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
@@ -13,20 +12,21 @@ import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 
 /** Makes one project of two, unless that would repeat work or a non-deterministic call. */
-final class MergeProjects extends Rule {
+final class MergeProjects extends Rule<Project> {
   static final String NAME = "merge-projects";
 
   /** No rewrite grows an expression past so many nodes, which stops repeated doubling. */
   static final int MAX_NODES = 200;
 
   MergeProjects() {
-    super(NAME, Project.class, Project.class);
+    super(NAME, Project.class);
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Project top = call.rel(0);
-    Project bottom = call.rel(1);
+  protected @Nullable RelNode rewrite(Project top) {
+    if (!(top.getInput() instanceof Project bottom)) {
+      return null;
+    }
     int[] uses = new int[Rels.width(bottom)];
     top.getProjects().forEach(expression -> countUses(expression, 1, uses));
     List<RexNode> merged = new ArrayList<>();

@@ -2,7 +2,6 @@ package quern.planner.rules;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Union;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +9,7 @@ import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rule;
 
 /** Makes one UNION ALL of nested ones, without its empty branches. */
-final class MergeUnions extends Rule {
+final class MergeUnions extends Rule<Union> {
   static final String NAME = "merge-unions";
 
   MergeUnions() {
@@ -18,8 +17,7 @@ final class MergeUnions extends Rule {
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Union union = call.rel(0);
+  protected @Nullable RelNode rewrite(Union union) {
     if (!union.all) {
       return null;
     }
@@ -32,7 +30,7 @@ final class MergeUnions extends Rule {
   }
 
   private static void addBranches(RelNode rel, List<RelNode> branches) {
-    if (rel.stripped() instanceof Union nested && nested.all) {
+    if (rel instanceof Union nested && nested.all) {
       nested.getInputs().forEach(input -> addBranches(input, branches));
     } else if (!Rels.isEmpty(rel)) {
       branches.add(rel);

@@ -1,6 +1,5 @@
 package quern.planner.rules;
 
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +10,7 @@ import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 
 /** Makes a plain anti join of a NOT IN that no NULL can reach. */
-final class NotInToAnti extends Rule {
+final class NotInToAnti extends Rule<MarkJoin> {
   static final String NAME = "not-in-to-anti";
 
   NotInToAnti() {
@@ -19,8 +18,7 @@ final class NotInToAnti extends Rule {
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    MarkJoin join = call.rel(0);
+  protected @Nullable RelNode rewrite(MarkJoin join) {
     if (join.output() != MarkJoin.Output.UNMARKED_ROWS) {
       return null;
     }

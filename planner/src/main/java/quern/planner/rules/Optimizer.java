@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
+import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.planner.algebra.Rewriter;
 import quern.planner.algebra.Rule;
@@ -29,18 +30,34 @@ public final class Optimizer {
   public record Result(
       RelNode plan, Estimates estimates, List<String> notes, Supplier<List<String>> fired) {}
 
+  private static final List<Rule<?>> NORMALIZING =
+      List.of(
+          new MergeProjects(),
+          new DropIdentityProject(),
+          new MergeUnions(),
+          new EmptyRelations(),
+          new OuterToAnti(),
+          new NotInToAnti(),
+          new PushLimit(),
+          new DropSort(),
+          new RankLimit());
+  private static final List<Rule<?>> AFTER_PRUNING =
+      List.of(
+          new MergeProjects(), new DropIdentityProject(), new DropUnusedJoin(), new DropDistinct());
+
   private final Rewriter rewriter;
   private final Estimates estimates;
   private final Simplifier simplifier;
   private final ZoneId zone;
   private RelNode plan;
+  private @Nullable RelNode lastPruned;
 
   private Optimizer(RelNode plan, ExecContext context, Set<String> off) {
     this.plan = plan;
     this.zone = context.settings().zone();
     this.rewriter = new Rewriter(off);
     this.estimates = new Estimates(context);
-    this.simplifier = new Simplifier(context.settings());
+    this.simplifier = new Simplifier(context);
   }
 
   /**
@@ -74,7 +91,7 @@ public final class Optimizer {
     prune();
 
     pass(InnerToSemi.NAME, new InnerToSemi()::rewrite);
-    rules(new AggregateBelowExpand(estimates));
+    rules(List.of(new AggregateBelowExpand(estimates)));
     pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
     prune();
     pass(PruneFields.NAME, new PruneFields(rewriter)::prune);
@@ -86,28 +103,22 @@ public final class Optimizer {
     pass(Simplifier.NAME, simplifier::simplifyPlan);
     pass(OuterToInner.NAME, new OuterToInner()::rewrite);
     pass(PushFilters.NAME, new PushFilters(simplifier, rewriter)::push);
-    rules(
-        new MergeProjects(),
-        new DropIdentityProject(),
-        new MergeUnions(),
-        new EmptyRelations(),
-        new OuterToAnti(),
-        new NotInToAnti(),
-        new PushLimit(),
-        new DropSort(),
-        new RankLimit());
+    rules(NORMALIZING);
   }
 
   private void prune() {
-    pass(PruneColumns.NAME, new PruneColumns()::prune);
-    rules(new MergeProjects(), new DropIdentityProject(), new DropUnusedJoin(), new DropDistinct());
+    if (plan != lastPruned) {
+      pass(PruneColumns.NAME, new PruneColumns()::prune);
+      rules(AFTER_PRUNING);
+      lastPruned = plan;
+    }
   }
 
   private void pass(String name, UnaryOperator<RelNode> rewrite) {
     plan = rewriter.pass(name, plan, rewrite);
   }
 
-  private void rules(Rule... rules) {
-    plan = rewriter.apply(plan, List.of(rules));
+  private void rules(List<Rule<?>> rules) {
+    plan = rewriter.apply(plan, rules);
   }
 }

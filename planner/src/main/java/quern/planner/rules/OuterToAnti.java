@@ -2,7 +2,6 @@ package quern.planner.rules;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -19,17 +18,18 @@ import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 
 /** Makes an anti join of a LEFT JOIN whose matches a test for NULL all drops. */
-final class OuterToAnti extends Rule {
+final class OuterToAnti extends Rule<Filter> {
   static final String NAME = "outer-to-anti";
 
   OuterToAnti() {
-    super(NAME, Filter.class, Join.class);
+    super(NAME, Filter.class);
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Filter filter = call.rel(0);
-    Join join = call.rel(1);
+  protected @Nullable RelNode rewrite(Filter filter) {
+    if (!(filter.getInput() instanceof Join join)) {
+      return null;
+    }
     if (join.getJoinType() != JoinRelType.LEFT) {
       return null;
     }

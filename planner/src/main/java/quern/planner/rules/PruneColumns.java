@@ -1,5 +1,6 @@
 package quern.planner.rules;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Arrange;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Generate;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -44,8 +46,9 @@ final class PruneColumns {
     }
 
     Pruned narrowTo(ImmutableBitSet columns) {
-      return new Pruned(
-          Rels.select(rel, columns.toList().stream().map(this::indexOf).toList()), columns);
+      return columns.equals(kept)
+          ? this
+          : new Pruned(Rels.select(rel, Lists.map(columns.toList(), this::indexOf)), columns);
     }
   }
 
@@ -79,9 +82,7 @@ final class PruneColumns {
       Pruned input = atLeast(project.getInput(), Rex.columns(expressions));
       return new Pruned(
           Rels.project(
-              input.rel,
-              expressions.stream().map(input::remap).toList(),
-              pick(Rels.names(rel), needed)),
+              input.rel, Lists.map(expressions, input::remap), pick(Rels.names(rel), needed)),
           needed);
     }
     if (rel instanceof Filter filter) {
@@ -101,9 +102,7 @@ final class PruneColumns {
     }
     if (rel instanceof Union union && union.all) {
       return new Pruned(
-          Rels.unionAll(
-              union.getInputs().stream().map(input -> exactly(input, needed).rel).toList()),
-          needed);
+          Rels.unionAll(Lists.map(union.getInputs(), input -> exactly(input, needed).rel)), needed);
     }
     if (rel instanceof Join join) {
       return join(join, needed);
@@ -185,12 +184,10 @@ final class PruneColumns {
     ImmutableBitSet read = Aggregates.columns(calls).union(aggregate.getGroupSet());
     Pruned input = exactly(aggregate.getInput(), read);
     ImmutableBitSet newKeys =
-        ImmutableBitSet.of(aggregate.getGroupSet().toList().stream().map(input::indexOf).toList());
+        ImmutableBitSet.of(Lists.map(aggregate.getGroupSet().toList(), input::indexOf));
     return new Pruned(
         Rels.aggregate(
-            input.rel,
-            newKeys,
-            calls.stream().map(call -> Aggregates.remap(call, input::indexOf)).toList()),
+            input.rel, newKeys, Lists.map(calls, call -> Aggregates.remap(call, input::indexOf))),
         needed.union(keys));
   }
 
@@ -207,15 +204,11 @@ final class PruneColumns {
 
   private Pruned expand(Expand expand, ImmutableBitSet needed) {
     List<List<RexNode>> projections =
-        expand.projections().stream().map(projection -> pick(projection, needed)).toList();
+        Lists.map(expand.projections(), projection -> pick(projection, needed));
     Pruned input =
-        exactly(
-            expand.getInput(),
-            ImmutableBitSet.union(projections.stream().map(Rex::columns).toList()));
+        exactly(expand.getInput(), ImmutableBitSet.union(Lists.map(projections, Rex::columns)));
     List<List<RexNode>> remapped =
-        projections.stream()
-            .map(projection -> projection.stream().map(input::remap).toList())
-            .toList();
+        Lists.map(projections, projection -> Lists.map(projection, input::remap));
     return new Pruned(new Expand(input.rel, remapped, pick(Rels.names(expand), needed)), needed);
   }
 
@@ -238,6 +231,10 @@ final class PruneColumns {
   }
 
   private static <T> List<T> pick(List<T> items, ImmutableBitSet positions) {
-    return positions.toList().stream().map(items::get).toList();
+    List<T> picked = new ArrayList<>();
+    for (int i = positions.nextSetBit(0); i >= 0; i = positions.nextSetBit(i + 1)) {
+      picked.add(items.get(i));
+    }
+    return picked;
   }
 }

@@ -19,6 +19,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.planner.algebra.Generate;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rewriter;
@@ -53,7 +54,7 @@ final class PruneFields {
         plan,
         rel -> {
           hasStructs[0] |=
-              rel instanceof Scan && Types.columns(rel).stream().anyMatch(PruneFields::holdsStruct);
+              rel instanceof Scan && Lists.any(Types.columns(rel), PruneFields::holdsStruct);
           return rel;
         });
     if (!hasStructs[0]) {
@@ -63,8 +64,7 @@ final class PruneFields {
   }
 
   private static boolean holdsStruct(DataType type) {
-    return type instanceof StructType
-        || type.childTypes().stream().anyMatch(PruneFields::holdsStruct);
+    return type instanceof StructType || Lists.any(type.childTypes(), PruneFields::holdsStruct);
   }
 
   private RelNode note(RelNode rel) {
@@ -104,7 +104,7 @@ final class PruneFields {
       return generate(generate, needs);
     }
     if (rel instanceof Union union && union.all) {
-      List<RelNode> inputs = union.getInputs().stream().map(input -> prune(input, needs)).toList();
+      List<RelNode> inputs = Lists.map(union.getInputs(), input -> prune(input, needs));
       if (inputs.stream().map(Types::columns).distinct().count() == 1) {
         return Rels.unionAll(inputs);
       }
@@ -152,7 +152,7 @@ final class PruneFields {
     List<DataType> types = Types.columns(input);
     return Rels.project(
         input,
-        project.getProjects().stream().map(value -> FieldReads.retype(value, types)).toList(),
+        Lists.map(project.getProjects(), value -> FieldReads.retype(value, types)),
         Rels.names(project));
   }
 

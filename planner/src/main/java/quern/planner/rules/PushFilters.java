@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.Guards;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Origin;
 import quern.planner.algebra.Rels;
@@ -133,8 +134,7 @@ final class PushFilters {
     RexNode below =
         Rex.replaceColumns(
             conjunct, column -> Objects.requireNonNull(sources.apply(column.getIndex())));
-    if (columns.toList().stream()
-        .allMatch(column -> sources.apply(column) instanceof RexInputRef)) {
+    if (Lists.all(columns, column -> sources.apply(column) instanceof RexInputRef)) {
       return below;
     }
     return below.nodeCount() > Math.max(conjunct.nodeCount(), MergeProjects.MAX_NODES)
@@ -146,7 +146,7 @@ final class PushFilters {
   private static IntFunction<@Nullable RexNode> sources(RelNode rel) {
     if (rel instanceof Project project) {
       // Fewer rows would change what rand(seed) gives to the others.
-      return project.getProjects().stream().allMatch(Rex::isDeterministic)
+      return Lists.all(project.getProjects(), Rex::isDeterministic)
           ? project.getProjects()::get
           : column -> null;
     }

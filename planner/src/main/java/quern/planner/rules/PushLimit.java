@@ -1,7 +1,6 @@
 package quern.planner.rules;
 
 import java.util.List;
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -10,12 +9,13 @@ import org.apache.calcite.rel.core.Sort;
 import org.jspecify.annotations.Nullable;
 import quern.execution.sort.SortKey;
 import quern.planner.algebra.Facts;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rule;
 
 /** Moves a limit towards the tables, and into the sort that makes it a top n. */
-final class PushLimit extends Rule {
+final class PushLimit extends Rule<Sort> {
   static final String NAME = "push-limits";
 
   PushLimit() {
@@ -23,9 +23,8 @@ final class PushLimit extends Rule {
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Sort limit = call.rel(0);
-    RelNode input = limit.getInput().stripped();
+  protected @Nullable RelNode rewrite(Sort limit) {
+    RelNode input = limit.getInput();
     long offset = Rels.offset(limit);
     long fetch = Rels.fetch(limit);
     if (fetch == Rels.NO_LIMIT || offset + fetch < 0) {
@@ -44,7 +43,7 @@ final class PushLimit extends Rule {
     boolean keepsLeft =
         input instanceof Join join
             && join.getJoinType() == JoinRelType.LEFT
-            && keys.stream().allMatch(key -> key.column() < Rels.width(join.getLeft()));
+            && Lists.all(keys, key -> key.column() < Rels.width(join.getLeft()));
     if (!keepsLeft || isLimited(input.getInput(0), offset + fetch)) {
       return null;
     }
@@ -53,8 +52,7 @@ final class PushLimit extends Rule {
         limit, List.of(Rels.withInputs(input, List.of(left, input.getInput(1)))));
   }
 
-  private static boolean isLimited(RelNode node, long rows) {
-    RelNode rel = node.stripped();
+  private static boolean isLimited(RelNode rel, long rows) {
     if (rel instanceof Project project) {
       return isLimited(project.getInput(), rows);
     }

@@ -14,10 +14,11 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
 import quern.error.QuernException;
-import quern.execution.QuerySettings;
+import quern.execution.ExecContext;
 import quern.execution.eval.Constants;
 import quern.execution.expr.Literal;
 import quern.planner.algebra.Facts;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rels;
@@ -28,11 +29,11 @@ import quern.planner.algebra.Types;
 final class Simplifier {
   static final String NAME = "simplify";
 
-  private final QuerySettings settings;
+  private final ExecContext context;
   private final Map<RexNode, RexNode> folded = new HashMap<>();
 
-  Simplifier(QuerySettings settings) {
-    this.settings = settings;
+  Simplifier(ExecContext context) {
+    this.context = context;
   }
 
   /** The plan with the expressions of all its nodes simplified. */
@@ -54,10 +55,10 @@ final class Simplifier {
     if (Rex.isLambda(call)) {
       return call;
     }
-    if (Rex.operands(call).stream().allMatch(Rex::isConstant) && Rex.isDeterministic(call)) {
+    if (Lists.all(Rex.operands(call), Rex::isConstant) && Rex.isDeterministic(call)) {
       return folded.computeIfAbsent(call, this::fold);
     }
-    if (Rex.propagatesNull(call) && Rex.operands(call).stream().anyMatch(Rex::isNullConstant)) {
+    if (Rex.propagatesNull(call) && Lists.any(Rex.operands(call), Rex::isNullConstant)) {
       return Rex.nullOf(Types.dataType(call));
     }
     return switch (Rex.function(call)) {
@@ -115,9 +116,8 @@ final class Simplifier {
 
   private RexNode condition(RexNode condition, IntPredicate neverNull) {
     return Connectives.and(
-        Rex.conjuncts(value(condition, neverNull)).stream()
-            .map(conjunct -> whenTrue(conjunct, neverNull))
-            .toList());
+        Lists.map(
+            Rex.conjuncts(value(condition, neverNull)), conjunct -> whenTrue(conjunct, neverNull)));
   }
 
   /** Simplifies a conjunct for which NULL and FALSE are the same. */
@@ -132,7 +132,7 @@ final class Simplifier {
       return operands.get(0);
     }
     if (conjunct.isA(SqlKind.IS_NOT_DISTINCT_FROM)
-        && operands.stream().anyMatch(operand -> Nulls.isNeverNull(operand, neverNull))) {
+        && Lists.any(operands, operand -> Nulls.isNeverNull(operand, neverNull))) {
       return Comparisons.simplify(Rex.eq(operands.get(0), operands.get(1)));
     }
     return conjunct.isA(SqlKind.OR) && operands.size() == 2 && Rex.isDeterministic(conjunct)
@@ -166,7 +166,7 @@ final class Simplifier {
 
   private RexNode fold(RexNode call) {
     try {
-      Literal value = Constants.evaluate(Rex.toExpr(call), settings);
+      Literal value = Constants.evaluate(Rex.toExpr(call), context);
       return Constants.isFaithful(value) ? Rex.constant(value) : call;
     } catch (QuernException e) {
       // The error is due only if a row gets here.

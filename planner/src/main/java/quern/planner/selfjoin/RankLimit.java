@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -28,17 +27,18 @@ import quern.planner.algebra.Window;
  * Restates a test such as {@code rank - 1 < 3} as {@code rank <= 3}, which is top n a group, and
  * puts such a test below a running count that is limited.
  */
-public final class RankLimit extends Rule {
+public final class RankLimit extends Rule<Filter> {
   private static final Set<String> RANKS = Set.of("row_number", "rank", "dense_rank");
 
   public RankLimit() {
-    super(Shape.RANK.rule(), Filter.class, Window.class);
+    super(Shape.RANK.rule(), Filter.class);
   }
 
   @Override
-  protected @Nullable RelNode rewrite(RelOptRuleCall call) {
-    Filter filter = call.rel(0);
-    Window window = call.rel(1);
+  protected @Nullable RelNode rewrite(Filter filter) {
+    if (!(filter.getInput() instanceof Window window)) {
+      return null;
+    }
     List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
     List<RexNode> restated =
         conjuncts.stream()
@@ -68,7 +68,7 @@ public final class RankLimit extends Rule {
                 call ->
                     call.frame().equals(WindowFrame.RUNNING)
                         && Set.of("count", "sum", "min", "max", "avg").contains(call.function()));
-    if (spec.order().isEmpty() || !allRunning || isRanked(input.stripped())) {
+    if (spec.order().isEmpty() || !allRunning || isRanked(input)) {
       return null;
     }
     WindowCall rank =
@@ -84,8 +84,7 @@ public final class RankLimit extends Rule {
 
   private static boolean isRanked(RelNode rel) {
     return rel instanceof Window
-        || ((rel instanceof Project || rel instanceof Filter)
-            && isRanked(rel.getInput(0).stripped()));
+        || ((rel instanceof Project || rel instanceof Filter) && isRanked(rel.getInput(0)));
   }
 
   /**

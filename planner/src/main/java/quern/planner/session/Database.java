@@ -53,7 +53,7 @@ final class Database {
   private final Object edits = new Object();
   private @Nullable DatabaseFolder folder;
 
-  private Settings settings;
+  private String memoryText;
   private MemoryBudget budget;
   private BufferPool pool;
   private int sessions;
@@ -63,8 +63,8 @@ final class Database {
 
   private Database(@Nullable String name, Settings settings) {
     this.name = name;
-    this.settings = settings;
-    budget = new MemoryBudget(settings.get(Setting.MEMORY));
+    memoryText = settings.text(Setting.MEMORY);
+    budget = new MemoryBudget(Setting.MEMORY.parse(memoryText));
     pool = new BufferPool(budget);
   }
 
@@ -206,7 +206,7 @@ final class Database {
   }
 
   synchronized String memoryText() {
-    return settings.text(Setting.MEMORY);
+    return memoryText;
   }
 
   /** Takes the memory budget of {@code wanted}, which is possible only while nothing uses it. */
@@ -222,7 +222,7 @@ final class Database {
           .withHint("Set it when the database is opened.");
     }
     free();
-    settings = wanted;
+    memoryText = wanted.text(Setting.MEMORY);
     budget = new MemoryBudget(limit);
     pool = new BufferPool(budget);
   }

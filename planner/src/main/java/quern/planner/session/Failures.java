@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.Cancellation;
@@ -13,6 +14,9 @@ import quern.rdd.Cancellation;
 final class Failures {
   /** Only the part that is touched costs memory. It is several times what the limits need. */
   private static final long STACK_BYTES = 512L << 20;
+
+  /** So many characters cannot nest deeply enough to trouble an ordinary stack. */
+  private static final int SHALLOW_TEXT = 160;
 
   private Failures() {}
 
@@ -45,8 +49,23 @@ final class Failures {
     }
   }
 
+  /**
+   * Runs a pass over a statement's syntax, which needs no thread of its own if the text is short.
+   */
+  static <T> T onStackFor(String sql, Supplier<T> work) {
+    if (sql.length() > SHALLOW_TEXT) {
+      return onDeepStack(new Cancellation(), work::get);
+    }
+    WarmUp.awaitCalcite();
+    try {
+      return work.get();
+    } catch (RuntimeException | AssertionError | VirtualMachineError e) {
+      throw asQuernException(e);
+    }
+  }
+
   static QuernException asQuernException(Throwable failure) {
-    // Calcite wraps what a rule throws.
+    // Libraries wrap what their callbacks throw.
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof QuernException known) {
         return known;

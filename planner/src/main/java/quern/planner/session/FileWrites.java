@@ -125,8 +125,7 @@ final class FileWrites {
         Map.of(),
         () ->
             new BoundQuery(
-                new LiteralRows(Rels.newCluster(), shape.schema().fields(), List.of()),
-                shape.schema()));
+                new LiteralRows(Rels.CLUSTER, shape.schema().fields(), List.of()), shape.schema()));
   }
 
   /**

@@ -61,7 +61,9 @@ public final class Session implements AutoCloseable {
   }
 
   public Settings settings() {
-    return settings.with(Setting.MEMORY.name(), database.memoryText());
+    Settings own = settings;
+    String memory = database.memoryText();
+    return memory.equals(own.text(Setting.MEMORY)) ? own : own.with(Setting.MEMORY.name(), memory);
   }
 
   /** Changes a setting; a null value restores the one that the session began with. */
@@ -103,8 +105,8 @@ public final class Session implements AutoCloseable {
   /** Checks the syntax of one statement, which can then run any number of times. */
   public ParsedStatement parse(String sql) {
     checkOpen();
-    return Failures.onDeepStack(
-        new Cancellation(), () -> ParsedStatement.parse(sql, settings.get(Setting.DIALECT)));
+    return Failures.onStackFor(
+        sql, () -> ParsedStatement.parse(sql, settings.get(Setting.DIALECT)));
   }
 
   /** Runs a statement without parameters. */
@@ -130,7 +132,7 @@ public final class Session implements AutoCloseable {
     Command.Scope scope =
         new Command.Scope(catalog, settings, List.copyOf(parameters), parsed.text());
     Statement statement =
-        Failures.onDeepStack(new Cancellation(), () -> parsed.build(name -> nameText(name, scope)));
+        Failures.onStackFor(parsed.text(), () -> parsed.build(name -> nameText(name, scope)));
     return new Command(this, statement, scope);
   }
 
@@ -233,7 +235,7 @@ public final class Session implements AutoCloseable {
 
   private String nameText(SqlNode expression, Command.Scope scope) {
     try (Run run = begin(scope, new Cancellation())) {
-      if (run.exclusively(() -> run.value(expression, null)).value() instanceof String text) {
+      if (run.perform(own -> own.value(expression, null)).value() instanceof String text) {
         return text;
       }
     }

@@ -171,9 +171,8 @@ public final class Setting<T> {
   }
 
   private static Set<String> rules(String text) {
-    // The rules that hold the names extend Calcite's classes.
-    WarmUp.awaitCalcite();
-    return RuleNames.parse(text);
+
+    return text.isEmpty() ? Set.of() : Set.copyOf(RuleNames.parse(text));
   }
 
   private static Path folder(String text) {

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
@@ -22,6 +23,9 @@ public final class Settings {
   private final Map<Setting<?>, String> given;
 
   private final Map<String, String> fileSystemOptions;
+
+  /** Each statement asks for most of them, some several times. */
+  private final Map<Setting<?>, Object> values = new ConcurrentHashMap<>();
 
   private Settings(Map<Setting<?>, String> given, Map<String, String> fileSystemOptions) {
     this.fileSystemOptions = fileSystemOptions;
@@ -73,8 +77,13 @@ public final class Settings {
     return with(assignment.substring(0, equals), assignment.substring(equals + 1));
   }
 
+  @SuppressWarnings("unchecked") // a setting's own parser made its value
   public <T> T get(Setting<T> setting) {
-    return setting.parse(text(setting));
+    if (this == DEFAULTS) {
+      // It outlasts changes to the system properties that some defaults come from.
+      return setting.parse(text(setting));
+    }
+    return (T) values.computeIfAbsent(setting, key -> key.parse(text(key)));
   }
 
   public String text(Setting<?> setting) {

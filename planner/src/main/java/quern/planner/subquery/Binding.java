@@ -41,8 +41,7 @@ final class Binding {
   Pulled standalone(Pulled plan, ImmutableBitSet needed) {
     Map<Integer, RexNode> known = knownValues(plan);
     return known.keySet().containsAll(needed.union(outer.columns(plan.columns())).asList())
-        ? plan.withColumns(
-            plan.columns().stream().map(column -> outer.bind(column, known)).toList())
+        ? plan.withColumns(Lists.map(plan.columns(), column -> outer.bind(column, known)))
         : joinDomain(plan, needed.union(outer.columns(plan.expressions())));
   }
 

@@ -10,6 +10,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rewriter;
 
@@ -51,7 +52,7 @@ public final class Decorrelator {
       return join(new OuterRow(Set.of(lateral.getCorrelationId()), 0, lateral.getLeft()))
           .lateral(lateral.getRight(), lateral.getJoinType());
     }
-    if (Plans.expressions(rel).stream().noneMatch(Subqueries::occurIn)) {
+    if (!Lists.any(Plans.expressions(rel), Subqueries::occurIn)) {
       return rel;
     }
     if (rel instanceof Join join) {
@@ -61,8 +62,7 @@ public final class Decorrelator {
     if (rel instanceof Filter filter) {
       return subqueries.filter(filter.getCondition());
     }
-    List<RexNode> columns =
-        ((Project) rel).getProjects().stream().map(subqueries::replace).toList();
+    List<RexNode> columns = Lists.map(((Project) rel).getProjects(), subqueries::replace);
     return Rels.project(subqueries.rows(), columns, Rels.names(rel));
   }
 }

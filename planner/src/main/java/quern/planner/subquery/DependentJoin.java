@@ -134,25 +134,23 @@ final class DependentJoin {
         || Rels.keys(sort).isEmpty()
         || Rels.offset(sort) != 0
         || Rels.fetch(sort) != 1
-        || !selected.stream().allMatch(RexInputRef.class::isInstance)
+        || !Lists.all(selected, RexInputRef.class::isInstance)
         || !outer.isReadBy(sort)) {
       return null;
     }
     List<SortKey> order = Rels.keys(sort);
     boolean descending = order.get(0).descending();
     Pulled rows = pullUp.pull(sort.getInput());
-    List<RexNode> keys = order.stream().map(key -> rows.columns().get(key.column())).toList();
+    List<RexNode> keys = Lists.map(order, key -> rows.columns().get(key.column()));
     // The aggregates skip a NULL key, but a struct is never NULL, and its NULL fields sort first.
     boolean bare =
         keys.size() == 1
             && Facts.isNeverNull(Rels.filter(rows.rel(), rows.conditions()), keys.get(0));
-    boolean byEqualities =
-        rows.conditions().stream().allMatch(condition -> condition.isA(SqlKind.EQUALS));
+    boolean byEqualities = Lists.all(rows.conditions(), condition -> condition.isA(SqlKind.EQUALS));
     if ((byEqualities && !(bare && scalar))
         || !(bare
-            || order.stream()
-                .allMatch(
-                    key -> key.descending() == descending && key.nullsFirst() != descending))) {
+            || Lists.all(
+                order, key -> key.descending() == descending && key.nullsFirst() != descending))) {
       return null;
     }
     List<RexNode> values = rows.inline(selected);
@@ -241,8 +239,7 @@ final class DependentJoin {
 
   private Match inline(RelNode plan) {
     if (plan instanceof LiteralRows literal) {
-      return new Match(
-          outer.rows(), Rex.TRUE, literal.rows().get(0).stream().map(Rex::constant).toList());
+      return new Match(outer.rows(), Rex.TRUE, Lists.map(literal.rows().get(0), Rex::constant));
     }
     if (plan instanceof Aggregate aggregate) {
       Pulled input = pullUp.pull(aggregate.getInput());
@@ -253,20 +250,18 @@ final class DependentJoin {
     Match input = inline(plan.getInput(0));
     Map<Integer, RexNode> values = outer.inRows();
     List<RexNode> own =
-        Plans.expressions(plan).stream()
-            .map(node -> outer.bind(Rex.substitute(node, input.columns()), values))
-            .toList();
+        Lists.map(
+            Plans.expressions(plan),
+            node -> outer.bind(Rex.substitute(node, input.columns()), values));
     if (plan instanceof Filter) {
       return input.where(own.get(0));
     }
     if (plan instanceof Project) {
-      if (own.stream().allMatch(Rex::isDeterministic)) {
+      if (Lists.all(own, Rex::isDeterministic)) {
         return new Match(input.rel(), input.found(), own);
       }
       RelNode drawn =
-          Rels.append(
-              input.rel(),
-              own.stream().map(column -> Match.onlyIf(input.found(), column)).toList());
+          Rels.append(input.rel(), Lists.map(own, column -> Match.onlyIf(input.found(), column)));
       return new Match(drawn, input.found(), lastColumns(drawn, own.size()));
     }
     if (plan instanceof Generate generate) {

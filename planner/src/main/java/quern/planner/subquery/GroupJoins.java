@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.GroupJoin;
 import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
@@ -33,15 +34,15 @@ public final class GroupJoins {
       RexNode condition,
       List<RexNode> input,
       List<AggregateCall> calls) {
-    ImmutableBitSet read = ImmutableBitSet.union(calls.stream().map(Aggregates::columns).toList());
-    List<RexNode> arguments = read.asList().stream().map(input::get).toList();
+    ImmutableBitSet read = ImmutableBitSet.union(Lists.map(calls, Aggregates::columns));
+    List<RexNode> arguments = Lists.map(read.asList(), input::get);
     GroupJoin join =
         new GroupJoin(
             left,
             right,
             condition,
             arguments,
-            calls.stream().map(call -> Aggregates.remap(call, read::indexOf)).toList());
+            Lists.map(calls, call -> Aggregates.remap(call, read::indexOf)));
     RelNode expanded = byKeys(join);
     return expanded == null ? join : expanded;
   }
@@ -117,7 +118,7 @@ public final class GroupJoins {
         Rels.aggregate(
             input,
             ImmutableBitSet.range(keys),
-            calls.stream().map(call -> Aggregates.remap(call, column -> column + keys)).toList());
+            Lists.map(calls, call -> Aggregates.remap(call, column -> column + keys)));
     RelNode joined =
         Rels.join(
             left,

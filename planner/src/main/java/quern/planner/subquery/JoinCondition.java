@@ -38,8 +38,7 @@ final class JoinCondition {
     }
     List<RexSubQuery> subqueries = new ArrayList<>();
     collect(join.getCondition(), subqueries);
-    return subqueries.stream()
-            .allMatch(subquery -> readsOnly(subquery, 0) || readsOnly(subquery, 1))
+    return Lists.all(subqueries, subquery -> readsOnly(subquery, 0) || readsOnly(subquery, 1))
         ? onEachSide(subqueries)
         : throughPairs();
   }

@@ -16,6 +16,7 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
@@ -91,8 +92,9 @@ final class OuterRow {
         rows(),
         true,
         rel ->
-            Plans.expressions(rel).stream()
-                .anyMatch(node -> Rex.contains(node, RexFieldAccess.class::isInstance)));
+            Lists.any(
+                Plans.expressions(rel),
+                node -> Rex.contains(node, RexFieldAccess.class::isInstance)));
   }
 
   /** An expression that reads an outer column. */
@@ -104,8 +106,7 @@ final class OuterRow {
     RelDataType row =
         cluster
             .getTypeFactory()
-            .createStructType(
-                types, Rels.range(0, types.size()).stream().map(String::valueOf).toList());
+            .createStructType(types, Lists.map(Rels.range(0, types.size()), String::valueOf));
     RexNode variable = cluster.getRexBuilder().makeCorrel(row, variables.iterator().next());
     return cluster.getRexBuilder().makeFieldAccess(variable, firstField + column);
   }
@@ -134,8 +135,7 @@ final class OuterRow {
 
   /** The conditions that each of {@code values} is its outer column. */
   List<RexNode> sameAs(Map<Integer, RexNode> values) {
-    return values.entrySet().stream()
-        .map(value -> Rex.nullSafeEq(value.getValue(), reference(value.getKey())))
-        .toList();
+    return Lists.map(
+        values.entrySet(), value -> Rex.nullSafeEq(value.getValue(), reference(value.getKey())));
   }
 }

@@ -25,6 +25,7 @@ import quern.execution.window.WindowFrame;
 import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.RecursiveUnion;
 import quern.planner.algebra.Rels;
@@ -112,8 +113,7 @@ public final class Plans {
     List<RexNode> columns = Rex.identity(rows);
     for (RelNode step : between) {
       List<RexNode> input = columns;
-      List<RexNode> own =
-          expressions(step).stream().map(node -> Rex.substitute(node, input)).toList();
+      List<RexNode> own = Lists.map(expressions(step), node -> Rex.substitute(node, input));
       if (step instanceof Filter) {
         rows = Rels.filter(rows, own);
       } else {
@@ -151,17 +151,17 @@ public final class Plans {
   }
 
   private static boolean isRandom(RelNode rel) {
-    return !expressions(rel).stream().allMatch(Rex::isDeterministic);
+    return !Lists.all(expressions(rel), Rex::isDeterministic);
   }
 
   private static boolean dependsOnOrder(RelNode rel) {
     if (rel instanceof Window window) {
-      return window.spec().calls().stream()
-          .anyMatch(
-              call ->
-                  dependsOnOrder(call.function(), call.type())
-                      || (call.frame().unit() == WindowFrame.Unit.ROWS
-                          && !call.frame().coversPartition(true)));
+      return Lists.any(
+          window.spec().calls(),
+          call ->
+              dependsOnOrder(call.function(), call.type())
+                  || (call.frame().unit() == WindowFrame.Unit.ROWS
+                      && !call.frame().coversPartition(true)));
     }
     if (rel instanceof Aggregate aggregate) {
       return dependsOnOrder(aggregate.getAggCallList());
@@ -172,8 +172,8 @@ public final class Plans {
   }
 
   private static boolean dependsOnOrder(List<AggregateCall> calls) {
-    return calls.stream()
-        .anyMatch(call -> dependsOnOrder(Aggregates.function(call), Types.dataType(call.type)));
+    return Lists.any(
+        calls, call -> dependsOnOrder(Aggregates.function(call), Types.dataType(call.type)));
   }
 
   private static boolean dependsOnOrder(String function, DataType type) {

@@ -107,7 +107,7 @@ final class PullUp {
 
   private Pulled project(Pulled input, List<RexNode> expressions) {
     Pulled projected = input.withColumns(input.inline(expressions));
-    return expressions.stream().allMatch(Rex::isDeterministic)
+    return Lists.all(expressions, Rex::isDeterministic)
         ? projected
         : computed(projected, ImmutableBitSet.of());
   }
@@ -141,7 +141,7 @@ final class PullUp {
     List<RexNode> expressions = Plans.expressions(join);
     if (outer.isReadBy(join.getRight())
         || !outer.columns(expressions).isEmpty()
-        || !expressions.stream().allMatch(Guards::isMovable)
+        || !Lists.all(expressions, Guards::isMovable)
         || !outer.isCorrelatedItself()) {
       return pull(GroupJoins.expand(join));
     }
@@ -152,7 +152,7 @@ final class PullUp {
             sides.left.rel(),
             join.getRight(),
             sides.inline.apply(join.condition()),
-            join.arguments().stream().map(sides.inline).toList(),
+            Lists.map(join.arguments(), sides.inline),
             join.calls()));
   }
 
@@ -216,9 +216,7 @@ final class PullUp {
   private Pulled setOperation(SetOp operation) {
     ImmutableBitSet read = outer.columns(operation);
     List<RelNode> inputs =
-        operation.getInputs().stream()
-            .map(input -> binding.forEachValue(pull(input), read))
-            .toList();
+        Lists.map(operation.getInputs(), input -> binding.forEachValue(pull(input), read));
     return forValues(operation.copy(operation.getTraitSet(), inputs), read, Rels.width(operation));
   }
 
@@ -308,8 +306,7 @@ final class PullUp {
           values.put(column, Rex.coalesce(value, other));
         });
     conditions.add(outer.bind(Rex.remap(join.getCondition(), moved), leftValues));
-    List<RexNode> columns =
-        Rex.identity(join).stream().map(column -> Rex.remap(column, moved)).toList();
+    List<RexNode> columns = Lists.map(Rex.identity(join), column -> Rex.remap(column, moved));
     return new Pulled(
         Rels.join(left, right, JoinRelType.FULL, Rex.and(conditions)),
         outer.sameAs(values),
@@ -342,7 +339,7 @@ final class PullUp {
   }
 
   private static List<RexNode> shifted(List<RexNode> expressions, int offset) {
-    return expressions.stream().map(expression -> Rex.shift(expression, offset)).toList();
+    return Lists.map(expressions, expression -> Rex.shift(expression, offset));
   }
 
   private static RexNode rowNumber(long number) {

@@ -35,7 +35,7 @@ record Pulled(RelNode rel, List<RexNode> conditions, List<RexNode> columns) {
   }
 
   List<RexNode> inline(List<RexNode> expressions) {
-    return expressions.stream().map(this::inline).toList();
+    return Lists.map(expressions, this::inline);
   }
 
   List<RexNode> expressions() {
@@ -43,8 +43,7 @@ record Pulled(RelNode rel, List<RexNode> conditions, List<RexNode> columns) {
   }
 
   Pulled map(RelNode newRel, UnaryOperator<RexNode> rewrite) {
-    return new Pulled(
-        newRel, conditions.stream().map(rewrite).toList(), columns.stream().map(rewrite).toList());
+    return new Pulled(newRel, Lists.map(conditions, rewrite), Lists.map(columns, rewrite));
   }
 
   /** The same rows, with each column computed by {@link #rel}. No column may read the outer row. */
@@ -73,13 +72,12 @@ record Pulled(RelNode rel, List<RexNode> conditions, List<RexNode> columns) {
     ImmutableBitSet padded = ImmutableBitSet.range(Rels.width(left), width);
     RexNode matched = Rex.isNotNull(Rex.column(width, Primitive.BOOLEAN));
     List<RexNode> guarded =
-        columns.stream()
-            .map(
-                column ->
-                    Nulls.isNull(column, padded) && !Rex.canFail(column)
-                        ? column
-                        : Match.onlyIf(matched, column))
-            .toList();
+        Lists.map(
+            columns,
+            column ->
+                Nulls.isNull(column, padded) && !Rex.canFail(column)
+                    ? column
+                    : Match.onlyIf(matched, column));
     RelNode right = guarded.equals(columns) ? rel : Rels.append(rel, List.of(Rex.TRUE));
     return new Pulled(
         Rels.join(left, right, JoinRelType.LEFT, Rex.and(conditions)), List.of(), guarded);

@@ -14,6 +14,7 @@ import quern.execution.expr.Literal;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionRegistry;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Substitution;
 import quern.planner.analysis.scope.Closure;
@@ -183,7 +184,7 @@ final class AggregateBinder {
     }
     Closure closure = mark.closure();
     List<ColumnRef> inputs = binder.symbols().inputs(List.of(aggregate));
-    if (inputs.isEmpty() || inputs.stream().anyMatch(input -> closure.argumentOf(input) == null)) {
+    if (inputs.isEmpty() || Lists.any(inputs, input -> closure.argumentOf(input) == null)) {
       return aggregate;
     }
     List<Expr> values = inputs.stream().map(closure::argumentOf).toList();

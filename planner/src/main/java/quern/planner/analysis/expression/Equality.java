@@ -11,6 +11,7 @@ import quern.execution.function.Calls;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.MapType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.scope.Fields;
 
 /** Equal maps may list their entries in any order, so grouping by one takes care. */
@@ -55,12 +56,11 @@ public final class Equality {
     }
     return Fields.rebuild(
         value,
-        Fields.all(value).stream()
-            .map(field -> field.withValue(normalize(field.value(), nextVariable)))
-            .toList());
+        Lists.map(
+            Fields.all(value), field -> field.withValue(normalize(field.value(), nextVariable))));
   }
 
   private static boolean holdsMap(DataType type) {
-    return type instanceof MapType || type.childTypes().stream().anyMatch(Equality::holdsMap);
+    return type instanceof MapType || Lists.any(type.childTypes(), Equality::holdsMap);
   }
 }

@@ -21,6 +21,7 @@ import quern.execution.expr.Literal;
 import quern.execution.function.Coercion;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Symbols;
 import quern.planner.analysis.scope.Column;
@@ -249,11 +250,9 @@ public final class ExpressionBinder {
   /** A session's variable, which {@code session} or {@code system.session} may qualify. */
   private @Nullable Expr variable(List<String> name) {
     List<Column> variables =
-        catalog.variables().entries().stream()
-            .map(
-                entry ->
-                    new Column(List.of("system", "session"), entry.name(), entry.value(), false))
-            .toList();
+        Lists.map(
+            catalog.variables().entries(),
+            entry -> new Column(List.of("system", "session"), entry.name(), entry.value(), false));
     Columns.Match match = new Columns(variables).find(name);
     return match == null ? null : Fields.get(match.first().value(), match.fields());
   }

@@ -20,6 +20,7 @@ import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.scope.Column;
 import quern.planner.analysis.scope.Fields;
@@ -123,8 +124,7 @@ final class FunctionBinder {
     for (SqlNode argument : call.arguments) {
       if (argument instanceof quern.sql.tree.Lambda lambda) {
         List<DataType> types =
-            function.lambdaParameters(
-                arguments.stream().map(Argument::of).toList(), lambda.parameters.size());
+            function.lambdaParameters(Lists.map(arguments, Argument::of), lambda.parameters.size());
         arguments.add(lambda(lambda, types, scope));
       } else {
         arguments.addAll(binder.bindAll(List.of(argument), scope));

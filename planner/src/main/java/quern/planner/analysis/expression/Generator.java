@@ -13,6 +13,7 @@ import quern.execution.expr.Expr;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionRegistry;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Layers;
 import quern.planner.analysis.plan.Plan;
 import quern.planner.analysis.plan.Projection;
@@ -96,10 +97,7 @@ public record Generator(Expr rows, List<Column> columns, boolean outer) {
     return projection
         .plan()
         .generate(
-            structs,
-            columns.stream().map(column -> (ColumnRef) column.value()).toList(),
-            outer,
-            symbols);
+            structs, Lists.map(columns, column -> (ColumnRef) column.value()), outer, symbols);
   }
 
   private static String plainName(FunctionCall call) {

@@ -14,6 +14,7 @@ import quern.error.Suggestions;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Substitution;
 import quern.planner.analysis.plan.Symbols;
 import quern.planner.analysis.scope.Column;
@@ -61,9 +62,9 @@ final class SqlFunctionInliner {
 
   Expr bindAlone(SqlFunction function) {
     List<Column> parameters =
-        function.parameters().stream()
-            .map(p -> new Column(p.name(), binder.symbols().column(p.name(), p.type())))
-            .toList();
+        Lists.map(
+            function.parameters(),
+            p -> new Column(p.name(), binder.symbols().column(p.name(), p.type())));
     return body(function, parameters, List.of());
   }
 
@@ -115,8 +116,7 @@ final class SqlFunctionInliner {
   }
 
   private static Map<String, SqlNode> matchArguments(SqlFunction function, FunctionCall call) {
-    List<String> names =
-        function.parameters().stream().map(parameter -> Names.key(parameter.name())).toList();
+    List<String> names = Lists.map(function.parameters(), parameter -> Names.key(parameter.name()));
     if (call.arguments.size() > names.size()) {
       throw new QuernException(
           ErrorCode.WRONG_NUM_ARGS,

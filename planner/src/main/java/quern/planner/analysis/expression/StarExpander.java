@@ -8,6 +8,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.scope.Column;
 import quern.planner.analysis.scope.Columns;
 import quern.planner.analysis.scope.Fields;
@@ -40,14 +41,12 @@ final class StarExpander {
     boolean ownStruct = scope.input().of(name).isEmpty() && scope.match(name) != null;
     List<Column> table = ownStruct ? List.of() : scope.table(name);
     if (!table.isEmpty()) {
-      return table.stream()
-          .map(column -> new Column(column.qualifier(), column.name(), column.value(), false))
-          .toList();
+      return Lists.map(
+          table, column -> new Column(column.qualifier(), column.name(), column.value(), false));
     }
     Expr struct = scope.find(name);
     if (struct == null) {
-      List<String> tables =
-          scope.input().all().stream().map(column -> column.fullName().get(0)).toList();
+      List<String> tables = Lists.map(scope.input().all(), column -> column.fullName().get(0));
       throw new QuernException(
               ErrorCode.UNRESOLVED_COLUMN, "There is no table or struct " + Names.quoted(name))
           .withHint(Suggestions.didYouMean(String.join(".", name), tables));
@@ -94,9 +93,8 @@ final class StarExpander {
             "REPLACE names " + Names.quoted(column.name()) + " more than once");
       }
     }
-    return columns.stream()
-        .map(column -> column.withValue(values.getOrDefault(column, column.value())))
-        .toList();
+    return Lists.map(
+        columns, column -> column.withValue(values.getOrDefault(column, column.value())));
   }
 
   private static Columns.Match lookUp(Scope listed, List<String> name) {

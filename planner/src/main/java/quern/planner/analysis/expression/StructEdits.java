@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.scope.Column;
 import quern.planner.analysis.scope.Fields;
 import quern.planner.analysis.scope.Scope;
@@ -43,7 +44,7 @@ public final class StructEdits {
             : edit(Fields.get(struct, name), path.subList(1, path.size()), value);
     if (replacement == null) {
       fields.removeIf(field -> Names.same(field.name(), name));
-    } else if (fields.stream().anyMatch(field -> Names.same(field.name(), name))) {
+    } else if (Lists.any(fields, field -> Names.same(field.name(), name))) {
       fields.replaceAll(
           field -> Names.same(field.name(), name) ? new Column(name, replacement) : field);
     } else {

@@ -12,6 +12,7 @@ import quern.execution.function.Argument;
 import quern.execution.function.Coercion;
 import quern.execution.type.DataType;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Deferred.Subquery.Kind;
 import quern.planner.analysis.plan.Plan;
@@ -95,7 +96,7 @@ final class SubqueryBinder {
   }
 
   private Expr defer(Kind kind, List<Expr> tested, Closure closure, Plan plan, SqlCall call) {
-    if (tested.stream().anyMatch(value -> Typing.readsFreeVariable(value, Integer.MAX_VALUE))) {
+    if (Lists.any(tested, value -> Typing.readsFreeVariable(value, Integer.MAX_VALUE))) {
       throw QuernException.unsupported("IN with a subquery on a lambda's variable");
     }
     Deferred subquery =

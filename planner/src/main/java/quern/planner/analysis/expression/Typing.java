@@ -25,6 +25,7 @@ import quern.execution.function.Resolution;
 import quern.execution.function.cast.TextValues;
 import quern.execution.function.cast.ValueText;
 import quern.execution.type.DataType;
+import quern.planner.algebra.Lists;
 
 /** Builds calls and casts as the function registry types them, each with its position. */
 public final class Typing {
@@ -44,7 +45,7 @@ public final class Typing {
       return apply(definition, arguments, place(position));
     } catch (QuernException e) {
       // Some arguments must be constants. Others are not folded, as a literal can narrow a type.
-      List<Expr> folded = arguments.stream().map(this::fold).toList();
+      List<Expr> folded = Lists.map(arguments, this::fold);
       if (folded.equals(arguments)) {
         throw e;
       }
@@ -131,7 +132,7 @@ public final class Typing {
   }
 
   private static boolean readsColumn(Expr expr) {
-    return expr instanceof ColumnRef || expr.children().stream().anyMatch(Typing::readsColumn);
+    return expr instanceof ColumnRef || Lists.any(expr.children(), Typing::readsColumn);
   }
 
   /**
@@ -145,12 +146,12 @@ public final class Typing {
         expr instanceof Lambda lambda && !lambda.parameters().isEmpty()
             ? Math.min(firstBound, lambda.parameters().get(0).id())
             : firstBound;
-    return expr.children().stream().anyMatch(child -> readsFreeVariable(child, bound));
+    return Lists.any(expr.children(), child -> readsFreeVariable(child, bound));
   }
 
   private static Expr apply(
       FunctionDefinition function, List<Expr> arguments, @Nullable Position position) {
-    Resolution resolution = function.resolve(arguments.stream().map(Argument::of).toList());
+    Resolution resolution = function.resolve(Lists.map(arguments, Argument::of));
     List<Expr> cast = new ArrayList<>();
     for (int i = 0; i < arguments.size(); i++) {
       cast.add(cast(arguments.get(i), resolution.argumentTypes().get(i), position));
@@ -166,7 +167,7 @@ public final class Typing {
     if (template instanceof Call call) {
       return new Call(
           call.function(),
-          call.arguments().stream().map(a -> instantiate(a, arguments, position)).toList(),
+          Lists.map(call.arguments(), a -> instantiate(a, arguments, position)),
           call.type(),
           position);
     }

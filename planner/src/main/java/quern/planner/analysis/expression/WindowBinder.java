@@ -12,6 +12,7 @@ import quern.execution.expr.Expr;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionRegistry;
 import quern.execution.window.WindowFrame;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.OrderKey;
 import quern.planner.analysis.scope.Scope;
@@ -35,14 +36,13 @@ final class WindowBinder {
   Deferred.Windowed bind(Deferred.Aggregated function, Window over, Scope scope) {
     Window window = inherit(over, scope, new HashSet<>());
     List<Expr> partition =
-        binder.bindAll(window.partitionBy, scope).stream().map(Equality::normalize).toList();
+        Lists.map(binder.bindAll(window.partitionBy, scope), Equality::normalize);
     List<OrderKey> order =
-        window.orderBy.stream()
-            .map(
-                item ->
-                    new OrderKey(
-                        binder.bind(item.expression, scope), item.descending, item.nullsFirst))
-            .toList();
+        Lists.map(
+            window.orderBy,
+            item ->
+                new OrderKey(
+                    binder.bind(item.expression, scope), item.descending, item.nullsFirst));
     String name = function.call().function();
     if (order.isEmpty() && FunctionRegistry.get(name).kind() == FunctionDefinition.Kind.WINDOW) {
       throw invalid("The window of " + Names.quoted(name) + " needs an ORDER BY");
@@ -91,9 +91,7 @@ final class WindowBinder {
 
   private static Window named(String name, Scope scope) {
     List<String> known =
-        scope.windows().stream()
-            .map(window -> Objects.requireNonNull(window.declaredName))
-            .toList();
+        Lists.map(scope.windows(), window -> Objects.requireNonNull(window.declaredName));
     int[] matches =
         IntStream.range(0, known.size()).filter(i -> Names.same(known.get(i), name)).toArray();
     if (matches.length == 0) {

@@ -18,6 +18,7 @@ import quern.execution.expr.Literal;
 import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.query.Embedded;
 import quern.planner.analysis.query.QueryBinder;
 import quern.planner.analysis.scope.Column;
@@ -101,7 +102,7 @@ public final class Frame {
 
   /** The columns of {@link #schema}. */
   public List<SqlNode> columns() {
-    return visibleSlots().stream().map(slot -> reference(slot, List.of())).toList();
+    return Lists.map(visibleSlots(), slot -> reference(slot, List.of()));
   }
 
   /** The column, or field of one, that has this name here. */
@@ -122,10 +123,7 @@ public final class Frame {
     } else if (expression instanceof SqlIdentifier name) {
       Columns.Match match = scope().match(name.names);
       if (match != null && match.fields().isEmpty()) {
-        matches =
-            match.candidates().stream()
-                .map(column -> ((ColumnRef) column.value()).index())
-                .toList();
+        matches = Lists.map(match.candidates(), column -> ((ColumnRef) column.value()).index());
       }
     }
     List<Integer> visible = visibleSlots();

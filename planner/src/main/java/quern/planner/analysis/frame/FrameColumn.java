@@ -7,6 +7,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.planner.algebra.Lists;
 import quern.planner.catalog.Names;
 
 /**
@@ -113,7 +114,7 @@ final class FrameColumn extends SqlIdentifier {
    * In a join of a frame with one that derives from it, the frame's columns are of its own side.
    */
   private boolean yields(Frame side, List<Frame> sides) {
-    return !isFrame(side) && sides.stream().anyMatch(this::isFrame);
+    return !isFrame(side) && Lists.any(sides, this::isFrame);
   }
 
   private boolean isFrame(Frame side) {

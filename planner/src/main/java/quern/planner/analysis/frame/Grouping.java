@@ -7,6 +7,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.query.QueryBinder;
 import quern.planner.analysis.scope.Relation;
 import quern.sql.tree.NamedExpression;
@@ -48,18 +49,13 @@ record Grouping(
   public Relation bind(List<Relation> inputs, QueryBinder queries) {
     SqlParserPos none = SqlParserPos.ZERO;
     List<SqlNode> group =
-        keys.stream()
-            .map(key -> key instanceof NamedExpression named ? named.expression : key)
-            .toList();
+        Lists.map(keys, key -> key instanceof NamedExpression named ? named.expression : key);
     if (sets != null) {
-      group =
-          List.of(
-              sets.call(
-                  none, group.stream().map(key -> SqlNodeList.of(none, List.of(key))).toList()));
+      group = List.of(sets.call(none, Lists.map(group, key -> SqlNodeList.of(none, List.of(key)))));
     }
     SqlNode select =
         Operations.select(
-            items.stream().map(Operations::item).toList(),
+            Lists.map(items, Operations::item),
             inputs.get(0),
             new SqlNodeList(group, none),
             then == null ? null : then.condition());

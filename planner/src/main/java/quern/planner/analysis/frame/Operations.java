@@ -22,6 +22,7 @@ import quern.execution.plan.Step;
 import quern.execution.type.StructType;
 import quern.planner.algebra.Arrange;
 import quern.planner.algebra.JoinHint;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ColumnNames;
@@ -75,7 +76,7 @@ public final class Operations {
             Plan.opaque(
                 step,
                 schema.fields(),
-                inputs.stream().map(input -> visible(input, queries.symbols()).plan()).toList(),
+                Lists.map(inputs, input -> visible(input, queries.symbols()).plan()),
                 queries.symbols()),
             schema.names());
   }
@@ -204,21 +205,19 @@ public final class Operations {
           Relation input = inputs.get(0);
           Symbols symbols = queries.symbols();
           List<OrderKey> order =
-              keys.stream()
-                  .map(
-                      key -> {
-                        Expr value =
-                            queries
-                                .expressions()
-                                .bind(key.expression, queries.scopeOf(input), Clause.SORTED_ROWS);
-                        return new OrderKey(value, key.descending, key.nullsFirst);
-                      })
-                  .toList();
+              Lists.map(
+                  keys,
+                  key -> {
+                    Expr value =
+                        queries
+                            .expressions()
+                            .bind(key.expression, queries.scopeOf(input), Clause.SORTED_ROWS);
+                    return new OrderKey(value, key.descending, key.nullsFirst);
+                  });
           Projection projection =
               Projection.extending(
                   new Layers(symbols).compute(input.plan(), OrderKey.values(order)), symbols);
-          List<OrderKey> columns =
-              order.stream().map(key -> key.map(projection::columnOf)).toList();
+          List<OrderKey> columns = Lists.map(order, key -> key.map(projection::columnOf));
           return input.withPlan(
               projection.plan().arrange(kind, partitions, columns).select(input.plan().columns()));
         });
@@ -255,13 +254,12 @@ public final class Operations {
   }
 
   private static List<NamedExpression> named(List<SqlNode> nodes) {
-    return nodes.stream()
-        .map(
-            node ->
-                node instanceof NamedExpression named
-                    ? named
-                    : new NamedExpression(NONE, node, List.of(), ColumnNames.of(node)))
-        .toList();
+    return Lists.map(
+        nodes,
+        node ->
+            node instanceof NamedExpression named
+                ? named
+                : new NamedExpression(NONE, node, List.of(), ColumnNames.of(node)));
   }
 
   /** A filter, or a sort. */
@@ -326,10 +324,7 @@ public final class Operations {
     public Relation bind(List<Relation> inputs, QueryBinder queries) {
       return queries.bind(
           operator.call(
-              NONE,
-              inputs.stream()
-                  .map(input -> Embedded.of(visible(input, queries.symbols())))
-                  .toList()));
+              NONE, Lists.map(inputs, input -> Embedded.of(visible(input, queries.symbols())))));
     }
 
     @Override

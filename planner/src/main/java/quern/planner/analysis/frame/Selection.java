@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import quern.execution.eval.Exprs;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Sizes;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Layers;
@@ -174,7 +175,7 @@ public final class Selection implements Operation {
   }
 
   private static boolean readsAny(Expr value, Set<Expr> pending, Symbols symbols) {
-    return symbols.find(List.of(value), Deferred.class).stream().anyMatch(pending::contains);
+    return Lists.any(symbols.find(List.of(value), Deferred.class), pending::contains);
   }
 
   private List<Column> withKept(List<Column> added, Relation input) {

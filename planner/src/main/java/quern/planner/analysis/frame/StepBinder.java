@@ -15,6 +15,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Plan;
 import quern.planner.analysis.plan.Symbols;
 import quern.planner.analysis.query.QueryBinder;
@@ -50,7 +51,7 @@ public final class StepBinder {
   Frame checkAsItIs(Frame.Step step, @Nullable Frame original) {
     Map<String, Integer> references = new HashMap<>();
     step.operation().expressions().forEach(node -> resolve(node, step.inputs(), references));
-    List<Relation> inputs = step.inputs().stream().map(this::standIn).toList();
+    List<Relation> inputs = Lists.map(step.inputs(), this::standIn);
     List<Column> given = inputs.stream().flatMap(input -> input.columns().stream()).toList();
     Map<Expr, Integer> positions = new HashMap<>();
     for (int i = 0; i < given.size(); i++) {
@@ -201,7 +202,7 @@ public final class StepBinder {
 
   private static int namesake(Column column, Relation input, Map<Expr, Integer> positions) {
     List<Column> alike =
-        input.visible().stream().filter(other -> Names.same(other.name(), column.name())).toList();
+        Lists.filter(input.visible(), other -> Names.same(other.name(), column.name()));
     return alike.size() == 1 ? requireNonNull(positions.get(alike.get(0).value())) : Frame.COMPUTED;
   }
 

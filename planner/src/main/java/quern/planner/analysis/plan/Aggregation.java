@@ -18,6 +18,7 @@ import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.type.Primitive;
 import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 
 /** Builds the plan that groups rows and computes aggregates. */
@@ -55,7 +56,7 @@ public final class Aggregation {
    * NULL where the set lacks them, then {@code groupingId}, which has a 1 bit for each of those.
    */
   public Plan bySets(List<BitSet> sets, ColumnRef groupingId) {
-    List<ColumnRef> grouped = new ArrayList<>(keys.stream().map(symbols::copy).toList());
+    List<ColumnRef> grouped = Lists.map(keys, symbols::copy);
     grouped.add(groupingId);
     // A set that is listed twice gives its rows twice.
     boolean numbered = new HashSet<>(sets).size() < sets.size();

@@ -9,6 +9,7 @@ import quern.execution.expr.Expr;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
 import quern.execution.window.WindowFrame;
+import quern.planner.algebra.Lists;
 
 /**
  * A value that no scalar call can compute in place. A symbol stands for it in expressions, until
@@ -85,7 +86,7 @@ public sealed interface Deferred {
       return new Windowed(
           function.map(change),
           each(partition, change),
-          order.stream().map(key -> key.map(change)).toList(),
+          Lists.map(order, key -> key.map(change)),
           frame);
     }
   }
@@ -135,6 +136,6 @@ public sealed interface Deferred {
   }
 
   private static List<Expr> each(List<Expr> values, UnaryOperator<Expr> change) {
-    return values.stream().map(change).toList();
+    return Lists.map(values, change);
   }
 }

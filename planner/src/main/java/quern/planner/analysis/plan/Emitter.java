@@ -11,6 +11,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Shared;
@@ -37,18 +38,17 @@ public final class Emitter {
 
   /** The node for the plan of a whole statement. */
   public static RelNode toAlgebra(Plan plan, Symbols symbols) {
-    return new Emitter(Rels.newCluster(), symbols, new HashMap<>(), 0).emit(plan);
+    return new Emitter(Rels.CLUSTER, symbols, new HashMap<>(), 0).emit(plan);
   }
 
   /** Whether two subqueries are the same steps on the same tables. */
   public static boolean areEqual(Subplan a, Subplan b, List<Expr> arguments, Symbols symbols) {
-    Emitter emitter = new Emitter(Rels.newCluster(), symbols, new HashMap<>(), 0);
+    Emitter emitter = new Emitter(Rels.CLUSTER, symbols, new HashMap<>(), 0);
     List<RexNode> values =
-        arguments.stream()
-            .map(
-                argument ->
-                    Rex.of(argument, null, symbol -> Rex.call("#" + symbol.index(), symbol.type())))
-            .toList();
+        Lists.map(
+            arguments,
+            argument ->
+                Rex.of(argument, null, symbol -> Rex.call("#" + symbol.index(), symbol.type())));
     return emitter.emit(a, values).deepEquals(emitter.emit(b, values));
   }
 

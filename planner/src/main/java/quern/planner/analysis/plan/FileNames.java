@@ -14,6 +14,7 @@ import quern.execution.expr.Literal;
 import quern.execution.source.TableSource;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.Hinted;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Scan;
@@ -31,13 +32,12 @@ final class FileNames {
 
   /** A projection or filter, with its calls of the function replaced. */
   static RelNode resolve(RelNode node, List<RexNode> expressions) {
-    if (expressions.stream().noneMatch(expression -> Rex.contains(expression, FileNames::isCall))) {
+    if (!Lists.any(expressions, expression -> Rex.contains(expression, FileNames::isCall))) {
       return node;
     }
     RelNode input = withName(node.getInput(0));
     RexNode name = Rex.column(input, Rels.width(input) - 1);
-    List<RexNode> replaced =
-        expressions.stream().map(expression -> replace(expression, name)).toList();
+    List<RexNode> replaced = Lists.map(expressions, expression -> replace(expression, name));
     return node instanceof Project project
         ? project.copy(node.getTraitSet(), input, replaced, node.getRowType())
         : Rels.select(
@@ -96,6 +96,6 @@ final class FileNames {
   private static boolean readsFiles(RelNode node) {
     return node instanceof Scan scan
         ? !scan.source().files().isEmpty()
-        : node.getInputs().stream().anyMatch(FileNames::readsFiles);
+        : Lists.any(node.getInputs(), FileNames::readsFiles);
   }
 }

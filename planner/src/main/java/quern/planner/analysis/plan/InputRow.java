@@ -22,6 +22,7 @@ import quern.error.Position;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.planner.algebra.Expand;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.SingleRow;
@@ -78,8 +79,7 @@ final class InputRow {
   }
 
   RelNode expand(List<List<Expr>> projections, List<ColumnRef> output) {
-    return new Expand(
-        inputs.get(0), projections.stream().map(this::translate).toList(), names(output));
+    return new Expand(inputs.get(0), Lists.map(projections, this::translate), names(output));
   }
 
   List<RexNode> translate(List<Expr> exprs) {
@@ -152,6 +152,6 @@ final class InputRow {
   }
 
   private List<String> names(List<ColumnRef> output) {
-    return output.stream().map(emitter.symbols()::name).toList();
+    return Lists.map(output, emitter.symbols()::name);
   }
 }

@@ -12,6 +12,7 @@ import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.window.WindowCall;
 import quern.execution.window.WindowSpec;
+import quern.planner.algebra.Lists;
 
 /** Computes the aliases and window functions that expressions read, each after those it needs. */
 public final class Layers {
@@ -76,7 +77,7 @@ public final class Layers {
         Arrangement arrangement =
             new Arrangement(
                 window.partition().stream().<Expr>map(projection::columnOf).distinct().toList(),
-                window.order().stream().map(key -> key.map(projection::columnOf)).toList());
+                Lists.map(window.order(), key -> key.map(projection::columnOf)));
         Deferred.Aggregated function = onColumns(window.function(), projection);
         windows
             .computeIfAbsent(arrangement, unused -> new LinkedHashMap<>())
@@ -96,9 +97,8 @@ public final class Layers {
   private static Deferred.Aggregated onColumns(
       Deferred.Aggregated function, Projection projection) {
     List<Expr> arguments =
-        function.call().arguments().stream()
-            .map(a -> a instanceof Literal ? a : projection.columnOf(a))
-            .toList();
+        Lists.map(
+            function.call().arguments(), a -> a instanceof Literal ? a : projection.columnOf(a));
     Expr filter = function.filter() == null ? null : projection.columnOf(function.filter());
     return new Deferred.Aggregated(
         function.call().withArguments(arguments),

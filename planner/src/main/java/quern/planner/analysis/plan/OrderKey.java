@@ -6,6 +6,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Expr;
 import quern.execution.function.Coercion;
+import quern.planner.algebra.Lists;
 
 /** A key of ORDER BY. */
 public record OrderKey(Expr value, boolean descending, boolean nullsFirst) {
@@ -17,7 +18,7 @@ public record OrderKey(Expr value, boolean descending, boolean nullsFirst) {
   }
 
   public static List<Expr> values(List<OrderKey> keys) {
-    return keys.stream().map(OrderKey::value).toList();
+    return Lists.map(keys, OrderKey::value);
   }
 
   public OrderKey map(UnaryOperator<Expr> change) {

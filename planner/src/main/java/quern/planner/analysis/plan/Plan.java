@@ -24,6 +24,7 @@ import quern.planner.algebra.Arrange;
 import quern.planner.algebra.Generate;
 import quern.planner.algebra.Hinted;
 import quern.planner.algebra.JoinHint;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.Opaque;
 import quern.planner.algebra.RecursiveUnion;
@@ -181,13 +182,12 @@ public final class Plan {
   }
 
   List<Integer> positions(List<? extends Expr> wanted) {
-    return wanted.stream().map(this::position).toList();
+    return Lists.map(wanted, this::position);
   }
 
   List<SortKey> sortKeys(List<OrderKey> keys) {
-    return keys.stream()
-        .map(key -> new SortKey(position(key.value()), key.descending(), key.nullsFirst()))
-        .toList();
+    return Lists.map(
+        keys, key -> new SortKey(position(key.value()), key.descending(), key.nullsFirst()));
   }
 
   RelNode build(Emitter emitter) {

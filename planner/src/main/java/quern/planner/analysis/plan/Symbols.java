@@ -14,6 +14,7 @@ import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.type.DataType;
 import quern.execution.type.Field;
+import quern.planner.algebra.Lists;
 
 /**
  * Hands out the symbols of one statement. A symbol is a {@link ColumnRef} whose index is no
@@ -33,7 +34,7 @@ public final class Symbols {
 
   /** A new symbol for each field. */
   public List<ColumnRef> columns(List<Field> fields) {
-    return fields.stream().map(field -> column(field.name(), field.type())).toList();
+    return Lists.map(fields, field -> column(field.name(), field.type()));
   }
 
   /** A new symbol with the name and type of {@code like}. */
@@ -44,8 +45,7 @@ public final class Symbols {
   /** The symbol for a deferred value. Equal aggregates and windows share one. */
   public ColumnRef defer(String name, Deferred value, @Nullable Position position) {
     Entry entry = new Entry(name, value, position);
-    if (value instanceof Deferred.Named
-        || !value.operands().stream().allMatch(Exprs::isDeterministic)) {
+    if (value instanceof Deferred.Named || !Lists.all(value.operands(), Exprs::isDeterministic)) {
       return add(entry, value.type());
     }
     ColumnRef symbol = known.computeIfAbsent(value, unused -> add(entry, value.type()));
@@ -63,7 +63,7 @@ public final class Symbols {
   }
 
   public List<Field> fields(List<ColumnRef> symbols) {
-    return symbols.stream().map(symbol -> new Field(name(symbol), symbol.type())).toList();
+    return Lists.map(symbols, symbol -> new Field(name(symbol), symbol.type()));
   }
 
   /** Where a deferred value was last written. */
@@ -73,16 +73,12 @@ public final class Symbols {
 
   /** The deferred values of one kind that the expressions read, directly or through others. */
   public List<ColumnRef> find(List<? extends Expr> exprs, Class<? extends Deferred> kind) {
-    return reach(exprs, symbol -> true).stream()
-        .filter(symbol -> kind.isInstance(deferred(symbol)))
-        .toList();
+    return Lists.filter(reach(exprs, symbol -> true), symbol -> kind.isInstance(deferred(symbol)));
   }
 
   /** The columns and parameters that the expressions read, directly or through deferred values. */
   public List<ColumnRef> inputs(List<? extends Expr> exprs) {
-    return reach(exprs, symbol -> true).stream()
-        .filter(symbol -> deferred(symbol) == null)
-        .toList();
+    return Lists.filter(reach(exprs, symbol -> true), symbol -> deferred(symbol) == null);
   }
 
   /**

@@ -13,6 +13,7 @@ import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.function.Calls;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.analysis.expression.Equality;
 import quern.planner.analysis.plan.Aggregation;
@@ -46,8 +47,7 @@ final class GroupedRows {
     grouping.keys().forEach(keys::add);
     aggregates = symbols.find(results, Deferred.Aggregated.class);
     Aggregation aggregation =
-        new Aggregation(
-            rows, grouping.keys().stream().map(Equality::normalize).toList(), aggregates, symbols);
+        new Aggregation(rows, Lists.map(grouping.keys(), Equality::normalize), aggregates, symbols);
     if (grouping.sets().isEmpty() || (grouping.sets().size() == 1 && grouping.keys().isEmpty())) {
       groupingId = grouping.sets().isEmpty() ? null : Literal.ofLong(0);
       plan = aggregation.plain();
@@ -126,14 +126,13 @@ final class GroupedRows {
           .at(position);
     }
     List<Integer> named =
-        bits.operands().stream()
-            .map(
-                operand ->
-                    keys.find(
-                        symbols.deferred(operand) instanceof Deferred.Named alias
-                            ? alias.value()
-                            : operand))
-            .toList();
+        Lists.map(
+            bits.operands(),
+            operand ->
+                keys.find(
+                    symbols.deferred(operand) instanceof Deferred.Named alias
+                        ? alias.value()
+                        : operand));
     int count = keys.keys().size();
     if (bits.isId() ? !named.isEmpty() && !named.equals(Rels.range(0, count)) : named.get(0) < 0) {
       String expected =

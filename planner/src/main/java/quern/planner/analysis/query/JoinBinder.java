@@ -14,6 +14,7 @@ import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Generator;
@@ -121,7 +122,7 @@ final class JoinBinder {
           Subplan rows =
               closure.close(
                   inside.equals(Literal.TRUE) ? right.plan() : right.plan().filter(inside), false);
-          if (symbols.inputs(closure.arguments()).stream().anyMatch(left.plan()::has)) {
+          if (Lists.any(symbols.inputs(closure.arguments()), left.plan()::has)) {
             return Combinations.lateral(left.plan(), rows, closure.arguments(), type);
           }
           return Combinations.join(
@@ -137,7 +138,7 @@ final class JoinBinder {
     if (join.isNatural() || on instanceof SqlNodeList) {
       List<String> names =
           on instanceof SqlNodeList list
-              ? list.stream().map(name -> ((SqlIdentifier) name).names.get(0)).toList()
+              ? Lists.map(list, name -> ((SqlIdentifier) name).names.get(0))
               : UsingColumns.commonNames(left, right);
       UsingColumns using = new UsingColumns(left, right, names);
       return using.merge(

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.plan.Subplan;
 import quern.planner.analysis.plan.Symbols;
@@ -47,7 +48,7 @@ final class NamedQueries {
       copies += Math.min(held, MAX_COPIES) + 1;
       randomUses += random ? 1 : 0;
       List<Expr> arguments =
-          closure.arguments().stream().map(argument -> place.bring(argument, home)).toList();
+          Lists.map(closure.arguments(), argument -> place.bring(argument, home));
       return Relation.named(subplan.use(arguments, symbols), body.names());
     };
   }

@@ -9,6 +9,7 @@ import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Positions;
@@ -48,7 +49,7 @@ record Ordering(List<SqlNode> items, long offset, long fetch) {
     if (equals(NONE)) {
       return projection.plan();
     }
-    List<OrderKey> columns = keys.stream().map(key -> key.map(projection::columnOf)).toList();
+    List<OrderKey> columns = Lists.map(keys, key -> key.map(projection::columnOf));
     Plan sorted = projection.plan().sort(columns, offset, fetch);
     return sorted.columns().equals(output) ? sorted : sorted.select(output);
   }
@@ -56,7 +57,7 @@ record Ordering(List<SqlNode> items, long offset, long fetch) {
   private List<Expr> values(
       SqlNode key, List<Column> result, Scope scope, ExpressionBinder binder) {
     if (items.size() == 1 && Shorthands.isAll(key, scope)) {
-      return result.stream().map(Column::value).toList();
+      return Lists.map(result, Column::value);
     }
     Column numbered = Shorthands.numbered(key, result, "ORDER BY");
     return List.of(numbered != null ? numbered.value() : binder.bind(key, scope));

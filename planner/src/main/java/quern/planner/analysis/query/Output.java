@@ -14,6 +14,7 @@ import quern.execution.eval.Exprs;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Equality;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Layers;
@@ -44,9 +45,8 @@ final class Output {
   Relation over(Plan rows, boolean distinct, Ordering ordering) {
     Plan input = new Layers(symbols).compute(rows, needed());
     Projection projection = new Projection(input, symbols);
-    List<Column> columns =
-        list.items().stream().map(item -> select(item, input, projection)).toList();
-    List<ColumnRef> output = columns.stream().map(column -> (ColumnRef) column.value()).toList();
+    List<Column> columns = Lists.map(list.items(), item -> select(item, input, projection));
+    List<ColumnRef> output = Lists.map(columns, column -> (ColumnRef) column.value());
     if (!distinct) {
       Map<Expr, Expr> itemOf = new HashMap<>();
       list.items().stream()
@@ -87,7 +87,7 @@ final class Output {
   }
 
   private List<OrderKey> keys(UnaryOperator<Expr> change) {
-    return order.stream().map(key -> key.map(change)).toList();
+    return Lists.map(order, key -> key.map(change));
   }
 
   /** After DISTINCT only the selected values are left. */

@@ -15,6 +15,7 @@ import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.function.Calls;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ColumnNames;
 import quern.planner.analysis.expression.ExpressionBinder;
@@ -54,13 +55,11 @@ final class PivotBinder {
 
   Relation bind(Pivot pivot) {
     List<Expr> columns = binder.bindAll(List.copyOf(pivot.columns), scope);
-    List<Expr> measures = pivot.aggregates.stream().map(this::measure).toList();
+    List<Expr> measures = Lists.map(pivot.aggregates, this::measure);
     Set<ColumnRef> mentioned =
         new HashSet<>(symbols.inputs(Stream.concat(columns.stream(), measures.stream()).toList()));
     List<Column> keys =
-        input.visible().stream()
-            .filter(column -> !mentioned.contains((ColumnRef) column.value()))
-            .toList();
+        Lists.filter(input.visible(), column -> !mentioned.contains((ColumnRef) column.value()));
 
     Expr tested =
         columns.size() == 1
@@ -78,13 +77,12 @@ final class PivotBinder {
       List<NamedExpression> values,
       List<NamedExpression> aggregates) {
     return spread(
-        keys.stream()
-            .map(key -> new Column(ColumnNames.of(key), binder.bind(key, scope, Clause.GROUP_BY)))
-            .toList(),
+        Lists.map(
+            keys, key -> new Column(ColumnNames.of(key), binder.bind(key, scope, Clause.GROUP_BY))),
         binder.bind(column, scope, Clause.GROUP_BY),
         values,
         aggregates,
-        aggregates.stream().map(this::measure).toList());
+        Lists.map(aggregates, this::measure));
   }
 
   private Relation spread(
@@ -118,7 +116,7 @@ final class PivotBinder {
     }
     GroupedRows groups =
         new GroupedRows(
-            input.plan(), Grouping.by(keys), results.stream().map(Column::value).toList(), symbols);
+            input.plan(), Grouping.by(keys), Lists.map(results, Column::value), symbols);
     Projection projection = new Projection(groups.plan(), symbols);
     for (Column column : results) {
       Expr value = groups.rewrite(column.value());
@@ -132,7 +130,7 @@ final class PivotBinder {
         projection.add(column.name(), value);
       }
     }
-    return Relation.named(projection.plan(), results.stream().map(Column::name).toList());
+    return Relation.named(projection.plan(), Lists.map(results, Column::name));
   }
 
   private Expr measure(NamedExpression node) {

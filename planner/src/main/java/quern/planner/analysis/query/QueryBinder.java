@@ -16,6 +16,7 @@ import quern.execution.QuerySettings;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.source.TableSource;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Positions;
@@ -189,7 +190,7 @@ public final class QueryBinder {
   }
 
   List<Relation> bindAll(List<SqlNode> queries, Environment environment) {
-    return queries.stream().map(query -> bind(query, environment)).toList();
+    return Lists.map(queries, query -> bind(query, environment));
   }
 
   /** The ORDER BY of a SELECT may read its FROM; any other sees only the query's own columns. */

@@ -9,6 +9,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.OrderKey;
@@ -36,8 +37,7 @@ record Results(
         map(change, qualify, select.getQualify()),
         order.isEmpty()
             ? order
-            : Positions.at(
-                orderBy.get(0), () -> order.stream().map(key -> key.map(change)).toList()));
+            : Positions.at(orderBy.get(0), () -> Lists.map(order, key -> key.map(change))));
   }
 
   private static @Nullable Expr map(

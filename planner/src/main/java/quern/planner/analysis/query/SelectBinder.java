@@ -14,6 +14,7 @@ import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Generator;
@@ -61,7 +62,7 @@ final class SelectBinder {
   Relation bind() {
     TimeWindows.Prepared input =
         TimeWindows.prepare(where(from()), select, environment, expressions);
-    List<Window> windows = select.getWindowList().stream().map(Window.class::cast).toList();
+    List<Window> windows = Lists.map(select.getWindowList(), Window.class::cast);
     Scope scope =
         Scope.of(environment, input.relation().columns()).withWindows(windows, input.calls());
     SelectList items = SelectList.bind(select.getSelectList(), scope, expressions);
@@ -82,10 +83,7 @@ final class SelectBinder {
     // In Spark, windows over groups see them before a generator repeats them.
     return finish(
         layers.compute(
-            kept,
-            windows(grouped).stream()
-                .filter(window -> !items.readsGenerated(window, symbols))
-                .toList()),
+            kept, Lists.filter(windows(grouped), window -> !items.readsGenerated(window, symbols))),
         grouped);
   }
 
@@ -126,19 +124,18 @@ final class SelectBinder {
     Set<Expr> grouped = new HashSet<>(grouping.keys());
     Set<Expr> inKeys = new HashSet<>(symbols.inputs(grouping.keys()));
     List<Column> contested =
-        scope.input().all().stream()
-            .filter(
-                column ->
-                    inKeys.contains(column.value())
-                        && !grouped.contains(column.value())
-                        && items.aliases().find(List.of(column.name())) != null)
-            .toList();
+        Lists.filter(
+            scope.input().all(),
+            column ->
+                inKeys.contains(column.value())
+                    && !grouped.contains(column.value())
+                    && items.aliases().find(List.of(column.name())) != null);
     boolean spelledOut =
         !contested.isEmpty()
             && spellsOutKeys(scope.withRanks(scope.input(), items.aliases()), contested, grouping);
     Set<Expr> winners = spelledOut ? inKeys : grouped;
     return new Columns(
-        scope.input().all().stream().filter(column -> winners.contains(column.value())).toList());
+        Lists.filter(scope.input().all(), column -> winners.contains(column.value())));
   }
 
   private boolean spellsOutKeys(Scope inputFirst, List<Column> contested, Grouping grouping) {
@@ -154,7 +151,7 @@ final class SelectBinder {
                           : null)
               .apply(condition);
       return Collections.disjoint(
-          symbols.inputs(List.of(outsideKeys)), contested.stream().map(Column::value).toList());
+          symbols.inputs(List.of(outsideKeys)), Lists.map(contested, Column::value));
     } catch (QuernException e) {
       // The condition does not fit the columns' types, so it means the aliases.
       return false;

@@ -10,6 +10,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.ColumnNames;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Generator;
@@ -78,7 +79,7 @@ final class SelectList {
   }
 
   List<Expr> definitions() {
-    return items.stream().map(Item::definition).toList();
+    return Lists.map(items, Item::definition);
   }
 
   /** The generator whose column {@code value} is, if any. */
@@ -93,12 +94,12 @@ final class SelectList {
 
   boolean readsGenerated(Expr expr, Symbols symbols) {
     return !generators.isEmpty()
-        && symbols.inputs(List.of(expr)).stream().anyMatch(input -> generatorOf(input) != null);
+        && Lists.any(symbols.inputs(List.of(expr)), input -> generatorOf(input) != null);
   }
 
   /** Refuses expressions that are evaluated before the generators, but read their columns. */
   void refuseGenerated(List<Expr> exprs, Symbols symbols) {
-    if (exprs.stream().anyMatch(expr -> readsGenerated(expr, symbols))) {
+    if (Lists.any(exprs, expr -> readsGenerated(expr, symbols))) {
       throw new QuernException(
               ErrorCode.UNRESOLVED_COLUMN,
               "A generator of the select list runs after GROUP BY, aggregates and HAVING, so they cannot use its columns")

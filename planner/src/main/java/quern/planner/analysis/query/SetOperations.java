@@ -9,6 +9,7 @@ import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.function.Coercion;
 import quern.execution.type.DataType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Equality;
 import quern.planner.analysis.expression.Typing;
 import quern.planner.analysis.plan.Combinations;
@@ -30,7 +31,7 @@ final class SetOperations {
       return inputs.get(0);
     }
     List<DataType> types = commonTypes(operator, inputs);
-    List<Plan> plans = inputs.stream().map(input -> cast(input, types, symbols)).toList();
+    List<Plan> plans = Lists.map(inputs, input -> cast(input, types, symbols));
     List<ColumnRef> output = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     for (Column column : inputs.get(0).columns()) {

@@ -9,6 +9,7 @@ import quern.execution.expr.Literal;
 import quern.execution.function.Coercion;
 import quern.execution.source.RangeTable;
 import quern.execution.type.Primitive;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Generator;
@@ -57,9 +58,9 @@ final class TableFunctions {
    */
   private static Relation range(FunctionCall call, Scope scope, ExpressionBinder binder) {
     List<Long> values =
-        call.arguments.stream()
-            .map(argument -> Positions.at(argument, () -> integer(argument, scope, binder)))
-            .toList();
+        Lists.map(
+            call.arguments,
+            argument -> Positions.at(argument, () -> integer(argument, scope, binder)));
     if (values.isEmpty() || values.size() > 4) {
       throw new QuernException(
           ErrorCode.WRONG_NUM_ARGS, "`range` takes 1 to 4 arguments, but has " + values.size());

@@ -25,6 +25,7 @@ import quern.execution.type.IntervalType;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 import quern.execution.window.WindowFrame;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Generator;
@@ -93,11 +94,11 @@ final class TimeWindows {
             call,
             () -> {
               List<Expr> arguments = arguments(call, scope, binder);
-              if (calls.stream()
-                  .anyMatch(
-                      other ->
-                          !other.name.equals(call.name)
-                              || !arguments(other, scope, binder).equals(arguments))) {
+              if (Lists.any(
+                  calls,
+                  other ->
+                      !other.name.equals(call.name)
+                          || !arguments(other, scope, binder).equals(arguments))) {
                 throw new QuernException(
                     ErrorCode.INVALID_QUERY, "A SELECT can have only one time window");
               }
@@ -144,9 +145,7 @@ final class TimeWindows {
               + " arguments, but has "
               + call.arguments.size());
     }
-    return call.arguments.stream()
-        .map(argument -> binder.bind(argument, scope, Clause.GROUP_BY))
-        .toList();
+    return Lists.map(call.arguments, argument -> binder.bind(argument, scope, Clause.GROUP_BY));
   }
 
   private Relation addTo(

@@ -15,6 +15,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.ColumnNames;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Typing;
@@ -41,17 +42,17 @@ final class UnpivotBinder {
 
   Relation bind(Unpivot unpivot) {
     List<List<Expr>> groups =
-        unpivot.groups.stream().map(group -> values(group, unpivot.valueColumns.size())).toList();
+        Lists.map(unpivot.groups, group -> values(group, unpivot.valueColumns.size()));
     Set<Expr> unpivoted = groups.stream().flatMap(List::stream).collect(Collectors.toSet());
     List<Column> kept =
-        input.visible().stream().filter(column -> !unpivoted.contains(column.value())).toList();
+        Lists.filter(input.visible(), column -> !unpivoted.contains(column.value()));
     List<Field> values =
         IntStream.range(0, unpivot.valueColumns.size())
             .mapToObj(i -> valueField(unpivot.valueColumns.get(i), groups, i))
             .toList();
     List<List<Expr>> projections = new ArrayList<>();
     for (List<Expr> group : groups) {
-      List<Expr> row = new ArrayList<>(kept.stream().map(Column::value).toList());
+      List<Expr> row = Lists.map(kept, Column::value);
       row.add(Literal.ofString(label(unpivot.groups.get(projections.size()))));
       for (int i = 0; i < values.size(); i++) {
         row.add(Typing.cast(group.get(i), values.get(i).type(), binder.place(unpivot)));

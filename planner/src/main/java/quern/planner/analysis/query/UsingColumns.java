@@ -16,6 +16,7 @@ import quern.error.Suggestions;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.function.Calls;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Typing;
 import quern.planner.analysis.plan.Plan;
 import quern.planner.analysis.plan.Projection;
@@ -42,7 +43,7 @@ final class UsingColumns {
   static List<String> commonNames(Relation left, Relation right) {
     Set<String> unmatched =
         right.names().stream().map(Names::key).collect(Collectors.toCollection(HashSet::new));
-    return left.names().stream().filter(name -> unmatched.remove(Names.key(name))).toList();
+    return Lists.filter(left.names(), name -> unmatched.remove(Names.key(name)));
   }
 
   Expr condition(Typing typing, @Nullable Position position) {

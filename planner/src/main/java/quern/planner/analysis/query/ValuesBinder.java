@@ -14,6 +14,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Clause;
 import quern.planner.analysis.expression.ExpressionBinder;
 import quern.planner.analysis.expression.Positions;
@@ -39,9 +40,8 @@ final class ValuesBinder {
 
   Relation bind(Values values, Scope scope) {
     List<List<Expr>> rows =
-        values.rows.stream()
-            .map(row -> row.stream().map(cell -> binder.bind(cell, scope, Clause.VALUES)).toList())
-            .toList();
+        Lists.map(
+            values.rows, row -> Lists.map(row, cell -> binder.bind(cell, scope, Clause.VALUES)));
     List<Field> fields = fields(rows, values);
     List<Plan> parts = new ArrayList<>();
     List<List<Literal>> constants = new ArrayList<>();
@@ -55,8 +55,8 @@ final class ValuesBinder {
                           .fold(
                               Typing.cast(row.get(i), fields.get(i).type(), binder.place(values))))
               .toList();
-      if (cells.stream().allMatch(Literal.class::isInstance)) {
-        constants.add(cells.stream().map(Literal.class::cast).toList());
+      if (Lists.all(cells, Literal.class::isInstance)) {
+        constants.add(Lists.map(cells, Literal.class::cast));
       } else {
         flush(constants, fields, parts);
         parts.add(computed(cells, fields));

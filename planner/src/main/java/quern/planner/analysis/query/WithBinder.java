@@ -9,6 +9,7 @@ import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.expression.Positions;
 import quern.planner.analysis.scope.Environment;
 import quern.planner.analysis.scope.Relation;
@@ -48,9 +49,7 @@ final class WithBinder {
     List<String> columns =
         item.columnList == null
             ? List.of()
-            : item.columnList.stream()
-                .map(column -> ((SqlIdentifier) column).names.get(0))
-                .toList();
+            : Lists.map(item.columnList, column -> ((SqlIdentifier) column).names.get(0));
     return item.recursive.booleanValue()
         ? new RecursionBinder(queries, name(item), columns).bind(item.query, environment)
         : queries

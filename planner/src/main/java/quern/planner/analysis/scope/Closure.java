@@ -10,6 +10,7 @@ import quern.execution.expr.Call;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.LambdaVariable;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Plan;
 import quern.planner.analysis.plan.Subplan;
 import quern.planner.analysis.plan.Symbols;
@@ -84,7 +85,6 @@ public final class Closure {
 
   private static boolean readsLambdaVariable(Expr expr) {
     return expr instanceof LambdaVariable
-        || (expr instanceof Call
-            && expr.children().stream().anyMatch(Closure::readsLambdaVariable));
+        || (expr instanceof Call && Lists.any(expr.children(), Closure::readsLambdaVariable));
   }
 }

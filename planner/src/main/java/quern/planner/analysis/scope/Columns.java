@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.planner.algebra.Lists;
 import quern.planner.catalog.Names;
 
 /**
@@ -26,7 +27,7 @@ public final class Columns {
   /** The columns that a name's first parts can mean, and the parts left over, which name fields. */
   public record Match(List<Column> candidates, List<String> fields) {
     public boolean isAmbiguous() {
-      return candidates.stream().anyMatch(column -> !column.value().equals(first().value()));
+      return Lists.any(candidates, column -> !column.value().equals(first().value()));
     }
 
     /** Whether there is one column, and it has the field that the name goes on to. */
@@ -78,7 +79,7 @@ public final class Columns {
 
   /** What {@code *} gives. */
   public List<Column> visible() {
-    return all.stream().filter(column -> !column.hidden()).toList();
+    return Lists.filter(all, column -> !column.hidden());
   }
 
   /** What {@code table.*} gives, with a column that USING has hidden first. */
@@ -113,7 +114,7 @@ public final class Columns {
   private List<Column> named(String key) {
     if (searches < SEARCHES_BEFORE_INDEX) {
       searches++;
-      return all.stream().filter(column -> Names.key(column.name()).equals(key)).toList();
+      return Lists.filter(all, column -> Names.key(column.name()).equals(key));
     }
     for (; indexed < all.size(); indexed++) {
       byName

@@ -15,6 +15,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.MapType;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.catalog.Names;
 
 /** Reads a field by its name: {@code s.f} of a struct, an array of structs or a map. */
@@ -91,7 +92,7 @@ public final class Fields {
     StructType struct = structOf(type);
     return struct == null
         ? type instanceof MapType || type == Primitive.VOID
-        : struct.names().stream().anyMatch(field -> Names.same(field, name));
+        : Lists.any(struct.names(), field -> Names.same(field, name));
   }
 
   private static int ordinal(StructType struct, String name) {

@@ -8,6 +8,7 @@ import quern.error.QuernException;
 import quern.execution.expr.Expr;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
+import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Plan;
 import quern.planner.analysis.plan.Projection;
 import quern.planner.analysis.plan.Symbols;
@@ -25,20 +26,20 @@ public record Relation(Plan plan, List<Column> columns) {
 
   /** The columns that {@code *} gives. */
   public List<Column> visible() {
-    return columns.stream().filter(column -> !column.hidden()).toList();
+    return Lists.filter(columns, column -> !column.hidden());
   }
 
   public List<String> names() {
-    return visible().stream().map(Column::name).toList();
+    return Lists.map(visible(), Column::name);
   }
 
   public List<Expr> values() {
-    return visible().stream().map(Column::value).toList();
+    return Lists.map(visible(), Column::value);
   }
 
   public StructType schema() {
     return new StructType(
-        visible().stream().map(column -> new Field(column.name(), column.value().type())).toList());
+        Lists.map(visible(), column -> new Field(column.name(), column.value().type())));
   }
 
   public Relation withPlan(Plan newPlan) {
@@ -54,9 +55,8 @@ public record Relation(Plan plan, List<Column> columns) {
   public Relation qualified(List<String> qualifier) {
     return new Relation(
         plan,
-        visible().stream()
-            .map(column -> new Column(qualifier, column.name(), column.value(), false))
-            .toList());
+        Lists.map(
+            visible(), column -> new Column(qualifier, column.name(), column.value(), false)));
   }
 
   /**

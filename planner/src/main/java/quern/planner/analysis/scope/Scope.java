@@ -10,6 +10,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.error.Suggestions;
 import quern.execution.expr.Expr;
+import quern.planner.algebra.Lists;
 import quern.planner.catalog.Names;
 import quern.sql.tree.Window;
 
@@ -118,9 +119,9 @@ public record Scope(
     Closure closure = environment.closure();
     return !columns.isEmpty() || closure == null
         ? columns
-        : closure.enclosing().table(name).stream()
-            .map(column -> column.withValue(closure.capture(column.value())))
-            .toList();
+        : Lists.map(
+            closure.enclosing().table(name),
+            column -> column.withValue(closure.capture(column.value())));
   }
 
   /** The error for a name that means nothing here. */
