@@ -204,6 +204,7 @@
                     <excludes>
                       <exclude>**/module-info.class</exclude>
                       <exclude>META-INF/DEPENDENCIES</exclude>
+                      <exclude>META-INF/LICENSE.txt</exclude>
                       <exclude>META-INF/*.SF</exclude>
                       <exclude>META-INF/*.RSA</exclude>
                     </excludes>

@@ -97,6 +97,9 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/DUMMY.*</exclude>
+                    <exclude>META-INF/LICENSE.txt</exclude>
+                    <exclude>META-INF/maven/com.google.errorprone/**</exclude>
+                    <exclude>META-INF/maven/com.google.j2objc/**</exclude>
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>*.proto</exclude>
