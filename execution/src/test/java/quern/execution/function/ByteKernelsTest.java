@@ -6,18 +6,25 @@ import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DATE;
 import static quern.execution.type.Primitive.DOUBLE;
 import static quern.execution.type.Primitive.STRING;
+import static quern.execution.type.Primitive.TIMESTAMP;
 import static quern.execution.type.Primitive.TIMESTAMP_NTZ;
 import static quern.execution.type.Primitive.TINYINT;
 
 import java.math.BigDecimal;
+import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.IsoFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -30,7 +37,7 @@ import quern.execution.function.time.Timestamps;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 
-/** The kernels that work on bytes in place of Java's strings, against those. */
+/** The kernels that do without Java's strings and times, against those. */
 final class ByteKernelsTest {
   private static final ColumnRef TEXT = new ColumnRef(0, STRING);
 
@@ -127,6 +134,39 @@ final class ByteKernelsTest {
         STRING,
         some(() -> java.format(time())),
         text -> Timestamps.of(LocalDateTime.parse(text, java)));
+  }
+
+  @Test
+  void timesAreCutAsInJava() {
+    ColumnRef column = new ColumnRef(0, TIMESTAMP);
+    List<Long> times = some(() -> Timestamps.of(time()));
+    Map<String, UnaryOperator<LocalDateTime>> starts =
+        Map.of(
+            "minute", time -> time.truncatedTo(ChronoUnit.MINUTES),
+            "day", time -> time.truncatedTo(ChronoUnit.DAYS),
+            "week", time -> time.toLocalDate().with(DayOfWeek.MONDAY).atStartOfDay(),
+            "quarter", time -> time.toLocalDate().with(IsoFields.DAY_OF_QUARTER, 1).atStartOfDay());
+    starts.forEach(
+        (unit, start) ->
+            check(
+                call("date_trunc", Literal.ofString(unit), column),
+                TIMESTAMP,
+                times,
+                time -> Timestamps.of(start.apply(Timestamps.toLocalDateTime(time)))));
+    Map.of(
+            "hour",
+            ChronoField.HOUR_OF_DAY,
+            "minute",
+            ChronoField.MINUTE_OF_HOUR,
+            "second",
+            ChronoField.SECOND_OF_MINUTE)
+        .forEach(
+            (name, field) ->
+                check(
+                    call(name, column),
+                    TIMESTAMP,
+                    times,
+                    time -> Timestamps.toLocalDateTime(time).getLong(field)));
   }
 
   private <T> void check(Expr expr, DataType type, List<T> inputs, Function<T, Object> expected) {

@@ -21,6 +21,7 @@ import quern.execution.function.Expansion;
 import quern.execution.function.Formula;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionFamily;
+import quern.execution.function.Kernel;
 import quern.execution.function.ParsedArgument;
 import quern.execution.function.RowKernel;
 import quern.execution.function.number.Integers;
@@ -102,7 +103,7 @@ public final class CalendarFunctions implements FunctionFamily {
             "date_trunc(unit, timestamp)",
             "The start of its unit, from 'MICROSECOND' to 'YEAR'; NULL for another.")
         .signature("string, timestamp -> timestamp")
-        .rows(CalendarFunctions::truncate);
+        .kernel(CalendarFunctions::truncate);
     functions
         .scalar("months_between")
         .help(
@@ -234,7 +235,15 @@ public final class CalendarFunctions implements FunctionFamily {
     };
   }
 
-  private static RowKernel truncate(CallSite site) {
+  private static Kernel truncate(CallSite site) {
+    Optional<TimeUnit> fixed =
+        site.value(0) instanceof String name ? TimeUnit.named(name) : Optional.empty();
+    return fixed.isPresent() && !Zone.isShifted(site.type(), site.zone())
+        ? fixed.get().truncating(site.operand(1))
+        : truncateEach(site);
+  }
+
+  private static RowKernel truncateEach(CallSite site) {
     ParsedArgument<Optional<TimeUnit>> units = new ParsedArgument<>(site, 0, TimeUnit::named);
     Zone zone = new Zone(site.zone());
     return (arguments, row, out) -> {

@@ -49,13 +49,10 @@ public final class TimeFields implements FunctionFamily {
         .signature("date -> int")
         .neverFails()
         .method(Dates.class, "yearOfWeek");
-    ofTime(functions.scalar("hour"), Timestamps.HOUR, 24)
-        .help("hour(timestamp)", "The hour, from 0 to 23.");
-    ofTime(functions.scalar("minute"), Timestamps.MINUTE, 60)
-        .help("minute(timestamp)", "The minute.");
-    ofTime(functions.scalar("second"), Timestamps.SECOND, 60)
-        .help("second(timestamp)", "The whole second.");
-    ofTime(functions.scalar("exact second"), 1, Timestamps.MINUTE)
+    ofTime(functions.scalar("hour"), "hour").help("hour(timestamp)", "The hour, from 0 to 23.");
+    ofTime(functions.scalar("minute"), "minute").help("minute(timestamp)", "The minute.");
+    ofTime(functions.scalar("second"), "second").help("second(timestamp)", "The whole second.");
+    ofTime(functions.scalar("exact second"), "microsOfMinute")
         .signature(
             a ->
                 a.returns(
@@ -70,10 +67,6 @@ public final class TimeFields implements FunctionFamily {
         .rewrite(2, 2, TimeFields::extract);
   }
 
-  public static long timeField(long local, long unit, long count) {
-    return Timestamps.timeOfDay(local) / unit % count;
-  }
-
   public static long intervalField(long value, long unit, long count) {
     return value / unit % count;
   }
@@ -86,18 +79,11 @@ public final class TimeFields implements FunctionFamily {
         .method(Dates.class, method);
   }
 
-  private static FunctionDefinition ofTime(FunctionDefinition function, long unit, long count) {
+  private static FunctionDefinition ofTime(FunctionDefinition function, String method) {
     return function
         .signature(OF_TIME)
         .neverFails()
-        .kernel(
-            site ->
-                Formula.call(
-                    TimeFields.class,
-                    "timeField",
-                    Zone.local(site, 0),
-                    Formula.of(unit),
-                    Formula.of(count)));
+        .kernel(site -> Formula.call(Timestamps.class, method, Zone.local(site, 0)));
   }
 
   private static Expr extract(Arguments arguments) {

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.function.Formula;
 import quern.execution.function.number.Integers;
 
 /** A unit by which dates and timestamps are truncated, moved and measured. */
@@ -59,9 +60,22 @@ enum TimeUnit {
   long truncate(long instant, Zone zone) {
     long local = Zone.toLocal(instant, zone);
     if (compareTo(DAY) <= 0) {
-      return zone.toInstantNear(Timestamps.add(local, -Math.floorMod(local, micros)), instant);
+      return zone.toInstantNear(Timestamps.truncate(local, micros), instant);
     }
     return Zone.toInstant(Timestamps.of(truncateDate(Timestamps.date(local)), 0), zone);
+  }
+
+  /** {@link #truncate} of a local time, as part of a generated loop. */
+  Formula truncating(Formula local) {
+    if (compareTo(DAY) <= 0) {
+      return Formula.call(Timestamps.class, "truncate", local, Formula.of(micros));
+    }
+    Formula date = Formula.call(Timestamps.class, "date", local);
+    Formula start =
+        this == WEEK
+            ? Formula.call(Dates.class, "startOfWeek", date)
+            : Formula.call(Dates.class, "startOfMonths", date, Formula.of((long) months));
+    return Formula.call(Timestamps.class, "of", start, Formula.of(0L));
   }
 
   long add(long time, long count, Zone zone) {

@@ -23,6 +23,27 @@ public final class Timestamps {
     return Math.floorMod(local, DAY);
   }
 
+  public static long hour(long local) {
+    return timeOfDay(local) / HOUR;
+  }
+
+  public static long minute(long local) {
+    return Math.floorMod(local, HOUR) / MINUTE;
+  }
+
+  public static long second(long local) {
+    return microsOfMinute(local) / SECOND;
+  }
+
+  public static long microsOfMinute(long local) {
+    return Math.floorMod(local, MINUTE);
+  }
+
+  /** The start of the unit that holds a time, for units that divide a day. */
+  public static long truncate(long local, long unit) {
+    return add(local, -Math.floorMod(local, unit));
+  }
+
   public static long of(long days, long timeOfDay) {
     // The first day's midnight is out of range, though its later hours are not.
     return days < 0 ? add(scale(days + 1, DAY), timeOfDay - DAY) : add(scale(days, DAY), timeOfDay);

@@ -106,7 +106,7 @@ public final class Zone {
             rules.getOffset(Instant.ofEpochSecond(Math.floorDiv(instant, Timestamps.SECOND))));
   }
 
-  private static boolean isShifted(DataType type, ZoneId session) {
+  static boolean isShifted(DataType type, ZoneId session) {
     return type == TIMESTAMP && !session.normalized().equals(ZoneOffset.UTC);
   }
 
