@@ -9,6 +9,8 @@ import quern.execution.QueryContext;
 import quern.execution.source.TableSource;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Dependency;
+import quern.rdd.OneToOneDependency;
 import quern.rdd.Partition;
 import quern.rdd.Partitioner;
 import quern.rdd.Rdd;
@@ -33,13 +35,20 @@ final class ScanRdd extends Rdd<Batch> {
 
   ScanRdd(
       ScanStep scan, @Nullable Partitioner partitioner, RddContext context, QueryContext query) {
-    super(context, List.of());
+    super(
+        context,
+        scan.source()
+            .parent()
+            .<List<Dependency<?>>>map(parent -> List.of(new OneToOneDependency<>(parent)))
+            .orElse(List.of()));
     this.scan = scan;
     this.partitioner = partitioner;
     this.query = query;
     List<TableSource.Split> splits = scan.source().splits(scan.request(), context.threads());
     List<List<TableSource.Split>> runs =
-        context.cluster().isPresent() && scan.source().buckets().isEmpty()
+        context.cluster().isPresent()
+                && scan.source().buckets().isEmpty()
+                && dependencies().isEmpty()
             ? merged(splits, context.threads())
             : splits.stream().map(List::of).toList();
     this.partitions =

@@ -74,7 +74,8 @@ public record ScanStep(
   @Override
   public Rdd<Batch> toRdd(
       Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
-    return new ScanRdd(this, plan.partitioning().partitioner(plan.schema()), context, query);
+    ScanStep readable = new ScanStep(source.readBy(context), columns, filters, runtimeFilters);
+    return new ScanRdd(readable, plan.partitioning().partitioner(plan.schema()), context, query);
   }
 
   ScanRequest request() {

@@ -51,6 +51,10 @@ final class Execution implements CloseableIterator<Batch> {
     return rdd;
   }
 
+  QueryContext query() {
+    return query;
+  }
+
   <R> List<R> readPartitions(Function<Iterator<Batch>, R> reader, Cancellation cancellation) {
     RddContext context = rdd.context();
     if (context.cluster().isEmpty()) {

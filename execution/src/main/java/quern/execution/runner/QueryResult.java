@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.QueryContext;
 import quern.execution.plan.Plan;
 import quern.execution.plan.PlanProfile;
 import quern.execution.vector.Batch;
@@ -50,6 +51,11 @@ public final class QueryResult implements CloseableIterator<Batch> {
   /** The RDD whose partitions are being read, with the lineage of the stages that ran. */
   public Rdd<Batch> rdd() {
     return execution.rdd();
+  }
+
+  /** What gives memory to the tasks of an RDD that is made from {@link #rdd}. */
+  public QueryContext query() {
+    return execution.query();
   }
 
   /**

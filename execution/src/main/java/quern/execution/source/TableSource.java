@@ -10,6 +10,8 @@ import quern.execution.expr.Expr;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
 import quern.rdd.fs.FileStatus;
 
 /** A table as one query sees it. Two sources that are equal have the same rows. */
@@ -63,6 +65,16 @@ public interface TableSource extends Serializable {
    */
   default Optional<Buckets> buckets() {
     return Optional.empty();
+  }
+
+  /** The RDD that holds the rows, if one does. There is then one split for each partition. */
+  default Optional<Rdd<?>> parent() {
+    return Optional.empty();
+  }
+
+  /** The same rows, with a {@link #parent} that the tasks of {@code context} can read. */
+  default TableSource readBy(RddContext context) {
+    return this;
   }
 
   /** The part of a table that one task reads. */

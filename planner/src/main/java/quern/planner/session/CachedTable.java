@@ -5,7 +5,7 @@ import quern.execution.source.TableSource;
 import quern.planner.catalog.TableDefinition;
 
 /** The rows of a view or of files, which stand in for it from CACHE TABLE on. */
-record CachedTable(TableDefinition original, StoredTable rows) implements TableDefinition.Stored {
+record CachedTable(TableDefinition original, CachedRows rows) implements TableDefinition.Stored {
   /** What {@code table} was before it was cached. */
   static TableDefinition original(TableDefinition table) {
     return table instanceof CachedTable cached ? cached.original : table;

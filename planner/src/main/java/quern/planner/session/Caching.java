@@ -3,8 +3,11 @@ package quern.planner.session;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.sql.SqlIdentifier;
+import quern.planner.analysis.Analyzer;
+import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Namespace;
 import quern.planner.catalog.TableDefinition;
@@ -32,8 +35,11 @@ final class Caching {
   void cache(SqlIdentifier name) {
     TableDefinition table = Changes.existing(catalog, name);
     if (!(table instanceof TableDefinition.Stored)) {
-      StoredTable rows =
-          StoredTable.of(run, Places.last(name), run.analyzer().query(Queries.selectAll(name)));
+      Function<Analyzer, BoundQuery> query = analyzer -> analyzer.query(Queries.selectAll(name));
+      CachedRows rows =
+          run.isOnCluster()
+              ? KeptRows.cache(run, Places.last(name), query)
+              : StoredTable.of(run, Places.last(name), query.apply(run.analyzer()));
       CachedTable.release(
           catalog.namespaceOf(name.names).put(Places.last(name), new CachedTable(table, rows)));
     }

@@ -42,6 +42,11 @@ final class ColumnSample {
     next -= values.length();
   }
 
+  void addAll(ColumnSample part) {
+    nulls += part.nulls;
+    part.counts.forEach((value, count) -> counts.merge(value, count, Integer::sum));
+  }
+
   ColumnStatistics statistics() {
     double averageBytes = ColumnStatistics.unknown(type).averageBytes();
     if (counts.isEmpty()) {

@@ -1,6 +1,5 @@
 package quern.planner.session;
 
-import java.lang.ref.Cleaner;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
@@ -10,6 +9,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.source.TableSource;
 import quern.planner.analysis.Analyzer;
+import quern.planner.analysis.BoundQuery;
 import quern.planner.analysis.frame.Frame;
 import quern.planner.catalog.TableDefinition;
 
@@ -18,8 +18,7 @@ final class FrameCache implements TableDefinition.Cached {
   private final Frame frame;
   private final Lock computing = new ReentrantLock();
   private Map<TableDefinition, TableSource> tables = Map.of();
-  private @Nullable HeldRows rows;
-  private Cleaner.@Nullable Cleanable freeing;
+  private @Nullable KeptRows rows;
   private boolean dropped;
 
   FrameCache(Frame frame) {
@@ -44,19 +43,27 @@ final class FrameCache implements TableDefinition.Cached {
   TableSource rows(Run run) {
     run.acquire(computing);
     try {
-      HeldRows held = current(run);
-      if (held == null) {
-        Analyzer analyzer = run.analyzer();
-        held = HeldRows.of(run, "cached rows", analyzer.query(frame.cacheQuery()));
-        keep(held, tablesOf(analyzer));
+      KeptRows kept = current(run);
+      if (kept == null) {
+        Map<TableDefinition, TableSource> read = new HashMap<>();
+        kept =
+            KeptRows.cache(
+                run,
+                "cached rows",
+                analyzer -> {
+                  BoundQuery query = analyzer.query(frame.cacheQuery());
+                  read.putAll(tablesOf(analyzer));
+                  return query;
+                });
+        keep(kept, read);
       }
-      return held;
+      return kept.snapshot();
     } finally {
       computing.unlock();
     }
   }
 
-  private @Nullable HeldRows current(Run run) {
+  private @Nullable KeptRows current(Run run) {
     boolean unchanged =
         tables().entrySet().stream()
             .allMatch(seen -> isUnchanged(seen.getKey(), seen.getValue(), run));
@@ -68,9 +75,8 @@ final class FrameCache implements TableDefinition.Cached {
     }
   }
 
-  private synchronized void keep(HeldRows fresh, Map<TableDefinition, TableSource> read) {
+  private synchronized void keep(KeptRows fresh, Map<TableDefinition, TableSource> read) {
     rows = fresh;
-    freeing = fresh.freeWith(this);
     tables = read;
     if (dropped) {
       free();
@@ -87,10 +93,9 @@ final class FrameCache implements TableDefinition.Cached {
   }
 
   private void free() {
-    if (freeing != null) {
-      freeing.clean();
+    if (rows != null) {
+      rows.drop();
     }
-    freeing = null;
     rows = null;
   }
 

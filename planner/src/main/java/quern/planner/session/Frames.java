@@ -221,8 +221,7 @@ public final class Frames {
 
   /** A table of the frame's rows as they are now. */
   public TableDefinition store(Frame frame) {
-    return complete(run -> HeldRows.of(run, "checkpoint", run.analyzer().query(frame.query())))
-        .asTable();
+    return complete(run -> KeptRows.checkpoint(run, analyzer -> analyzer.query(frame.query())));
   }
 
   public void cache(Frame frame) {

@@ -18,7 +18,6 @@ import quern.execution.spill.Shelf;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
-import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.TableDefinition;
 import quern.planner.catalog.TableShape;
 import quern.rdd.CloseableIterator;
@@ -50,19 +49,15 @@ final class HeldRows implements TableSource {
     }
   }
 
-  /** Runs a query, whose tasks each copy their own rows. */
-  static HeldRows of(Run run, String name, BoundQuery query) {
+  /** Runs a query's last stage, whose tasks each copy their own rows. */
+  static HeldRows of(Run run, String name, StructType schema, QueryResult prepared) {
     return fill(
         run,
         name,
-        query.schema(),
-        memory -> {
-          try (QueryResult prepared = run.prepare(query)) {
-            return prepared.readPartitions(
-                batches -> copy(batches, query.schema(), memory, run.context()),
-                run.cancellation());
-          }
-        });
+        schema,
+        memory ->
+            prepared.readPartitions(
+                batches -> copy(batches, schema, memory, run.context()), run.cancellation()));
   }
 
   /** Each batch is a partition. */

@@ -101,17 +101,9 @@ final class MemoryTable implements TableSource {
   @Override
   public synchronized TableStatistics statistics() {
     if (statistics == null) {
-      List<ColumnSample> samples =
-          schema.childTypes().stream().map(type -> new ColumnSample(type, rows)).toList();
-      for (Piece piece : pieces) {
-        try (Batch batch = piece.open(allocator)) {
-          for (int column = 0; column < batch.width(); column++) {
-            samples.get(column).add(batch.column(column));
-          }
-        }
-      }
-      statistics =
-          new TableStatistics(rows, samples.stream().map(ColumnSample::statistics).toList());
+      TableSample sample = new TableSample(schema, rows);
+      pieces.forEach(piece -> sample.add(piece.open(allocator)));
+      statistics = sample.statistics();
     }
     return statistics;
   }

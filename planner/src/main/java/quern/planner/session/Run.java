@@ -113,6 +113,25 @@ final class Run implements FileOpener, AutoCloseable {
     trace.ended();
   }
 
+  /** A run in the same scope, which lasts until it is closed or the database is. */
+  Run beginLasting() {
+    return database.beginLasting(scope);
+  }
+
+  /** Has {@code other} do some of this statement's work, and cancels it with this meanwhile. */
+  <T> T delegate(Run other, Function<Run, T> work) {
+    try (Cancellation.Registration link = cancellation.onCancel(other.cancellation::cancel)) {
+      T value = other.perform(work);
+      warnings.addAll(other.warnings());
+      other.handOver();
+      return value;
+    }
+  }
+
+  boolean isOnCluster() {
+    return database.rddContext(settings()).cluster().isPresent();
+  }
+
   Database database() {
     return database;
   }

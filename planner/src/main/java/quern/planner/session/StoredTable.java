@@ -19,14 +19,13 @@ import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Names;
-import quern.planner.catalog.TableDefinition;
 import quern.planner.catalog.TableShape;
 
 /**
  * A table in memory, which moves to disk as far as queries need its memory. A write is all or
  * nothing, and a running query keeps the rows it began with.
  */
-final class StoredTable implements TableDefinition.Stored {
+final class StoredTable implements CachedRows {
   private final Database database;
   private final String name;
   private final TableShape shape;
@@ -114,13 +113,15 @@ final class StoredTable implements TableDefinition.Stored {
     }
   }
 
-  synchronized void drop() {
+  @Override
+  public synchronized void drop() {
     if (dropped == null) {
       dropped = database.drop(memory);
     }
   }
 
-  synchronized boolean isDropped() {
+  @Override
+  public synchronized boolean isDropped() {
     return dropped != null;
   }
 

@@ -1,0 +1,108 @@
+package quern.execution.user;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
+import quern.execution.ExecContext;
+import quern.execution.QueryContext;
+import quern.execution.memory.Allocator;
+import quern.execution.rowwise.FilterOperator;
+import quern.execution.shuffle.CompactOperator;
+import quern.execution.source.RowRange;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableSource;
+import quern.execution.source.TableStatistics;
+import quern.execution.type.DataType;
+import quern.execution.type.StructType;
+import quern.execution.vector.Batch;
+import quern.execution.vector.BatchCodec;
+import quern.execution.vector.Vector;
+import quern.rdd.CloseableIterator;
+import quern.rdd.MapPartitionsRdd;
+import quern.rdd.Rdd;
+import quern.rdd.RddContext;
+
+/**
+ * A table whose rows are in a persisted or checkpointed RDD, and so on a cluster's executors. Each
+ * column of a batch is encoded by itself, so that a scan decodes only those that it needs.
+ */
+public record RddTable(
+    @Override String name,
+    @Override StructType schema,
+    Rdd<RddTable.Chunk> chunks,
+    @Override TableStatistics statistics)
+    implements TableSource {
+  /** One batch. */
+  @SuppressWarnings("ArrayRecordComponent") // Chunks are never compared.
+  public record Chunk(int rows, byte[][] columns) implements Serializable {
+    /** These columns, as a batch that the caller closes. */
+    public Batch decode(int[] wanted, Allocator allocator) {
+      Vector[] vectors = new Vector[wanted.length];
+      Arrays.setAll(vectors, i -> BatchCodec.fromBytes(columns[wanted[i]], allocator).column(0));
+      return new Batch(rows, vectors);
+    }
+  }
+
+  /** The batches of a query's last RDD, partition for partition. */
+  public static Rdd<Chunk> encode(Rdd<Batch> batches, List<DataType> types, QueryContext query) {
+    return new MapPartitionsRdd<Batch, Chunk>(
+        batches,
+        (task, part) -> new CompactOperator(part, types, query.open(task)).map(RddTable::encode),
+        false);
+  }
+
+  /** After a change of {@code master} or {@code threads}, the rows go through the driver. */
+  @Override
+  public TableSource readBy(RddContext context) {
+    return context.equals(chunks.context())
+        ? this
+        : new RddTable(
+            name,
+            schema,
+            context.parallelize(chunks.collect(), chunks.getNumPartitions()),
+            statistics);
+  }
+
+  @Override
+  public Optional<Rdd<?>> parent() {
+    return Optional.of(chunks);
+  }
+
+  @Override
+  public List<TableSource.Split> splits(ScanRequest request, int threads) {
+    return LongStream.range(0, chunks.getNumPartitions())
+        .<TableSource.Split>mapToObj(partition -> new RowRange(partition, partition + 1))
+        .toList();
+  }
+
+  @Override
+  public CloseableIterator<Batch> read(
+      TableSource.Split split, ScanRequest request, ExecContext context) {
+    BitSet needed = new BitSet();
+    request.columns().forEach(needed::set);
+    request.filters().forEach(filter -> needed.or(filter.columns()));
+    int[] columns = needed.stream().toArray();
+    IntUnaryOperator place = column -> Arrays.binarySearch(columns, column);
+    return FilterOperator.scan(
+        chunks
+            .iterator((int) ((RowRange) split).from(), context.task())
+            .map(chunk -> chunk.decode(columns, context.allocator())),
+        new ScanRequest(
+            request.columns().stream().map(place::applyAsInt).toList(),
+            request.filters().stream().map(filter -> filter.remap(place)).toList(),
+            List.of()),
+        context);
+  }
+
+  private static Chunk encode(Batch batch) {
+    try (batch) {
+      byte[][] columns = new byte[batch.width()][];
+      Arrays.setAll(columns, i -> BatchCodec.toBytes(new Batch(batch.rows(), batch.column(i))));
+      return new Chunk(batch.rows(), columns);
+    }
+  }
+}
