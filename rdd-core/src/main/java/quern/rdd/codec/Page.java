@@ -1,5 +1,6 @@
 package quern.rdd.codec;
 
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -7,4 +8,4 @@ import java.util.List;
  *
  * @param classes those that the bytes refer to by position
  */
-public record Page(byte[] bytes, int objects, List<Class<?>> classes) {}
+public record Page(byte[] bytes, int objects, List<Class<?>> classes) implements Serializable {}
