@@ -123,7 +123,7 @@ public final class TaskContext implements AutoCloseable {
     completions.push(action);
   }
 
-  /** Runs {@code action} if the attempt fails and another will follow, once its output is gone. */
+  /** Runs {@code action} if the attempt fails and another may follow, once its output is gone. */
   public void onRetry(Runnable action) {
     beforeRetry.push(action);
   }

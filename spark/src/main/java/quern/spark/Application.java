@@ -12,6 +12,8 @@ import scala.Option;
 
 /** The JVM's one {@link SparkContext}. If Quern started it, the last session to close stops it. */
 final class Application {
+  static final String MAX_RESULT_SIZE = "spark.driver.maxResultSize";
+
   /** It also guards every application's count of users. */
   private static final Map<SparkContext, Application> OPEN = new HashMap<>();
 
@@ -88,6 +90,12 @@ final class Application {
             ? executorSlots
             : slots / Math.max(1, spark.isLocal() ? 1 : spark.getExecutorIds().size());
     return new Cluster(slots, Math.max(1, sharing), host.bytes());
+  }
+
+  /** How much of a result may come at once. Spark's limit also counts the tasks' reports. */
+  long resultBytes() {
+    long limit = spark.conf().getSizeAsBytes(MAX_RESULT_SIZE, "1g");
+    return Math.min(limit > 0 ? limit / 2 : Long.MAX_VALUE, Runtime.getRuntime().maxMemory() / 4);
   }
 
   void checkLive() {

@@ -3,13 +3,17 @@ package quern.spark;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.spark.SparkContext;
 import org.apache.spark.shuffle.ShuffleHandle;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +24,8 @@ import quern.rdd.StorageLevel;
 
 /**
  * Translates one session's RDD graph into Spark's. A shuffle that has been dropped stays while a
- * job, a cache or a later shuffle may need it to recover from the loss of an executor. Thread-safe.
+ * job, a cache or a later shuffle may need it to recover from the loss of an executor. One that is
+ * spoiled becomes a new shuffle of Spark's, so that no job can mix the two. Thread-safe.
  */
 final class Graph {
   private final Application application;
@@ -50,6 +55,10 @@ final class Graph {
     this.application = application;
   }
 
+  Application application() {
+    return application;
+  }
+
   /** The stage that gives a job's result, which the caller releases. */
   synchronized Stage resultStage(Program<?> program) {
     translate(inputsOf(program.last()));
@@ -69,11 +78,20 @@ final class Graph {
       Use use = requireNonNull(uses.get(next));
       if (--use.users == 0) {
         uses.remove(next);
-        shuffles.remove(use.shuffleId);
+        shuffles.remove(use.shuffleId, next);
         free(next);
         pending.addAll(next.parents);
       }
     }
+  }
+
+  /** Spark's ids only grow, and a stage is replaced whenever one of its ancestors is. */
+  synchronized long version(Rdd<?> rdd) {
+    return inputsOf(rdd).stream()
+        .map(input -> shuffles.get(input.id()))
+        .filter(Objects::nonNull)
+        .mapToLong(stage -> stage.rdd.id())
+        .sum();
   }
 
   synchronized void dropShuffle(int id) {
@@ -103,21 +121,55 @@ final class Graph {
 
   /** Gives each of {@code targets} a stage, ancestors first, without recursion. */
   private void translate(List<ShuffleDependency<?, ?>> targets) {
+    spreadSpoilage();
+    Predicate<ShuffleDependency<?, ?>> isDone =
+        shuffle -> shuffles.containsKey(shuffle.id()) && !stageOf(shuffle).isReplaceable();
     Deque<ShuffleDependency<?, ?>> pending = new ArrayDeque<>(targets);
     while (!pending.isEmpty()) {
       ShuffleDependency<?, ?> shuffle = pending.element();
-      if (shuffles.containsKey(shuffle.id())) {
+      if (isDone.test(shuffle)) {
         pending.pop();
         continue;
       }
       List<ShuffleDependency<?, ?>> missing = inputsOf(shuffle.rdd());
-      missing.removeIf(parent -> shuffles.containsKey(parent.id()));
+      missing.removeIf(isDone);
       if (missing.isEmpty()) {
-        shuffles.put(shuffle.id(), hold(newStage(Program.writing(shuffle), shuffle)));
-        wanted.add(shuffle.id());
+        addShuffle(shuffle);
       }
       missing.forEach(pending::push);
     }
+  }
+
+  private void addShuffle(ShuffleDependency<?, ?> shuffle) {
+    Stage stage = hold(newStage(Program.writing(shuffle), shuffle));
+    Stage former = shuffles.put(shuffle.id(), stage);
+    if (former != null) {
+      stage.succeed(former);
+    }
+    if (!wanted.add(shuffle.id())) {
+      release(requireNonNull(former));
+    }
+  }
+
+  /** Spoils the stages, and drops the caches, that may hold rows of a spoiled shuffle. */
+  private void spreadSpoilage() {
+    if (uses.keySet().stream().noneMatch(Stage::isSpoiled)) {
+      return;
+    }
+    List<Stage> parentsFirst = new ArrayList<>(uses.keySet());
+    parentsFirst.sort(Comparator.comparingInt(stage -> stage.rdd.id()));
+    for (Stage stage : parentsFirst) {
+      if (stage.parents.stream().anyMatch(Stage::isSpoiled)) {
+        stage.spoil();
+      }
+    }
+    Map.copyOf(caches)
+        .forEach(
+            (id, cached) -> {
+              if (cached.parents().stream().anyMatch(Stage::isSpoiled)) {
+                dropCache(id);
+              }
+            });
   }
 
   private Stage newStage(Program<?> program, @Nullable ShuffleDependency<?, ?> output) {

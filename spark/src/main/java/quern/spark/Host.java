@@ -10,6 +10,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
+import org.apache.spark.storage.BlockManager;
+import org.apache.spark.storage.BroadcastBlockId;
 import quern.execution.QueryContext;
 import quern.execution.memory.BufferPool;
 import quern.rdd.Cancellation;
@@ -25,6 +27,7 @@ final class Host {
   private static final long PROGRAM_SECONDS = 10;
 
   private static final long KILL_CHECK_MILLIS = 50;
+  private static final long SWEEP_MILLIS = 250;
 
   final MemoryBudget memory;
   final SpillFolder spills;
@@ -42,8 +45,14 @@ final class Host {
     memory = new MemoryBudget(spec.bytes());
     memory.addReclaimer(tables);
     pool = new BufferPool(memory);
-    spills =
-        new SpillFolder(SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath());
+    BlockManager blocks = SparkEnv.get().blockManager();
+    spills = new SpillFolder(blocks.diskBlockManager().localDirs()[0].toPath());
+    // Spark tells nobody that a broadcast has been destroyed.
+    timer.scheduleWithFixedDelay(
+        () -> tables.sweep(id -> blocks.getStatus(new BroadcastBlockId(id, "")).isEmpty()),
+        SWEEP_MILLIS,
+        SWEEP_MILLIS,
+        TimeUnit.MILLISECONDS);
     timer.scheduleWithFixedDelay(
         programs::clear, PROGRAM_SECONDS, PROGRAM_SECONDS, TimeUnit.SECONDS);
   }
@@ -57,7 +66,7 @@ final class Host {
     Host host = HOSTS.remove(spec);
     if (host != null) {
       host.timer.shutdownNow();
-      host.tables.dismissAll();
+      host.tables.sweep(id -> true);
       host.spills.close();
       // A task that Spark has failed to stop still needs its buffers.
       if (host.memory.used() == 0) {

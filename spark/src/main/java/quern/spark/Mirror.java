@@ -4,18 +4,23 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
+import org.apache.spark.rdd.DeterministicLevel;
 import org.apache.spark.rdd.RDD;
+import quern.rdd.Determinism;
+import scala.Enumeration;
 import scala.collection.immutable.Seq;
 
-/** A Spark RDD with the partitions, dependencies and preferred hosts of some of Quern's. */
+/** A Spark RDD with the partitions, dependencies, hosts and determinism of some of Quern's. */
 abstract class Mirror<T> extends RDD<T> {
   private static final long serialVersionUID = 1L;
 
+  final Determinism determinism;
   private final transient List<List<String>> hosts;
 
   Mirror(SparkContext spark, Outline outline, Class<T> type) {
     super(spark, Scala.seq(outline.dependencies()), Scala.tag(type));
     this.hosts = outline.hosts();
+    this.determinism = outline.determinism();
     setName(outline.name());
   }
 
@@ -27,5 +32,17 @@ abstract class Mirror<T> extends RDD<T> {
   @Override
   public Seq<String> getPreferredLocations(Partition partition) {
     return Scala.seq(hosts.get(partition.index()));
+  }
+
+  /**
+   * Spark would count any shuffle's reader as unordered, but an {@link Inbox} restores the order.
+   */
+  @Override
+  public Enumeration.Value getOutputDeterministicLevel() {
+    return switch (determinism) {
+      case DETERMINATE -> DeterministicLevel.DETERMINATE();
+      case UNORDERED -> DeterministicLevel.UNORDERED();
+      case INDETERMINATE -> DeterministicLevel.INDETERMINATE();
+    };
   }
 }

@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.spark.ExceptionFailure;
+import org.apache.spark.FetchFailed;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.TaskKilled;
 import org.apache.spark.scheduler.SparkListener;
@@ -42,6 +43,9 @@ final class Monitor extends SparkListener {
   private static final long MOST_WAIT_SECONDS = 5;
 
   final String tag = UUID.randomUUID().toString();
+
+  /** Thrown when a stage is spoiled, since the rest of the job would be wasted. */
+  final Cancellation spoilage = new Cancellation();
 
   private final int jobId;
   private final Map<Integer, Stage> stagesByRdd;
@@ -123,7 +127,16 @@ final class Monitor extends SparkListener {
     }
     QuernException failure =
         event.reason() instanceof TaskFailedReason reason ? failureOf(reason) : null;
-    requireNonNull(started.get(event.stageId())).takeReports();
+    Stage stage = requireNonNull(started.get(event.stageId()));
+    stage.takeReports();
+    if (event.reason() instanceof FetchFailed fetch) {
+      outputLost(fetch.shuffleId());
+      // Spark will submit this stage again, and an indeterminate one then starts from nothing.
+      stage.outputLost();
+    }
+    if (stage.isSpoiled()) {
+      spoilage.cancel();
+    }
     long nanos = TimeUnit.MILLISECONDS.toNanos(info.finishTime() - info.launchTime());
     events.accept(
         new SchedulerEvent.TaskEnded(
@@ -134,6 +147,17 @@ final class Monitor extends SparkListener {
       stop.cancel(failure);
     }
     checkQuiet();
+  }
+
+  private void outputLost(int sparkShuffleId) {
+    for (Stage stage : stagesByRdd.values()) {
+      if (stage.shuffle != null && stage.shuffle.shuffleId() == sparkShuffleId) {
+        stage.outputLost();
+        if (stage.isSpoiled()) {
+          spoilage.cancel();
+        }
+      }
+    }
   }
 
   private void checkQuiet() {

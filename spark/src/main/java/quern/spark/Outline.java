@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.spark.Dependency;
 import org.apache.spark.NarrowDependency;
+import quern.rdd.Determinism;
 import quern.rdd.Lineage;
 import quern.rdd.Rdd;
 import quern.rdd.ShuffleDependency;
@@ -25,7 +26,11 @@ import scala.collection.immutable.Seq;
  * @param dependencies the shuffles that it reads, and narrow ones on the persisted RDDs
  * @param hosts those that each partition prefers
  */
-record Outline(String name, List<Dependency<?>> dependencies, List<List<String>> hosts) {
+record Outline(
+    String name,
+    List<Dependency<?>> dependencies,
+    List<List<String>> hosts,
+    Determinism determinism) {
   private static final int MOST_NAMES = 8;
 
   /**
@@ -58,7 +63,7 @@ record Outline(String name, List<Dependency<?>> dependencies, List<List<String>>
     cached.forEach((cache, parents) -> dependencies.add(new Reads(cache, parents)));
     Lineage.parentShuffles(last, rdd -> caches.containsKey(rdd.id()))
         .forEach(shuffle -> dependencies.add(shuffles.apply(shuffle)));
-    return new Outline(nameOf(last), dependencies, hosts);
+    return new Outline(nameOf(last), dependencies, hosts, last.determinism());
   }
 
   /** The partitions that one task computes or reads from a cache, nearest first. */

@@ -1,61 +1,55 @@
 package quern.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.Serializable;
 import java.util.List;
+import org.apache.spark.util.KnownSizeEstimation;
 import org.jspecify.annotations.Nullable;
-import quern.execution.join.SharedTable;
 import quern.rdd.CloseableIterator;
 import quern.rdd.TaskContext;
 
 /**
- * The value of a Spark broadcast: bytes, which each executor decodes once. Spark closes it when it
- * drops it from memory. Spark's Kryo may make one without running any initializer.
+ * The value of a Spark broadcast: bytes, and the object that an executor makes of them. Both count
+ * as Spark's storage memory. Spark's Kryo may make one without running any initializer.
  */
-final class Parcel implements Serializable, AutoCloseable {
+final class Parcel implements Serializable, KnownSizeEstimation {
   private static final long serialVersionUID = 1L;
 
   private final byte[] bytes;
+  private final long keptBytes;
 
   /** A list, since the value may be null. */
-  private transient volatile @Nullable List<Object> decoded;
+  private transient volatile @Nullable List<Object> kept;
 
-  private transient @Nullable Tables keeper;
-
-  Parcel(byte[] bytes) {
+  /** {@code keptBytes} is the size of what {@link #value} keeps, if it is to be called. */
+  Parcel(byte[] bytes, long keptBytes) {
     this.bytes = bytes;
-  }
-
-  /** Quick, as a function may call it for each row. */
-  Object open(Host.Spec host) {
-    List<Object> known = decoded;
-    return known == null || known.get(0) instanceof SharedTable
-        ? openFirst(Host.of(host))
-        : known.get(0);
+    this.keptBytes = keptBytes;
   }
 
   @Override
-  public synchronized void close() {
-    List<Object> known = decoded;
-    decoded = null;
-    if (keeper != null && known != null) {
-      keeper.dismiss((SharedTable) known.get(0));
+  public long estimatedSize() {
+    return bytes.length + keptBytes;
+  }
+
+  /** The executor's one copy. Quick, as a function may call it for each row. */
+  Object value(Host.Spec host) {
+    List<Object> known = kept;
+    return (known == null ? keep(Host.of(host)) : known).get(0);
+  }
+
+  /** A new copy, which the parcel does not keep. */
+  List<Object> decode(Host host) {
+    try (TaskContext reader = TaskContext.standalone(host.memory)) {
+      return Wire.readObjects(CloseableIterator.of(bytes), reader).toList();
     }
   }
 
-  private synchronized Object openFirst(Host host) {
-    List<Object> known = decoded;
+  private synchronized List<Object> keep(Host host) {
+    List<Object> known = kept;
     if (known == null) {
-      try (TaskContext reader = TaskContext.standalone(host.memory)) {
-        known = Wire.readObjects(CloseableIterator.of(bytes), reader).toList();
-      }
-      decoded = known;
+      known = decode(host);
+      kept = known;
     }
-    if (known.get(0) instanceof SharedTable table) {
-      keeper = host.tables;
-      host.tables.hold(table, requireNonNull(TaskContext.get()));
-    }
-    return known.get(0);
+    return known;
   }
 }

@@ -19,24 +19,27 @@ import scala.Tuple2;
  * What each task of a stage does.
  *
  * @param lineage the stage's RDDs, parents first, so that serializing a long chain does not recurse
+ * @param reducers the partitions of the shuffle that it writes, if any
  */
-record Program<T>(List<Rdd<?>> lineage, Rdd<T> last, Output<T> output) implements Serializable {
+record Program<T>(List<Rdd<?>> lineage, Rdd<T> last, int reducers, Output<T> output)
+    implements Serializable {
   /** Turns the elements of a partition into the records that Spark carries away. */
   @FunctionalInterface
   interface Output<T> extends Serializable {
     CloseableIterator<?> write(CloseableIterator<T> elements, TaskContext task, Sizes written);
   }
 
-  static <T> Program<T> of(Rdd<T> last, Output<T> output) {
+  private static <T> Program<T> of(Rdd<T> last, int reducers, Output<T> output) {
     List<Rdd<?>> lineage = Lineage.stageOf(last);
     lineage.sort(Comparator.comparingInt(Rdd::id));
-    return new Program<>(lineage, last, output);
+    return new Program<>(lineage, last, reducers, output);
   }
 
   /** The map side of a shuffle. */
   static <K, V> Program<Pair<K, V>> writing(ShuffleDependency<K, V> shuffle) {
     return of(
         shuffle.rdd(),
+        shuffle.partitioner().numPartitions(),
         (records, task, written) -> {
           ShuffleSerializer<Object> blocks = shuffle.blockSerializer();
           AtomicInteger place = new AtomicInteger();
@@ -65,6 +68,7 @@ record Program<T>(List<Rdd<?>> lineage, Rdd<T> last, Output<T> output) implement
       Rdd<T> last, PartitionFunction<T, CloseableIterator<byte[]>> encoder) {
     return of(
         last,
+        0,
         (elements, task, written) -> {
           Reservation held = task.memory().reserveHeap("a partition of the result");
           task.onCompletion(held::close);

@@ -3,5 +3,10 @@ package quern.spark;
 import java.io.Serializable;
 import quern.rdd.AccumulatorUpdates;
 
-/** What a task that succeeded tells the driver, beside its output. */
-record Report(int partition, Sizes written, AccumulatorUpdates updates) implements Serializable {}
+/**
+ * What a task that succeeded tells the driver, beside its output.
+ *
+ * @param written its {@link Sizes#packed}
+ */
+@SuppressWarnings("ArrayRecordComponent") // Reports are never compared.
+record Report(int partition, byte[] written, AccumulatorUpdates updates) implements Serializable {}

@@ -1,34 +1,49 @@
 package quern.spark;
 
-import java.io.Serializable;
-import java.util.HashMap;
-import java.util.Map;
+import com.esotericsoftware.kryo.kryo5.io.Input;
+import com.esotericsoftware.kryo.kryo5.io.Output;
 import quern.rdd.ShuffleStatistics;
 
-/** The bytes and rows that some map tasks wrote, for only the reduce partitions that got any. */
-final class Sizes implements Serializable {
-  private static final long serialVersionUID = 1L;
+/** The bytes and rows that some map tasks wrote for each reduce partition. */
+final class Sizes {
+  private final long[] bytes;
+  private final long[] rows;
 
-  private final Map<Integer, long[]> byReducer = new HashMap<>();
-
-  void add(int reducer, long bytes, long rows) {
-    long[] size = byReducer.computeIfAbsent(reducer, unused -> new long[2]);
-    size[0] += bytes;
-    size[1] += rows;
+  Sizes(int reducers) {
+    this.bytes = new long[reducers];
+    this.rows = new long[reducers];
   }
 
-  void addAll(Sizes other) {
-    other.byReducer.forEach((reducer, size) -> add(reducer, size[0], size[1]));
+  void add(int reducer, long moreBytes, long moreRows) {
+    bytes[reducer] += moreBytes;
+    rows[reducer] += moreRows;
   }
 
-  ShuffleStatistics statistics(int reducers) {
-    long[] bytes = new long[reducers];
-    long[] rows = new long[reducers];
-    byReducer.forEach(
-        (reducer, size) -> {
-          bytes[reducer] = size[0];
-          rows[reducer] = size[1];
-        });
+  /** About five bytes for each reducer that got any, since the driver hears from every map task. */
+  byte[] packed() {
+    Output out = new Output(64, -1);
+    int previous = 0;
+    for (int reducer = 0; reducer < bytes.length; reducer++) {
+      if (bytes[reducer] != 0 || rows[reducer] != 0) {
+        out.writeVarInt(reducer - previous, true);
+        out.writeVarLong(bytes[reducer], true);
+        out.writeVarLong(rows[reducer], true);
+        previous = reducer;
+      }
+    }
+    return out.toBytes();
+  }
+
+  void addPacked(byte[] packed) {
+    Input in = new Input(packed);
+    int reducer = 0;
+    while (in.position() < packed.length) {
+      reducer += in.readVarInt(true);
+      add(reducer, in.readVarLong(true), in.readVarLong(true));
+    }
+  }
+
+  ShuffleStatistics statistics() {
     return new ShuffleStatistics(bytes, rows);
   }
 }

@@ -116,6 +116,11 @@ final class SparkBackend implements Backend {
   }
 
   @Override
+  public long version(Rdd<?> rdd) {
+    return graph.version(rdd);
+  }
+
+  @Override
   public void dropShuffle(int shuffleId) {
     graph.dropShuffle(shuffleId);
   }
@@ -148,14 +153,9 @@ final class SparkBackend implements Backend {
   private Job start(Rdd<?> rdd, JobInfo info, Supplier<Stage> translation) {
     shutdown.check();
     application.checkLive();
-    Stage stage = translation.get();
-    Job job = new Job(jobIds.getAndIncrement(), info, stage, application, events);
+    Job job = new Job(jobIds.getAndIncrement(), info, graph, translation, events);
     open.add(job);
-    job.onClose(
-        () -> {
-          graph.release(stage);
-          open.remove(job);
-        });
+    job.onClose(() -> open.remove(job));
     job.start(rdd);
     job.onClose(shutdown.onCancel(job.stop::cancel)::close);
     return job;
@@ -164,7 +164,8 @@ final class SparkBackend implements Backend {
   /** The job ends with its records, at a failure, or when the result is closed. */
   private CloseableIterator<byte[]> records(Program<?> program, JobInfo info, TaskContext reader) {
     Job job = start(program.last(), info, () -> graph.resultStage(program));
-    return new Waves(job, program.last().getNumPartitions()).onClose(reader::close);
+    return new Waves(job, program.last().getNumPartitions(), application.resultBytes())
+        .onClose(reader::close);
   }
 
   private static <T> Program<T> returning(Rdd<T> rdd, ShuffleSerializer<T> values) {

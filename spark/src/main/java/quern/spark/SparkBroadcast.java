@@ -1,8 +1,13 @@
 package quern.spark;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
+import org.apache.spark.util.SizeEstimator;
 import org.jspecify.annotations.Nullable;
+import quern.execution.join.SharedTable;
 import quern.rdd.Broadcast;
+import quern.rdd.TaskContext;
 import quern.rdd.codec.Page;
 import quern.rdd.codec.PageSerializer;
 import quern.rdd.codec.Pages;
@@ -41,19 +46,34 @@ final class SparkBroadcast<T> implements Broadcast<T> {
   }
 
   private synchronized Object writeReplace() {
+    boolean isTable = value instanceof SharedTable;
     if (sent == null) {
       Page page = Pages.of(Collections.singletonList(value));
       application.jars().send(page.classes());
-      sent =
-          application
-              .spark()
-              .broadcast(
-                  new Parcel(Wire.write(page, new PageSerializer())), Scala.tag(Parcel.class));
+      Parcel parcel =
+          new Parcel(
+              Wire.write(page, new PageSerializer()), isTable ? 0 : SizeEstimator.estimate(value));
+      sent = application.spark().broadcast(parcel, Scala.tag(Parcel.class));
     }
-    return new Received<T>(sent, application.host());
+    return isTable
+        ? new ReceivedTable(sent, application.host())
+        : new Received<T>(sent, application.host());
   }
 
-  /** What a task has in its place. */
+  /** What a task has in the place of a join table, which the executor's budget counts. */
+  private record ReceivedTable(org.apache.spark.broadcast.Broadcast<Parcel> source, Host.Spec spec)
+      implements Broadcast<SharedTable> {
+    @Override
+    public SharedTable value() {
+      Host host = Host.of(spec);
+      return host.tables.hold(
+          source.id(),
+          () -> (SharedTable) source.value().decode(host).get(0),
+          requireNonNull(TaskContext.get()));
+    }
+  }
+
+  /** What a task has in the place of any other value. */
   private static final class Received<T> implements Broadcast<T> {
     private static final long serialVersionUID = 1L;
 
@@ -74,7 +94,7 @@ final class SparkBroadcast<T> implements Broadcast<T> {
         fetched = source.value();
         parcel = fetched;
       }
-      return (T) fetched.open(host);
+      return (T) fetched.value(host);
     }
   }
 }

@@ -1,14 +1,16 @@
 package quern.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import java.lang.ref.WeakReference;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.shuffle.ShuffleWriteProcessor;
 import org.jspecify.annotations.Nullable;
+import quern.rdd.AccumulatorUpdates;
+import quern.rdd.Determinism;
 import quern.rdd.Rdd;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.ShuffleStatistics;
@@ -18,6 +20,10 @@ import scala.Product2;
 /**
  * The driver's record of a stage. It refers to Quern's graph only weakly, since a shuffle is
  * dropped once that is unreachable. Thread-safe.
+ *
+ * <p>Spark rolls an indeterminate shuffle back only within the jobs that are running, and between
+ * jobs it just computes the missing parts again. So once any part of one is lost or written twice,
+ * its stage is <em>spoiled</em> for good, as is all that was made from it.
  */
 final class Stage {
   final StageRdd rdd;
@@ -30,7 +36,14 @@ final class Stage {
   private final WeakReference<ShuffleDependency<?, ?>> output;
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final BitSet reported = new BitSet();
-  private final Sizes written = new Sizes();
+  private final Sizes written;
+
+  /** The partitions whose additions to accumulators have counted, here or in a spoiled stage. */
+  private final BitSet counted = new BitSet();
+
+  private final Map<Integer, AccumulatorUpdates> uncounted = new HashMap<>();
+  private volatile boolean spoiled;
+  private volatile boolean measured;
 
   Stage(StageRdd rdd, List<Stage> parents, Rdd<?> last, @Nullable ShuffleDependency<?, ?> output) {
     this.rdd = rdd;
@@ -38,6 +51,7 @@ final class Stage {
     this.last = new WeakReference<>(last);
     this.output = new WeakReference<>(output);
     this.shuffle = output == null ? null : shuffleOf(rdd, output.partitioner().numPartitions());
+    this.written = new Sizes(output == null ? 0 : output.partitioner().numPartitions());
   }
 
   @Nullable Rdd<?> last() {
@@ -48,26 +62,75 @@ final class Stage {
     return output.get();
   }
 
-  /** Counts the reports that have come in: each partition's first, however often it ran. */
+  boolean isSpoiled() {
+    return spoiled;
+  }
+
+  void spoil() {
+    spoiled = true;
+  }
+
+  /** Whether it is spoiled, and the program has built nothing on it that a new one would belie. */
+  boolean isReplaceable() {
+    ShuffleDependency<?, ?> dependency = output.get();
+    return spoiled && !(measured && dependency != null && dependency.isPinned());
+  }
+
+  /** Takes the place of a spoiled stage, before any task has run. */
+  synchronized void succeed(Stage former) {
+    counted.or(former.countedSoFar());
+  }
+
+  /** Notes that some of the shuffle has to be computed again. */
+  void outputLost() {
+    if (shuffle != null && rdd.determinism == Determinism.INDETERMINATE) {
+      spoil();
+    }
+  }
+
+  /** Takes in the reports that have come: each partition's first, however often it ran. */
   synchronized void takeReports() {
     List<byte[]> arrived;
     synchronized (rdd.reports) {
       arrived = rdd.reports.value();
       rdd.reports.reset();
     }
-    Rdd<?> origin = last.get();
     for (byte[] bytes : arrived) {
       Report report = (Report) Wire.readCode(bytes, loader, object -> object);
-      if (origin != null && !reported.get(report.partition())) {
+      if (reported.get(report.partition())) {
+        outputLost();
+      } else {
         reported.set(report.partition());
-        written.addAll(report.written());
-        origin.context().commit(report.updates());
+        written.addPacked(report.written());
+        uncounted.put(report.partition(), report.updates());
       }
+    }
+    // The others wait, since their job may have to start again with other rows.
+    if (rdd.determinism != Determinism.INDETERMINATE) {
+      countUpdates();
     }
   }
 
+  /** Adds to the accumulators what the tasks have reported. */
+  synchronized void countUpdates() {
+    Rdd<?> origin = last.get();
+    uncounted.forEach(
+        (partition, updates) -> {
+          if (origin != null && !counted.get(partition)) {
+            counted.set(partition);
+            origin.context().commit(updates);
+          }
+        });
+    uncounted.clear();
+  }
+
   synchronized ShuffleStatistics statistics() {
-    return written.statistics(requireNonNull(shuffle).partitioner().numPartitions());
+    measured = true;
+    return written.statistics();
+  }
+
+  private synchronized BitSet countedSoFar() {
+    return (BitSet) counted.clone();
   }
 
   @SuppressWarnings("unchecked") // A program that writes a shuffle gives such pairs.

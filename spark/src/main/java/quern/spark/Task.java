@@ -26,7 +26,7 @@ final class Task implements Iterator<Object>, PartitionCache {
   private final Program<?> program;
   private final org.apache.spark.TaskContext spark;
   private final TaskContext task;
-  private final Sizes written = new Sizes();
+  private final Sizes written;
   private @Nullable CloseableIterator<?> records;
   private @Nullable Object pending;
   private boolean ended;
@@ -35,6 +35,7 @@ final class Task implements Iterator<Object>, PartitionCache {
     this.stage = stage;
     this.program = program;
     this.spark = spark;
+    this.written = new Sizes(program.reducers());
     Host host = Host.of(stage.host);
     Cancellation cancellation = new Cancellation();
     this.task =
@@ -46,7 +47,7 @@ final class Task implements Iterator<Object>, PartitionCache {
                 host.memory, host.spills, (shuffle, range, reader) -> fetch(shuffle, range), this));
     Future<?> watch = host.watch(spark, cancellation);
     task.onCompletion(() -> watch.cancel(false));
-    spark.addTaskCompletionListener((TaskCompletionListener) done -> task.run(task::close));
+    spark.addTaskCompletionListener((TaskCompletionListener) done -> end());
   }
 
   @Override
@@ -105,7 +106,24 @@ final class Task implements Iterator<Object>, PartitionCache {
     spark.taskMetrics().incDiskBytesSpilled(task.metrics().spillBytes());
     stage.reports.add(
         Wire.writeCode(
-            new Report(task.partitionIndex(), written, task.accumulatorUpdates()), type -> {}));
+            new Report(task.partitionIndex(), written.packed(), task.accumulatorUpdates()),
+            type -> {}));
+  }
+
+  /** The driver may have stopped waiting for this attempt, which therefore tidies up itself. */
+  private void end() {
+    boolean failed = spark.isFailed() || spark.isInterrupted();
+    if (failed) {
+      // The interrupt that killed it would also stop the requests that delete its files.
+      Thread.interrupted();
+    }
+    try {
+      task.run(task::close);
+    } finally {
+      if (failed) {
+        task.prepareRetry();
+      }
+    }
   }
 
   @SuppressWarnings("deprecation") // Earlier releases of Spark 4 lack what replaces shuffleManager.

@@ -1,10 +1,10 @@
 package quern.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -21,7 +21,9 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import quern.Functions;
 import quern.Quern;
 import quern.examples.MovieLensJoin;
 import quern.examples.SampleData;
@@ -50,11 +52,15 @@ class ClusterTest {
     String compiler = SCALE.equals("0.01") ? "-XX:TieredStopAtLevel=1" : "";
     spark =
         new SparkContext(
-            Contexts.conf(cluster("start"))
+            Contexts.conf(LocalCluster.run("start"))
                 .set("spark.executor.memory", "2g")
                 .set("spark.executor.extraJavaOptions", "-ea:quern... -XX:+UseSerialGC " + compiler)
                 .set("spark.cores.max", "3")
                 .set("spark.scheduler.minRegisteredResourcesRatio", "1")
+                .set("spark.speculation", "true")
+                .set("spark.speculation.quantile", "0.5")
+                .set("spark.speculation.minTaskRuntime", "2s")
+                .set("spark.speculation.efficiency.enabled", "false")
                 .set("spark.shuffle.io.maxRetries", "0"));
   }
 
@@ -65,7 +71,7 @@ class ClusterTest {
         spark.stop();
       }
     } finally {
-      cluster("stop");
+      LocalCluster.run("stop");
     }
   }
 
@@ -129,6 +135,39 @@ class ClusterTest {
 
   @Test
   @Order(4)
+  void aWriteCommitsOnceUnderSpeculation(@TempDir Path folder) {
+    File marker = folder.resolve("stalled").toFile();
+    Path out = folder.resolve("out");
+    try (Quern quern = QuernOnSpark.builder(spark).open()) {
+      quern
+          .udf()
+          .register(
+              "stall",
+              (Long id) -> {
+                // By now the attempt has finished a file and begun another.
+                if (id == 99_999 && marker.createNewFile()) {
+                  Thread.sleep(600_000);
+                }
+                return id;
+              },
+              DataTypes.LongType);
+      quern
+          .range(0, 100_000, 1, 2)
+          .selectExpr("stall(id) AS id")
+          .write()
+          .option("maxRecordsPerFile", 20_000)
+          .parquet(out.toString());
+
+      assertThat(Contexts.rows(quern, "SELECT count(*), sum(id) FROM parquet.`" + out + "`"))
+          .containsExactly("100000,4999950000");
+    }
+    assertThat(marker).exists();
+    assertThat(out).isDirectoryNotContaining(Files::isDirectory);
+    assertThat(out.toFile().list((parent, name) -> name.endsWith(".parquet"))).hasSize(6);
+  }
+
+  @Test
+  @Order(5)
   void aQuerySurvivesTheDeathOfAnExecutor(@TempDir Path folder) {
     try (Quern quern = withFatalFunction(folder)) {
       assertThat(Contexts.rows(quern, "SELECT count(*), sum(n), sum(fatal(k)) FROM groups"))
@@ -138,7 +177,7 @@ class ClusterTest {
   }
 
   @Test
-  @Order(5)
+  @Order(6)
   void aWriteSurvivesTheDeathOfAnExecutor(@TempDir Path folder) {
     try (Quern quern = withFatalFunction(folder)) {
       quern.sql("SELECT fatal(k) AS k, n FROM groups").write().parquet(folder + "/out");
@@ -147,6 +186,26 @@ class ClusterTest {
               Contexts.rows(
                   quern, "SELECT count(*), sum(n), sum(k) FROM parquet.`" + folder + "/out`"))
           .containsExactly("100000,1000000,4999950000");
+    }
+    assertThat(folder.resolve("died")).exists();
+  }
+
+  @Test
+  @Order(7)
+  @EnabledIfSystemProperty(named = "long", matches = "true")
+  void aRandomShuffleAndACacheSurviveTheDeathOfAnExecutor(@TempDir Path folder) {
+    try (Quern quern = withFatalFunction(folder)) {
+      quern
+          .range(0, 100_000, 1, 12)
+          .cache()
+          .withColumn("key", Functions.expr("uuid()"))
+          .repartition(12, Functions.col("key"))
+          .createOrReplaceTempView("dealt");
+
+      assertThat(
+              Contexts.rows(
+                  quern, "SELECT count(*), count(DISTINCT n) FROM (SELECT fatal(id) n FROM dealt)"))
+          .containsExactly("100000,100000");
     }
     assertThat(folder.resolve("died")).exists();
   }
@@ -177,15 +236,5 @@ class ClusterTest {
 
   private static List<String> sortedLines(Quern quern, String folder) {
     return quern.textFile(folder).collect().stream().sorted().toList();
-  }
-
-  private static String cluster(String command) throws IOException, InterruptedException {
-    ProcessBuilder builder =
-        new ProcessBuilder("./cluster", command).redirectError(ProcessBuilder.Redirect.INHERIT);
-    builder.environment().put("CLUSTER_DIR", "target/test-cluster");
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as("the status of cluster " + command).isZero();
-    return output.strip();
   }
 }

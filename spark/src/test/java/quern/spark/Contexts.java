@@ -2,12 +2,16 @@ package quern.spark;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.StageInfo;
+import org.apache.spark.storage.RDDBlockId;
 import quern.Quern;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Spark contexts that listen on loopback alone. */
 public final class Contexts {
@@ -40,6 +44,22 @@ public final class Contexts {
       spark.removeSparkListener(listener);
     }
     return stages;
+  }
+
+  /** Under a local master, makes Spark forget what the first map task of each shuffle wrote. */
+  static void loseMapOutputs() {
+    SparkEnv env = SparkEnv.get();
+    MapOutputTrackerMaster outputs = (MapOutputTrackerMaster) env.mapOutputTracker();
+    for (Object shuffle : CollectionConverters.asJava(outputs.shuffleStatuses().keySet())) {
+      outputs.unregisterMapOutput((Integer) shuffle, 0, env.blockManager().shuffleServerId());
+    }
+  }
+
+  /** Under a local master, removes the first partition of each persisted RDD. */
+  static void loseCachedPartitions(SparkContext spark) {
+    for (Object rdd : CollectionConverters.asJava(spark.getPersistentRDDs().keySet())) {
+      spark.env().blockManager().removeBlock(new RDDBlockId((Integer) rdd, 0), true);
+    }
   }
 
   static List<String> rows(Quern quern, String sql) {

@@ -3,19 +3,25 @@ package quern.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.StageInfo;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import quern.DataFrame;
 import quern.Encoders;
 import quern.Quern;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.rdd.Cancellation;
+import quern.rdd.LongAccumulator;
+import quern.rdd.Rdd;
 import quern.rdd.memory.MemoryBudget;
 import quern.types.DataTypes;
 
@@ -32,6 +38,7 @@ class QueriesOnSparkTest {
         new SparkContext(
             Contexts.conf("local[2]")
                 .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+                .set("spark.driver.maxResultSize", "2m")
                 .set("spark.memory.offHeap.enabled", "true")
                 .set("spark.memory.offHeap.size", "24m"));
     quern = QuernOnSpark.builder(spark).open();
@@ -106,6 +113,79 @@ class QueriesOnSparkTest {
                 .sort("value")
                 .collectAsList())
         .containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void aCachedFrameLivesOnTheExecutors() {
+    int before = spark.getPersistentRDDs().size();
+    LongAccumulator calls = quern.longAccumulator();
+    quern
+        .udf()
+        .register(
+            "counted",
+            (Long n) -> {
+              calls.add(1);
+              return n;
+            },
+            DataTypes.LongType);
+    DataFrame cached =
+        quern
+            .range(0, 1000, 1, 3)
+            .selectExpr("array(id) AS a", "counted(id) AS n", "nullif(string(id % 10), '0') AS s")
+            .cache();
+
+    assertThat(cached.filter("s IS NULL").selectExpr("sum(a[0])").head().getLong(0))
+        .isEqualTo(49_500);
+    assertThat(cached.filter("n >= 998").select("s").collectAsList())
+        .map(row -> row.getString(0))
+        .containsExactly("8", "9");
+    assertThat(calls.value()).isEqualTo(1000);
+    assertThat(spark.getPersistentRDDs().size()).isEqualTo(before + 1);
+    assertThat(quern.rddContext().memory().used()).isZero();
+
+    cached.unpersist();
+    assertThat(spark.getPersistentRDDs().size()).isEqualTo(before);
+  }
+
+  @Test
+  void aCachedTableOutlivesAChangeOfMaster() {
+    try (Quern session = QuernOnSpark.builder(spark).open()) {
+      int before = spark.getPersistentRDDs().size();
+      session.sql("CACHE TABLE squares AS SELECT id, id * id AS n FROM range(4)");
+      assertThat(spark.getPersistentRDDs().size()).isEqualTo(before + 1);
+
+      session.sql("SET master = ''");
+      assertThat(Contexts.rows(session, "SELECT sum(n) FROM squares")).containsExactly("14");
+      session.sql("UNCACHE TABLE squares");
+      assertThat(spark.getPersistentRDDs().size()).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void aCheckpointOfAFrameGoesToTheSharedFolder(@TempDir Path folder) {
+    try (Quern session = QuernOnSpark.builder(spark).open()) {
+      session.setCheckpointDir(folder.toString());
+      DataFrame saved = session.range(10).selectExpr("uuid()").repartition(2).localCheckpoint();
+
+      assertThat(saved.collectAsList()).hasSize(10).isEqualTo(saved.collectAsList());
+      assertThat(folder).isNotEmptyDirectory();
+    }
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aResultLargerThanSparksLimitComesInSmallerWaves() {
+    Rdd<byte[]> blobs =
+        quern
+            .parallelize(IntStream.range(0, 8).boxed().toList(), 8)
+            .map(n -> new byte[n == 2 ? n : 400_000 + n]);
+
+    assertThat(quern.rddContext().stream(blobs, new Cancellation()).toList())
+        .map(blob -> blob.length % 400_000)
+        .containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
+    assertThatThrownBy(blobs::collect)
+        .hasMessageContaining("LIMIT_EXCEEDED")
+        .hasMessageContaining("spark.driver.maxResultSize");
   }
 
   @Test

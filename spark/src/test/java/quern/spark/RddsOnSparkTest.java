@@ -4,11 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.StageInfo;
 import org.junit.jupiter.api.AfterAll;
@@ -29,6 +34,8 @@ import quern.rdd.Partition;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.SchedulerEvent;
+import quern.rdd.ShuffleDependency;
+import quern.rdd.ShuffleStatistics;
 import quern.rdd.StorageLevel;
 import quern.rdd.TaskContext;
 
@@ -97,7 +104,7 @@ class RddsOnSparkTest {
   }
 
   @Test
-  void aCacheIsComputedOnceUntilItIsDropped() {
+  void aCacheIsComputedOnceUntilItIsDropped() throws TimeoutException {
     LongAccumulator calls = quern.longAccumulator();
     Rdd<Integer> cached =
         numbers(10, 4)
@@ -108,6 +115,8 @@ class RddsOnSparkTest {
                 })
             .persist(StorageLevel.DISK_ONLY);
     assertThat(cached.count()).isEqualTo(10);
+    spark.listenerBus().waitUntilEmpty();
+    assertThat(quern.rddContext().backend().cacheUsage(cached.id()).partitions()).isEqualTo(4);
     assertThat(cached.union(cached).coalesce(3).reduce(Integer::sum)).isEqualTo(90);
     assertThat(calls.value()).isEqualTo(10);
     assertThat(cached.unpersist().count()).isEqualTo(10);
@@ -208,6 +217,67 @@ class RddsOnSparkTest {
             Map.of(),
             shuffle -> null);
     assertThat(outline.hosts()).containsExactly(List.of(), List.of("host-0"), List.of("host-1"));
+  }
+
+  @Test
+  void aListNeedNotBeSerializable() {
+    List<Point> points = List.of(new Point(1, 2), new Point(3, 4), new Point(5, 6));
+    assertThat(quern.parallelize(points, 4).collect()).isEqualTo(points);
+  }
+
+  @Test
+  void theSizesOfAShuffleReachTheDriver() {
+    ShuffleStatistics sizes =
+        quern
+            .rddContext()
+            .runMapStage(
+                new ShuffleDependency<>(
+                    numbers(10, 2).keyBy(n -> n < 3 ? 1 : 200).rdd(), new HashPartitioner(300)),
+                new Cancellation());
+
+    assertThat(List.of(sizes.rows(1), sizes.rows(200), sizes.totalRows()))
+        .containsExactly(3L, 7L, 10L);
+    assertThat(sizes.bytes(200)).isGreaterThan(sizes.bytes(1));
+  }
+
+  @Test
+  void sparkCountsWhatABroadcastBecomes() {
+    long before = spark.env().memoryManager().storageMemoryUsed();
+    // Kryo writes each zero as a byte.
+    Broadcast<long[]> zeros = quern.broadcast(new long[1 << 20]);
+
+    assertThat(numbers(1, 1).map(n -> zeros.value().length).first()).isEqualTo(1 << 20);
+    assertThat(spark.env().memoryManager().storageMemoryUsed() - before).isGreaterThan(7 << 20);
+  }
+
+  @Test
+  void jarsOfOneNameAreAllSentOnceAndFoldersKeepTheirResources(@TempDir Path root)
+      throws IOException {
+    Path folder = Files.createDirectories(root.resolve("classes"));
+    Files.writeString(folder.resolve("shown.txt"), "shown");
+    Files.writeString(folder.resolve(".hidden.txt"), "hidden");
+    List<Path> places = new ArrayList<>(List.of(folder));
+    for (String name : List.of("first", "second")) {
+      Path jar = Files.createDirectory(root.resolve(name)).resolve("my lib.jar");
+      try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
+        out.putNextEntry(new ZipEntry(name + ".txt"));
+      }
+      places.add(jar);
+    }
+    for (Path place : places) {
+      new Jars(spark).send(place);
+      new Jars(spark).send(place);
+    }
+
+    assertThat(spark.listJars().size()).isEqualTo(3);
+    assertThat(
+            quern
+                .parallelize(List.of("shown.txt", ".hidden.txt", "first.txt", "second.txt"), 1)
+                .filter(
+                    name ->
+                        Thread.currentThread().getContextClassLoader().getResource(name) != null)
+                .collect())
+        .containsExactly("shown.txt", "first.txt", "second.txt");
   }
 
   @Test

@@ -54,6 +54,9 @@ public final class SharedTable implements Serializable, AutoCloseable {
       }
       if (executorArena == null) {
         query.onClose(this::close);
+      } else {
+        // No budget counts these, and the executor can decode the broadcast again.
+        receivedRows = null;
       }
     }
     return table;
@@ -73,7 +76,7 @@ public final class SharedTable implements Serializable, AutoCloseable {
     return executorArena == null ? 0 : executorArena.liveBytes();
   }
 
-  /** Frees the table, but keeps what it takes to build it again. */
+  /** Frees the table. Except on an executor, it keeps what it takes to build it again. */
   @Override
   public synchronized void close() {
     if (table != null) {

@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.UUID;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.rdd.TaskContext;
 
 /**
  * Where the tasks of one write put their files, which no reader sees until they are committed. Each
@@ -19,7 +20,12 @@ public record StagingArea(FileSystem system, String folder, String id) implement
     return id + "-" + randomId();
   }
 
+  /** If an attempt of a task makes it and then fails or is killed, the file goes with it. */
   public NewFile create(String name) {
+    TaskContext task = TaskContext.get();
+    if (task != null) {
+      task.onRetry(() -> discard(name));
+    }
     return system.create(pathOf(name));
   }
 
@@ -51,6 +57,14 @@ public record StagingArea(FileSystem system, String folder, String id) implement
             ErrorCode.FILE_CHANGED, "The new file " + pathOf(name) + " is not there")
         .withHint(
             "Every machine that runs tasks must see the same folder, and nothing may clear it.");
+  }
+
+  private void discard(String name) {
+    try {
+      system.delete(pathOf(name));
+    } catch (QuernException e) {
+      // The write's end, or else the next write, tries again.
+    }
   }
 
   /** Sixteen hexadecimal digits. */
