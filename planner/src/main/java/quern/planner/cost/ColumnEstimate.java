@@ -26,8 +26,20 @@ record ColumnEstimate(
     double nullShare,
     double bytes,
     Source source) {
-  /** A table, or a node that makes columns. Its rows bound the combinations of their values. */
-  record Source(int id, double rows) {}
+  /**
+   * A table, or a node that makes columns.
+   *
+   * @param live its rows that joins have left, which bound the combinations of its columns' values
+   */
+  record Source(int id, double rows, double live) {
+    Source(int id, double rows) {
+      this(id, rows, rows);
+    }
+
+    Source withLiveShare(double share) {
+      return new Source(id, rows, Math.max(Math.min(live, rows * share), 1));
+    }
+  }
 
   static ColumnEstimate of(ColumnStatistics statistics, DataType type, Source table) {
     double min = toNumber(statistics.min());

@@ -6,6 +6,8 @@ public final class Costs {
   private static final double OUTPUT_ROW = 0.5;
   private static final double COMPARED_PAIR = 0.5;
   private static final double GROUPED_ROW = 2;
+  private static final double DECODED_VALUE = 1.5;
+  private static final double CONDITIONAL_CALL = 0.6;
   private static final double BYTES_COPIED_IN_ONE_PROBE = 16;
   private static final double BYTES_HASHED_IN_ONE_PROBE = 4;
 
@@ -37,6 +39,15 @@ public final class Costs {
     double perRow = GROUPED_ROW * lookUp(groups.rows) + groups.bytes / BYTES_HASHED_IN_ONE_PROBE;
     // Each thread makes its own groups, and they are then shuffled and merged.
     return rows * perRow + groups.rows * 2 * (BUILD_ROW + perRow);
+  }
+
+  public static double scan(double rows, int columns) {
+    return rows * columns * DECODED_VALUE;
+  }
+
+  /** So many tests of a condition, or aggregate calls that depend on one, for each row. */
+  public static double conditionalCalls(double rows, int calls) {
+    return rows * calls * CONDITIONAL_CALL;
   }
 
   private static double lookUp(double tableRows) {

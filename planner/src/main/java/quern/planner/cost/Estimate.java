@@ -60,12 +60,12 @@ record Estimate(double rows, List<ColumnEstimate> columns) {
     Map<ColumnEstimate.Source, Double> bySource = new HashMap<>();
     for (int key : keys) {
       ColumnEstimate column = columns.get(key);
-      bySource.merge(
-          column.source(),
-          column.distinct(),
-          (a, b) -> Math.min(a * b, Math.max(column.source().rows(), a)));
+      bySource.merge(column.source(), column.distinct(), (a, b) -> Math.min(a * b, MAX_ROWS));
     }
-    double product = bySource.values().stream().reduce(1.0, (a, b) -> a * b);
+    double product = 1;
+    for (Map.Entry<ColumnEstimate.Source, Double> source : bySource.entrySet()) {
+      product *= Math.min(source.getValue(), source.getKey().live());
+    }
     return Math.min(product, rows);
   }
 

@@ -15,6 +15,9 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.execution.ExecContext;
+import quern.execution.expr.Expr;
+import quern.execution.source.ScanRequest;
+import quern.execution.source.TableSource;
 import quern.planner.algebra.Expand;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.Generate;
@@ -48,6 +51,20 @@ public final class Estimates {
   /** The rows of a node: at least 1. */
   public double rows(RelNode rel) {
     return of(rel).rows();
+  }
+
+  /** The rows that a scan must decode, once its table has skipped what cannot pass a condition. */
+  public double rowsRead(Scan scan, RexNode condition) {
+    List<Expr> filters =
+        Lists.map(
+            Rex.conjuncts(condition), conjunct -> Rex.toExpr(conjunct).remap(scan.columns()::get));
+    double read = 0;
+    for (TableSource.Split split :
+        scan.source().splits(new ScanRequest(scan.columns(), filters, List.of()), 1)) {
+      read +=
+          split.rows().isPresent() ? (double) split.rows().getAsLong() : Double.POSITIVE_INFINITY;
+    }
+    return read == 0 ? rows(scan) : Math.min(read, rows(scan));
   }
 
   /** How many groups a node's rows make by these columns. */

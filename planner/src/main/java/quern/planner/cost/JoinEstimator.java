@@ -82,6 +82,13 @@ final class JoinEstimator {
         columns.set(
             column.getIndex(),
             matched.distinct() > rows ? matched.thinned(matched.distinct(), rows) : matched);
+        int id = matched.source().id();
+        double share = matched.distinct() / matched.domain();
+        columns.replaceAll(
+            each ->
+                each.source().id() == id && id >= 0
+                    ? each.withSource(each.source().withLiveShare(share))
+                    : each);
       }
     }
     return columns;

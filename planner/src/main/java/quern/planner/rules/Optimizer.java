@@ -92,7 +92,15 @@ public final class Optimizer {
 
     pass(InnerToSemi.NAME, new InnerToSemi()::rewrite);
     rules(List.of(new AggregateBelowExpand(estimates)));
+    pass(GroupByConditions.NAME, rel -> GroupByConditions.apply(rel, estimates));
     pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
+    prune();
+    RelNode unmerged = plan;
+    pass(MergeAggregates.NAME, new MergeAggregates(estimates)::rewrite);
+    if (plan != unmerged) {
+      pass(GroupByConditions.NAME, rel -> GroupByConditions.apply(rel, estimates));
+    }
+    rules(List.of(new MergeProjects(), new ComputeBelowJoin(estimates)));
     prune();
     pass(PruneFields.NAME, new PruneFields(rewriter)::prune);
     return new Result(plan, estimates, rewriter.notes(), rewriter::fired);
@@ -101,7 +109,7 @@ public final class Optimizer {
   /** Simplifies expressions, puts each condition where it belongs, and removes needless nodes. */
   private void normalize() {
     pass(Simplifier.NAME, simplifier::simplifyPlan);
-    pass(OuterToInner.NAME, new OuterToInner()::rewrite);
+    pass(OuterToInner.NAME, new OuterToInner(simplifier)::rewrite);
     pass(PushFilters.NAME, new PushFilters(simplifier, rewriter)::push);
     rules(NORMALIZING);
   }

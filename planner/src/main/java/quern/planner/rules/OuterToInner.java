@@ -14,14 +14,23 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Types;
 
 /** Stops a join from padding rows with NULLs where a condition above would drop them all. */
 final class OuterToInner {
   static final String NAME = "outer-to-inner";
 
   private final IdentityHashMap<RelNode, RelNode> done = new IdentityHashMap<>();
+
+  private final Simplifier simplifier;
+
+  OuterToInner(Simplifier simplifier) {
+    this.simplifier = simplifier;
+  }
 
   /** Rewrites a plan whose rows all count. */
   RelNode rewrite(RelNode rel) {
@@ -43,8 +52,7 @@ final class OuterToInner {
           rel,
           input ->
               rewrite(
-                  input,
-                  nulls -> Nulls.rejects(filter.getCondition(), nulls) || dropped.test(nulls)));
+                  input, nulls -> rejects(filter.getCondition(), nulls) || dropped.test(nulls)));
     }
     if (rel instanceof Project project) {
       IntFunction<RexNode> source = project.getProjects()::get;
@@ -96,6 +104,20 @@ final class OuterToInner {
                 (!keepsRight && unmatched.test(nulls.shift(leftWidth)))
                     || (showsRight && dropped.test(nulls.shift(leftWidth))));
     return Rels.rejoin(join, left, right, type, join.getCondition());
+  }
+
+  /** A condition such as {@code coalesce(n, 0) > 0} is judged by working it out for NULLs. */
+  private boolean rejects(RexNode condition, ImmutableBitSet nulls) {
+    return Nulls.rejects(condition, nulls)
+        || Lists.any(
+            Rex.conjuncts(condition),
+            conjunct ->
+                nulls.contains(Rex.columns(conjunct))
+                    && simplifier
+                        .condition(
+                            Rex.replaceColumns(
+                                conjunct, column -> Rex.nullOf(Types.dataType(column))))
+                        .equals(Rex.FALSE));
   }
 
   private static ImmutableBitSet where(int width, IntPredicate test) {

@@ -94,6 +94,17 @@ final class TwoSteps {
     return values;
   }
 
+  /** The first step's results for larger parts, in the same types, from those for smaller ones. */
+  RelNode merge(RelNode parts, ImmutableBitSet keys, int firstResult) {
+    RelNode second = Rels.aggregate(parts, keys, second(firstResult));
+    List<RexNode> columns = Rex.identity(second);
+    for (int i = 0; i < first.size(); i++) {
+      int column = keys.cardinality() + i;
+      columns.set(column, Rex.cast(columns.get(column), Types.dataType(first.get(i).type)));
+    }
+    return Rels.project(second, columns, Rels.names(second));
+  }
+
   /** The rows of an aggregate with these calls, from the first step's rows. */
   RelNode combine(RelNode parts, ImmutableBitSet keys, int firstResult, List<String> names) {
     RelNode second = Rels.aggregate(parts, keys, second(firstResult));

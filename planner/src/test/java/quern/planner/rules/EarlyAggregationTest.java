@@ -84,10 +84,54 @@ class EarlyAggregationTest {
 
   @Test
   void makesGroupingSetsFromRowsWhereGroupsAreManyOrACallCannotBeSplit() {
-    assertThat(plan("SELECT sum(guest) FROM visit GROUP BY ROLLUP(room, ticket)"))
+    assertThat(plan("SELECT sum(guest) FROM visit GROUP BY CUBE(room, ticket)"))
         .contains("expand[visit]");
     assertThat(plan("SELECT stddev(guest) FROM visit GROUP BY ROLLUP(room)"))
         .containsOnlyOnce("aggregate(");
+  }
+
+  @Test
+  void makesEachLargeLevelOfARollUpFromTheOneBefore() {
+    assertThat(plan("SELECT sum(nights) FROM visit GROUP BY ROLLUP(room, guest, ticket)"))
+        .contains("aggregate(room, guest, sum)[shared[aggregate(room, guest, ticket, sum)[visit]]]")
+        .doesNotContain("expand[visit]");
+    assertThat(plan("SELECT sum(guest) FROM visit GROUP BY ROLLUP(room, nights)"))
+        .doesNotContain("shared");
+  }
+
+  @Test
+  void testsAPivotsConditionsOnGroups() {
+    assertThat(
+            plan(
+                "SELECT room, sum(CASE WHEN nights = 1 THEN guest ELSE 0 END), avg(guest) FILTER (WHERE nights > 5), max(CASE WHEN nights < 3 THEN guest END) FROM visit GROUP BY room"))
+        .contains("aggregate(room, nights, sum, count, max)[visit]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "sum(CASE WHEN ticket > 5 THEN guest END)",
+        "sum(CASE WHEN rand() > 0.5 THEN guest END)",
+        "stddev(CASE WHEN nights = 2 THEN guest END)",
+        "sum(CASE WHEN nights = 2 THEN 9 % guest END)",
+        "sum(CASE WHEN nights = 2 THEN guest ELSE 1 END)",
+        "max(CASE WHEN nights = 2 THEN guest ELSE 0 END)"
+      })
+  void testsConditionsOnRowsWhereGroupsAreManyOrACallCannotBeSplit(String call) {
+    assertThat(plan("SELECT sum(CASE WHEN nights = 1 THEN guest END), " + call + " FROM visit"))
+        .containsOnlyOnce("aggregate(");
+  }
+
+  @Test
+  void worksOnTextBeforeAJoinRepeatsIt() {
+    assertThat(plan("SELECT room, upper(name) FROM visit JOIN person ON guest = id"))
+        .contains("project(upper(name))[person]");
+    assertThat(plan("SELECT room, upper(name) FROM visit JOIN person ON ticket = id"))
+        .doesNotContain(")[person]");
+    assertThat(plan("SELECT room, CAST(name AS INT) FROM visit JOIN person ON guest = id"))
+        .doesNotContain(")[person]");
+    assertThat(plan("SELECT room, coalesce(name, '') FROM visit LEFT JOIN person ON guest = id"))
+        .doesNotContain(")[person]");
   }
 
   private static String plan(String sql) {
