@@ -145,6 +145,8 @@
             <forceLegacyJavacApi>true</forceLegacyJavacApi>
             <compilerArgs>
               <arg>-XDignore.symbol.file</arg>
+              <!-- By default each shape of string concatenation generates classes when it first runs. -->
+              <arg>-XDstringConcat=inline</arg>
               <arg>-Xlint:-options</arg>
             </compilerArgs>
           </configuration>
