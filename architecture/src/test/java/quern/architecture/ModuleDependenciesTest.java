@@ -48,8 +48,7 @@ class ModuleDependenciesTest {
       new Layer(List.of("quern", "quern.function", "quern.types", "quern.jdbc.."), PLANNER);
   private static final Layer UI =
       new Layer(List.of("quern.ui.."), API, library("com.sun.net.httpserver"));
-  private static final Layer CLI =
-      new Layer(List.of("quern.cli.."), UI, library("picocli..", "org.jline.."));
+  private static final Layer CLI = new Layer(List.of("quern.cli.."), UI, library("org.jline.."));
   private static final Layer S3 =
       new Layer(List.of("quern.s3.."), RDD_CORE, library("software.amazon.awssdk.."));
   private static final Layer HDFS =

@@ -11,16 +11,9 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.planner.session.Session;
@@ -29,68 +22,21 @@ import quern.planner.session.Settings;
 import quern.planner.session.WarmUp;
 
 /** Reads the command line, and gives the shell its scripts. */
-@CommandLine.Command(
-    name = "quern",
-    sortOptions = false,
-    description =
-        "Runs SQL from files, then from the arguments; with neither, from standard input.")
 public final class Main {
   private static final int FAILED = 1;
   private static final int MISUSED = 2;
 
   private static final int PROMPT_ROWS = 40;
 
-  /** SQL may begin with a comment, so only what has the form of an option is taken for one. */
-  private static final Pattern OPTION = Pattern.compile("--?[a-zA-Z][\\w.-]*(=.*)?");
+  private final Arguments arguments;
 
-  @Parameters(paramLabel = "SQL", description = "Statements, with semicolons between them.")
-  private List<String> scripts = new ArrayList<>();
-
-  @Option(
-      names = {"-f", "--file"},
-      paramLabel = "FILE",
-      description = "A file of statements.")
-  private List<Path> files = new ArrayList<>();
-
-  @Option(
-      names = {"-d", "--database"},
-      paramLabel = "DIR",
-      description = "A folder that keeps the tables and views.")
-  private @Nullable String database;
-
-  @Option(names = "--format", paramLabel = "FORMAT", description = "table, csv, tsv or json.")
-  private Format format = Format.TABLE;
-
-  @Option(
-      names = "--max-rows",
-      paramLabel = "N",
-      description = "The most rows of a table; 0 for all.")
-  private @Nullable Long maxRows;
-
-  @Option(names = "--timing", description = "Prints each statement's time on standard error.")
-  private boolean timing;
-
-  @Option(names = "--ui", description = "Serves the web page until standard input ends.")
-  private boolean ui;
-
-  @Option(names = "--set", paramLabel = "NAME=VALUE", description = "A setting, as SET takes it.")
-  private List<String> assignments = new ArrayList<>();
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Shows this text.")
-  private boolean help;
-
-  @Option(names = "--version", description = "Shows the version.")
-  private boolean showsVersion;
-
-  private Main() {}
+  private Main(Arguments arguments) {
+    this.arguments = arguments;
+  }
 
   public static void main(String[] arguments) {
     WarmUp.begin();
-    // No option has these types, and picocli would load them all.
-    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+
     // Unlike System.out, these report a closed pipe.
     Writer out =
         new BufferedWriter(
@@ -103,33 +49,18 @@ public final class Main {
   /** Returns the exit status. */
   static int run(
       String[] arguments, InputStream in, boolean isTerminal, Writer out, PrintWriter err) {
-    Main main = new Main();
-    CommandLine line =
-        new CommandLine(main)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setUnmatchedOptionsArePositionalParams(true);
     try (out) {
-      line.parseArgs(arguments);
-      for (String script : main.scripts) {
-        if (OPTION.matcher(script).matches()) {
-          throw new CommandLine.ParameterException(
-              line, "Unknown option: '" + script.split("=", 2)[0] + "'");
-        }
-      }
-      if (main.maxRows != null && main.maxRows < 0) {
-        throw new CommandLine.ParameterException(line, "--max-rows cannot be negative");
-      }
-      if (main.showsVersion) {
+      Arguments given = new Arguments(arguments);
+      if (given.version) {
         out.write("Quern " + version() + "\n");
         return 0;
       }
-      if (main.help) {
-        out.write(line.getUsageMessage(CommandLine.Help.Ansi.OFF));
+      if (given.help) {
+        out.write(Arguments.USAGE);
         return 0;
       }
-      return main.runScripts(in, isTerminal, out, err) ? 0 : FAILED;
-    } catch (CommandLine.ParameterException e) {
+      return new Main(given).runScripts(in, isTerminal, out, err) ? 0 : FAILED;
+    } catch (Arguments.Misuse e) {
       err.println(e.getMessage() + ". quern --help lists the options.");
       return MISUSED;
     } catch (QuernException e) {
@@ -148,22 +79,26 @@ public final class Main {
 
   private boolean runScripts(InputStream in, boolean isTerminal, Writer out, PrintWriter err)
       throws IOException {
-    Settings settings = ui ? Settings.DEFAULTS.with("ui.port=0") : Settings.DEFAULTS;
-    for (String assignment : assignments) {
+    Settings settings = arguments.ui ? Settings.DEFAULTS.with("ui.port=0") : Settings.DEFAULTS;
+    for (String assignment : arguments.assignments) {
       settings = settings.with(assignment);
     }
-    List<String> texts = Stream.concat(files.stream().map(Shell::read), scripts.stream()).toList();
+    List<String> texts =
+        Stream.concat(arguments.files.stream().map(Shell::read), arguments.scripts.stream())
+            .toList();
     try (Session session =
-        database == null ? Session.open(null, settings) : Session.openFolder(database, settings)) {
+        arguments.database == null
+            ? Session.open(null, settings)
+            : Session.openFolder(arguments.database, settings)) {
       // A signal must not leave spilled or half-written files behind.
       Runtime.getRuntime().addShutdownHook(new Thread(session::close));
-      if (ui) {
+      if (arguments.ui) {
         session
             .settings()
             .get(Setting.UI_PORT)
             .ifPresent(port -> err.println("Web page: http://127.0.0.1:" + port + "/"));
       }
-      boolean readsInput = ui || texts.isEmpty();
+      boolean readsInput = arguments.ui || texts.isEmpty();
       boolean prompts = isTerminal && readsInput;
       Style style = style(isTerminal, prompts);
       Shell shell = new Shell(session, style, out, err);
@@ -183,9 +118,9 @@ public final class Main {
 
   private Style style(boolean isTerminal, boolean prompts) {
     Style style = new Style();
-    style.format = format;
-    style.maxRows = Objects.requireNonNullElse(maxRows, prompts ? PROMPT_ROWS : 0L);
-    style.timing = timing || prompts;
+    style.format = arguments.format;
+    style.maxRows = Objects.requireNonNullElse(arguments.maxRows, prompts ? PROMPT_ROWS : 0L);
+    style.timing = arguments.timing || prompts;
     style.progress = isTerminal;
     return style;
   }

@@ -172,7 +172,8 @@ class ShellTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--formt", "--format=xml", "-f"})
+  @ValueSource(
+      strings = {"--formt", "--format=xml", "-f", "--max-rows=-1", "--max-rows=x", "--ui=no"})
   void aWrongOptionHasItsOwnStatus(String option) {
     Outcome outcome = Outcome.of(option);
     assertThat(outcome.status()).isEqualTo(2);

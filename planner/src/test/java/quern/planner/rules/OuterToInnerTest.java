@@ -12,7 +12,8 @@ class OuterToInnerTest {
         .contains("inner(a = x)");
     assertThat(outline("SELECT a FROM t FULL JOIN u ON a = x WHERE y > 1"))
         .contains("right(a = x)");
-assertThat(outline("SELECT a FROM t LEFT JOIN u ON a = x WHERE coalesce(y, 0) > 0")).contains("inner(a = x)");
+    assertThat(outline("SELECT a FROM t LEFT JOIN u ON a = x WHERE coalesce(y, 0) > 0"))
+        .contains("inner(a = x)");
   }
 
   @Test
