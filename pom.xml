@@ -156,6 +156,10 @@
           <version>3.5.6</version>
           <configuration>
             <argLine>-Xmx3g -Dfile.encoding=UTF-8</argLine>
+            <!-- For LeakCheck. As a dependency of every module, rdd-core would depend on itself. -->
+            <additionalClasspathElements>
+              <additionalClasspathElement>${maven.multiModuleProjectDirectory}/rdd-core/target/test-classes</additionalClasspathElement>
+            </additionalClasspathElements>
           </configuration>
         </plugin>
         <plugin>

@@ -18,7 +18,7 @@ import quern.rdd.SchedulerEvent;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.scheduler.LocalBackend;
 
-/** A context under watch, which fails on closing if it has left memory, a file or a thread. */
+/** A context under watch, which fails on closing if it has left memory or a file. */
 final class Bench implements RddSession, AutoCloseable {
   static final long AMPLE = 1 << 28;
 
@@ -91,7 +91,5 @@ final class Bench implements RddSession, AutoCloseable {
     context.close();
     assertThat(context.memory().used()).isZero();
     assertThat(spillDir).isDirectoryNotContaining("glob:**quern-spill*");
-    assertThat(Thread.getAllStackTraces().keySet())
-        .noneMatch(thread -> thread.getName().startsWith("quern-"));
   }
 }
