@@ -100,7 +100,7 @@ public final class BatchCodec {
       buffers.write(vector.offsets(), length + 1L, Integer.BYTES, out);
     }
     if (vector.layout() == Layout.BYTES) {
-      buffers.write(vector.data(), vector.offsets().getInt(length), 1, out);
+      buffers.writeText(vector.data(), vector.offsets().getInt(length), out);
     }
     for (int i = 0; i < vector.childCount(); i++) {
       writeVector(vector.child(i), out);
@@ -130,7 +130,11 @@ public final class BatchCodec {
     Buffer offsets = buffers.read(length + 1L, Integer.BYTES, in, allocator);
     return layout == Layout.BYTES
         ? Vector.bytes(
-            type, length, validity, offsets, buffers.read(offsets.getInt(length), 1, in, allocator))
+            type,
+            length,
+            validity,
+            offsets,
+            buffers.readText(offsets.getInt(length), in, allocator))
         : Vector.list(
             type, length, validity, offsets, readVector(type.childTypes().get(0), in, allocator));
   }

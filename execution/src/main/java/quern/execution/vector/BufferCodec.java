@@ -6,19 +6,26 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 
 /**
  * Writes and reads the buffers of one batch. Integers go a chunk at a time as their distances from
- * the chunk's least, in as few bytes as the greatest needs, which is about as quick as a copy.
+ * the chunk's least, in as few bytes as the greatest needs, which is about as quick as a copy. The
+ * bytes of strings go through a {@link TextPacker}.
  */
 final class BufferCodec {
-  private static final int CHUNK_VALUES = 2048;
-  private static final int CHUNK_BYTES = CHUNK_VALUES * Long.BYTES;
+  private static final int CHUNK_BYTES = TextPacker.MOST_BYTES;
+  private static final int CHUNK_VALUES = CHUNK_BYTES / Long.BYTES;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+  /** Packing fewer bytes than this saves less than it costs. */
+  private static final int LEAST_TEXT_BYTES = 512;
+
+  private @Nullable TextPacker packer;
+  private byte[] text = {};
   private byte[] chunk = {};
   private long written;
 
@@ -53,6 +60,43 @@ final class BufferCodec {
       }
     }
     return buffer;
+  }
+
+  /** Gives up on packing at the first chunk that keeps over three quarters of its size. */
+  void writeText(Buffer buffer, long size, DataOutput out) throws IOException {
+    boolean packs = size >= LEAST_TEXT_BYTES;
+    for (long done = 0; done < size; done += CHUNK_BYTES) {
+      int count = (int) Math.min(CHUNK_BYTES, size - done);
+      buffer.getBytes(done, text(count), 0, count);
+      int packed = packs ? packer().pack(text, count, chunk(count), count / 4 * 3) : -1;
+      packs = packed >= 0;
+      out.writeShort(packed);
+      out.write(packs ? chunk : text, 0, packs ? packed : count);
+      written += Short.BYTES + (packs ? packed : count);
+    }
+  }
+
+  Buffer readText(long size, DataInput in, Allocator allocator) throws IOException {
+    Buffer buffer = allocator.allocate(size);
+    for (long done = 0; done < size; done += CHUNK_BYTES) {
+      int count = (int) Math.min(CHUNK_BYTES, size - done);
+      int packed = in.readShort();
+      if (packed < 0) {
+        in.readFully(text(count), 0, count);
+      } else {
+        in.readFully(chunk(packed), 0, packed);
+        TextPacker.unpack(chunk, text(count), count);
+      }
+      buffer.setBytes(done, text, 0, count);
+    }
+    return buffer;
+  }
+
+  private TextPacker packer() {
+    if (packer == null) {
+      packer = new TextPacker();
+    }
+    return packer;
   }
 
   private void pack(Buffer buffer, long start, int count, int stride, DataOutput out)
@@ -113,11 +157,20 @@ final class BufferCodec {
     }
   }
 
-  /** Room for {@code bytes}, and for a whole word at the last of them. */
   private byte[] chunk(int bytes) {
-    if (chunk.length < bytes + Long.BYTES) {
-      chunk = new byte[Math.min(CHUNK_BYTES, 2 * bytes) + Long.BYTES];
-    }
+    chunk = withRoom(chunk, bytes);
     return chunk;
+  }
+
+  private byte[] text(int bytes) {
+    text = withRoom(text, bytes);
+    return text;
+  }
+
+  /** Room for {@code bytes}, and for whole words at the last of them. */
+  private static byte[] withRoom(byte[] array, int bytes) {
+    return array.length < bytes + TextPacker.PADDING
+        ? new byte[Math.min(CHUNK_BYTES, 2 * bytes) + TextPacker.PADDING]
+        : array;
   }
 }
