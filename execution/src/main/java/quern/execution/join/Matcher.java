@@ -15,6 +15,8 @@ import quern.execution.vector.Vector;
  * bounded number at a time however long the chains are.
  */
 final class Matcher implements AutoCloseable {
+  private static final int PAIRS_A_ROW_UNSKIPPED = 8;
+
   private final Join join;
   private final IndexedRows build;
   private final @Nullable Buffer links;
@@ -34,6 +36,11 @@ final class Matcher implements AutoCloseable {
   private int[] buildRows = {};
   private int[] passed = {};
   private long[] scratch = {};
+
+  /** The links, changed to pass over rows that have a match. */
+  private @Nullable Buffer shortcuts;
+
+  private long pairsTried;
 
   Matcher(Join join, IndexedRows build, @Nullable Expr condition, ExecContext context) {
     this.join = join;
@@ -114,7 +121,8 @@ final class Matcher implements AutoCloseable {
     }
     while (hasPairs()) {
       context.checkCancelled();
-      flagBuildRows(nextPairs(probe), matched);
+      int pairs = links == null ? takeAll() : walkUnflagged(links, matched);
+      flagBuildRows(keepPassing(probe, pairs), matched);
     }
   }
 
@@ -135,6 +143,9 @@ final class Matcher implements AutoCloseable {
   public void close() {
     if (residual != null) {
       residual.close();
+    }
+    if (shortcuts != null) {
+      shortcuts.close();
     }
   }
 
@@ -180,6 +191,53 @@ final class Matcher implements AutoCloseable {
       deferred = 0;
     }
     return pairs;
+  }
+
+  /**
+   * As {@link #walk}, without the rows that have a match. That takes a copy of the links, which is
+   * made once chains have proved long enough to repay it.
+   */
+  private int walkUnflagged(Buffer next, Buffer matched) {
+    long buildRowCount = build.rows().rows();
+    if (shortcuts == null && pairsTried < PAIRS_A_ROW_UNSKIPPED * buildRowCount) {
+      int pairs = walk(next, probeRows.length);
+      pairsTried += pairs;
+      return pairs;
+    }
+    if (shortcuts == null) {
+      shortcuts = context.allocator().allocate(Integer.BYTES * buildRowCount);
+      shortcuts.copyFrom(0, next, 0, Integer.BYTES * buildRowCount);
+      System.arraycopy(waitingRows, cursor, waitingRows, deferred, waiting - cursor);
+      System.arraycopy(waitingLinks, cursor, waitingLinks, deferred, waiting - cursor);
+      waiting += deferred - cursor;
+    }
+    int pairs = 0;
+    while (waiting > 0 && pairs < probeRows.length) {
+      int last = waiting - 1;
+      int link = firstUnflagged(waitingLinks[last], shortcuts, matched);
+      while (link != JoinIndex.END && pairs < probeRows.length) {
+        probeRows[pairs] = waitingRows[last];
+        buildRows[pairs++] = link;
+        link = firstUnflagged(shortcuts.getInt(link), shortcuts, matched);
+      }
+      waitingLinks[last] = link;
+      waiting -= link == JoinIndex.END ? 1 : 0;
+    }
+    return pairs;
+  }
+
+  /**
+   * The first row from {@code start} on that has no match. It links {@code start} straight there.
+   */
+  private static int firstUnflagged(int start, Buffer shortcuts, Buffer matched) {
+    int row = start;
+    while (row != JoinIndex.END && matched.getBit(row)) {
+      row = shortcuts.getInt(row);
+    }
+    if (row != start) {
+      shortcuts.setInt(start, row);
+    }
+    return row;
   }
 
   /** Only between rounds. Tells whether any row still waits. */
