@@ -4,15 +4,20 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
 import quern.execution.aggregate.Accumulator;
 import quern.execution.memory.Allocator;
 import quern.execution.type.DataType;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 import quern.execution.vector.Vectors;
+import quern.rdd.codec.ObjectSizes;
 
 /** Keeps a Java aggregate's buffers on the heap. A group without rows has none, and gives NULL. */
 final class FoldAccumulator<B> implements Accumulator {
+  private static final int SAMPLES = 8;
+  private static final int MOST_ROWS_UNSEEN = 1024;
+
   /** A buffer may itself be null. */
   private record Held<B>(B buffer) {}
 
@@ -20,14 +25,18 @@ final class FoldAccumulator<B> implements Accumulator {
   private final DataType stateType;
   private final DataType resultType;
   private final Allocator allocator;
+  private final HeapCharge heap;
   private final List<@Nullable Held<B>> buffers = new ArrayList<>();
+  private long updates;
+  private long nextEstimate = SAMPLES;
 
   FoldAccumulator(
-      UserFunction.Fold<B> fold, DataType stateType, DataType resultType, Allocator allocator) {
+      UserFunction.Fold<B> fold, DataType stateType, DataType resultType, ExecContext context) {
     this.fold = fold;
     this.stateType = stateType;
     this.resultType = resultType;
-    this.allocator = allocator;
+    this.allocator = context.allocator();
+    this.heap = new HeapCharge("the buffers of a Java aggregate", context);
   }
 
   @Override
@@ -45,6 +54,7 @@ final class FoldAccumulator<B> implements Accumulator {
               Rows.values(arguments, arguments.length - 1, row));
       buffers.set(groups[row], new Held<>(buffer));
     }
+    updated(groups, rows);
   }
 
   @Override
@@ -57,6 +67,7 @@ final class FoldAccumulator<B> implements Accumulator {
             groups[row], new Held<>(held == null ? other : fold.merge(held.buffer(), other)));
       }
     }
+    updated(groups, rows);
   }
 
   @Override
@@ -77,6 +88,23 @@ final class FoldAccumulator<B> implements Accumulator {
   @Override
   public void close() {
     buffers.clear();
+    heap.close();
+  }
+
+  /** Estimates from evenly spread groups, and from a recent row's, which finds one huge group. */
+  private void updated(int[] groups, int rows) {
+    updates += rows;
+    if (updates < nextEstimate || rows == 0) {
+      return;
+    }
+    nextEstimate = updates + Math.min(MOST_ROWS_UNSEEN, updates / 2);
+    long count = buffers.size();
+    long samples = Math.min(SAMPLES, count);
+    long sampled = 0;
+    for (int i = 0; i < samples; i++) {
+      sampled += ObjectSizes.of(buffers.get((int) (i * count / samples)));
+    }
+    heap.resize(Math.max(sampled * count / samples, ObjectSizes.of(buffers.get(groups[rows / 2]))));
   }
 
   private Vector column(

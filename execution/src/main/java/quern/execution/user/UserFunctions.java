@@ -202,7 +202,7 @@ public final class UserFunctions implements FunctionFamily {
     public Accumulator create(AggregateCall call, ExecContext context) {
       List<DataType> types = withoutLast(call.arguments()).stream().map(Expr::type).toList();
       return new FoldAccumulator<>(
-          aggregateOf(call).open(types), stateTypes(call).get(0), call.type(), context.allocator());
+          aggregateOf(call).open(types), stateTypes(call).get(0), call.type(), context);
     }
 
     private static UserFunction.Aggregate aggregateOf(AggregateCall call) {
