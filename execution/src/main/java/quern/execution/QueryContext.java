@@ -133,6 +133,7 @@ public final class QueryContext implements Serializable, AutoCloseable {
           meters.close();
           allocator.retire();
         });
+    task.onIdle(allocator::retire);
     task.onRetry(
         () -> {
           meters.retract();

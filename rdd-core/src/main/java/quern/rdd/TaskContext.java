@@ -26,7 +26,11 @@ public final class TaskContext implements AutoCloseable {
   private final AccumulatorUpdates accumulatorUpdates = new AccumulatorUpdates();
   private final Deque<Runnable> completions = new ArrayDeque<>();
   private final Deque<Runnable> beforeRetry = new ArrayDeque<>();
+  private final Deque<Runnable> whenIdle = new ArrayDeque<>();
   private @Nullable Copier copier;
+
+  /** Gives up the task's share of the memory budget; null while it has none. */
+  private @Nullable Runnable leave;
 
   /** For a {@link Backend}. Until it is closed, the task has a share of the memory budget. */
   public TaskContext(
@@ -36,7 +40,8 @@ public final class TaskContext implements AutoCloseable {
     this.cancellation = cancellation;
     this.environment = environment;
     if (environment.shuffles() != null) {
-      completions.push(environment.memory().admitTask());
+      leave = environment.memory().admitTask();
+      completions.push(() -> pause(false));
     }
   }
 
@@ -61,6 +66,9 @@ public final class TaskContext implements AutoCloseable {
 
   /** Runs some of the task's work, in which {@link #get} gives this context. */
   public void run(Runnable work) {
+    if (leave == null && environment.shuffles() != null) {
+      leave = environment.memory().admitTask();
+    }
     TaskContext outer = CURRENT.get();
     CURRENT.set(this);
     try {
@@ -68,6 +76,24 @@ public final class TaskContext implements AutoCloseable {
     } finally {
       CURRENT.set(outer);
     }
+  }
+
+  /**
+   * Gives the task's share of the budget to others until it runs again, maybe {@code longAfter}.
+   */
+  public void pause(boolean longAfter) {
+    if (leave != null) {
+      leave.run();
+      leave = null;
+    }
+    while (longAfter && !whenIdle.isEmpty()) {
+      whenIdle.pop().run();
+    }
+  }
+
+  /** Runs {@code action} once, if the task is going to wait long, to free what it can spare. */
+  public void onIdle(Runnable action) {
+    whenIdle.push(action);
   }
 
   /** The partition of the stage's last RDD. Below a union, an RDD's own index differs. */

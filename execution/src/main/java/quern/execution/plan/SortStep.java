@@ -21,6 +21,11 @@ public record SortStep(List<SortKey> keys) implements UnaryStep {
   }
 
   @Override
+  public boolean copiesRows() {
+    return true;
+  }
+
+  @Override
   public Variation variation() {
     return Variation.REORDERS;
   }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import quern.execution.ExecContext;
 import quern.execution.QueryContext;
+import quern.execution.rowwise.Slicer;
 import quern.execution.type.StructType;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
@@ -46,6 +47,11 @@ public interface UnaryStep extends Step {
     return !combinesRows();
   }
 
+  /** Whether it may copy whole batches of its input, so that very wide ones must be cut first. */
+  default boolean copiesRows() {
+    return combinesRows();
+  }
+
   default boolean addsRows() {
     return false;
   }
@@ -67,7 +73,10 @@ public interface UnaryStep extends Step {
       Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
     return new MapPartitionsRdd<>(
         parents.get(0),
-        (task, batches) -> open(batches, query.open(task)),
+        (task, batches) -> {
+          ExecContext exec = query.open(task);
+          return open(copiesRows() ? Slicer.toCopy(batches, exec) : batches, exec);
+        },
         plan.partitioning().partitioner(plan.schema()));
   }
 }

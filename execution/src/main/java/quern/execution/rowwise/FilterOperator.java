@@ -20,7 +20,7 @@ public final class FilterOperator extends BatchMapper {
 
   public FilterOperator(
       CloseableIterator<Batch> input, Expr predicate, List<Integer> columns, ExecContext context) {
-    super(input, context);
+    super(Slicer.toEvaluate(input, List.of(predicate), context), context);
     this.selector = Selector.compile(predicate, context);
     this.columns = columns.stream().mapToInt(Integer::intValue).toArray();
   }

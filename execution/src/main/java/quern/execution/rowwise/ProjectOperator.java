@@ -12,7 +12,7 @@ public final class ProjectOperator extends BatchMapper {
   private final Projector projector;
 
   public ProjectOperator(CloseableIterator<Batch> input, List<Expr> outputs, ExecContext context) {
-    super(input, context);
+    super(Slicer.toEvaluate(input, outputs, context), context);
     this.projector = Projector.compile(outputs, context);
   }
 

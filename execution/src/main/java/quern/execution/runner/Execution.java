@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import quern.execution.QueryContext;
+import quern.execution.memory.Allocator;
 import quern.execution.memory.Arena;
 import quern.execution.plan.LimitStep;
 import quern.execution.plan.Plan;
 import quern.execution.plan.PlanProfile;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.vector.Batch;
+import quern.execution.vector.Footprint;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.MapPartitionsRdd;
@@ -19,11 +21,15 @@ import quern.rdd.RddContext;
 
 /** One try at a query: its last stage, and all that the earlier ones left for it. */
 final class Execution implements CloseableIterator<Batch> {
+  /** A reader may keep its batch for long, which must not keep all of a sort's strings alive. */
+  private static final int PART_FOR_A_READER = 256;
+
   private final Plan plan;
   private final Rdd<Batch> rdd;
   private final CloseableIterator<Batch> batches;
   private final QueryContext query;
   private final Arena arena;
+  private final Allocator delivered;
   private boolean exhausted;
 
   Execution(
@@ -37,6 +43,7 @@ final class Execution implements CloseableIterator<Batch> {
     this.batches = batches;
     this.query = query;
     this.arena = arena;
+    this.delivered = query.newAllocator();
   }
 
   Plan plan() {
@@ -80,7 +87,13 @@ final class Execution implements CloseableIterator<Batch> {
 
   @Override
   public Batch next() {
-    return batches.next();
+    Batch batch = batches.next();
+    if (Footprint.pinnedBytes(batch) < rdd.context().memory().limit() / PART_FOR_A_READER) {
+      return batch;
+    }
+    try (batch) {
+      return Footprint.trim(batch, delivered);
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.QueryContext;
+import quern.execution.rowwise.Slicer;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.rdd.CloseableIterator;
@@ -34,7 +35,7 @@ public record BatchShuffle(QueryContext query, int operator) implements Serializ
         input,
         (task, batches) ->
             new Scatter(
-                batches,
+                Slicer.toCopy(batches, query.open(task)),
                 types,
                 router.forTask(task.partitionIndex()),
                 partitions,
@@ -80,7 +81,7 @@ public record BatchShuffle(QueryContext query, int operator) implements Serializ
     Rdd<Pair<Integer, Batch>> routed =
         new MapPartitionsRdd<>(input, measured, false).setName("Route");
     ShuffleDependency<Integer, Batch> shuffle =
-        new ShuffleDependency<>(routed, partitioner, new BatchSerializer(query, operator));
+        new ShuffleDependency<>(routed, partitioner, new BatchSerializer(query, operator, false));
     // Its sizes, and the tables and filters that are made from it, go into the rest of the plan.
     shuffle.pin();
     query.onClose(() -> input.context().dropShuffle(shuffle));
@@ -89,7 +90,7 @@ public record BatchShuffle(QueryContext query, int operator) implements Serializ
 
   /** How the batches of a query's last RDD reach the driver. */
   public static ShuffleSerializer<Batch> toDriver(QueryContext query) {
-    return new BatchSerializer(query, query.metrics().numberOf(query));
+    return new BatchSerializer(query, query.metrics().numberOf(query), true);
   }
 
   /** All of a shuffle as {@code partitions} partitions, a number that divides its own. */
@@ -116,6 +117,7 @@ public record BatchShuffle(QueryContext query, int operator) implements Serializ
   /** Sends all of {@code batches} to one partition. */
   public static CloseableIterator<Pair<Integer, Batch>> sendTo(
       int partition, CloseableIterator<Batch> batches, List<DataType> types, ExecContext context) {
-    return new CompactOperator(batches, types, context).map(batch -> new Pair<>(partition, batch));
+    return new CompactOperator(Slicer.toCopy(batches, context), types, context)
+        .map(batch -> new Pair<>(partition, batch));
   }
 }

@@ -43,6 +43,8 @@ public final class Rows {
   }
 
   private static final class Packer extends Operator {
+    private static final int ROWS_A_LOOK = 16;
+
     private final CloseableIterator<? extends List<?>> rows;
     private final VectorBuilder[] builders;
     private boolean exhausted;
@@ -59,7 +61,8 @@ public final class Rows {
     @Override
     protected @Nullable Batch produce() {
       int count = 0;
-      while (count < context.batchRows() && hasRow()) {
+      long full = context.allocator().heldBytes() + 4 * context.batchBytes();
+      while (count < context.batchRows() && !(count > 0 && isOver(full, count)) && hasRow()) {
         List<?> row = rows.next();
         for (int column = 0; column < builders.length; column++) {
           Vectors.append(builders[column], row.get(column));
@@ -76,6 +79,12 @@ public final class Rows {
     protected void release() {
       Arrays.stream(builders).forEach(VectorBuilder::close);
       rows.close();
+    }
+
+    /** Looks at each of the first rows and then seldom, since asking takes a lock. */
+    private boolean isOver(long bytes, int count) {
+      return (count < ROWS_A_LOOK || count % ROWS_A_LOOK == 0)
+          && context.allocator().heldBytes() > bytes;
     }
 
     /** A user's iterator is not asked again once it has ended. */

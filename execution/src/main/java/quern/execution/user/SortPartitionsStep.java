@@ -18,6 +18,11 @@ public record SortPartitionsStep(List<SortKey> keys) implements UnaryStep {
   }
 
   @Override
+  public boolean copiesRows() {
+    return true;
+  }
+
+  @Override
   public Variation variation() {
     return Variation.REORDERS;
   }

@@ -17,6 +17,15 @@ public final class Footprint {
     return sum(batch, Footprint::flatBytes);
   }
 
+  /** About the size of a copy of one row. */
+  public static long rowBytes(Batch batch, int row) {
+    long bytes = 0;
+    for (Vector column : batch.columns()) {
+      bytes += valueBytes(column, row);
+    }
+    return bytes;
+  }
+
   /** The memory that the batch keeps alive, with all of each dictionary. */
   public static long pinnedBytes(Batch batch) {
     return sum(batch, Footprint::pinnedBytes);
@@ -62,6 +71,25 @@ public final class Footprint {
       bytes += flatBytes(vector.child(i));
     }
     return bytes;
+  }
+
+  private static long valueBytes(Vector vector, int row) {
+    Layout layout = vector.layout();
+    if (layout.isFixedWidth() || vector.isNull(row)) {
+      return layout.width();
+    }
+    if (layout == Layout.STRUCT) {
+      long bytes = 0;
+      for (int i = 0; i < vector.childCount(); i++) {
+        bytes += valueBytes(vector.child(i), vector.position(row));
+      }
+      return bytes;
+    }
+    int length = vector.end(row) - vector.start(row);
+    return Integer.BYTES
+        + (layout == Layout.BYTES || length == 0
+            ? length
+            : length * valueBytes(vector.child(0), vector.start(row)));
   }
 
   private static long pinnedBytes(Vector vector) {

@@ -45,8 +45,8 @@ final class TextPacker {
       }
       int length = distance == 0 ? 0 : repeatLength(in, next, distance, size);
       int stored = Math.max(0, length - LENGTH_BASE);
-      long step = (next - pending) | (stored << COUNT_BITS) | (distance << (2 * COUNT_BITS));
-      WORDS.set(out, written, step);
+      int step = (next - pending) | (stored << COUNT_BITS) | (distance << (2 * COUNT_BITS));
+      WORDS.set(out, written, (long) step);
       copyWords(in, pending, out, written + STEP_BYTES, next - pending);
       written += STEP_BYTES + next - pending;
       next += length;

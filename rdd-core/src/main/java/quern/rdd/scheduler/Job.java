@@ -215,6 +215,11 @@ final class Job implements AutoCloseable {
     }
   }
 
+  /** Wakes whoever waits on the guarded state. The caller holds the lock. */
+  void wake() {
+    changed.signalAll();
+  }
+
   /** Reads or changes the guarded state, and wakes nobody. */
   <R> R locked(Supplier<R> action) {
     lock.lock();

@@ -1,8 +1,6 @@
 package quern.rdd.scheduler;
 
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -18,6 +16,7 @@ import quern.rdd.PartitionFunction;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
 import quern.rdd.ShuffleDependency;
+import quern.rdd.ShuffleSerializer;
 import quern.rdd.ShuffleStatistics;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.spill.SpillFolder;
@@ -35,13 +34,14 @@ public final class LocalBackend implements Backend {
   private final Engine engine;
   private final AtomicInteger jobIds = new AtomicInteger();
   private final Cancellation shutdown = new Cancellation();
-  private final Set<ResultStream<?>> openStreams = ConcurrentHashMap.newKeySet();
+  private final OpenStreams openStreams;
 
   private record SharedValue<T>(T value) implements Broadcast<T> {}
 
   public LocalBackend(
       int threads, MemoryBudget memory, SpillFolder spills, Consumer<SchedulerEvent> events) {
     this.store = new BlockStore(memory, spills);
+    this.openStreams = new OpenStreams(memory);
     Restarts restarts = new Restarts();
     this.engine =
         new Engine(
@@ -73,8 +73,16 @@ public final class LocalBackend implements Backend {
 
   @Override
   public <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo info, Consumer<? super T> discard) {
-    ResultStream<T> stream =
-        new ResultStream<>(newJob(rdd, info), rdd, discard, openStreams::remove);
+    return start(new ResultStream<>(newJob(rdd, info), rdd, discard, null, openStreams::remove));
+  }
+
+  @Override
+  public <T> CloseableIterator<T> stream(Rdd<T> rdd, JobInfo info, ShuffleSerializer<T> values) {
+    return start(
+        new ResultStream<>(newJob(rdd, info), rdd, values::release, values, openStreams::remove));
+  }
+
+  private <T> ResultStream<T> start(ResultStream<T> stream) {
     openStreams.add(stream);
     stream.start();
     return stream;
@@ -119,7 +127,7 @@ public final class LocalBackend implements Backend {
   public void close() {
     engine.workers().checkNotWorker("close its session");
     shutdown.cancel(new QuernException(ErrorCode.ALREADY_CLOSED, "The session is closed"));
-    openStreams.forEach(ResultStream::close);
+    openStreams.closeAll();
     engine.workers().close();
     engine.shuffles().dropAll();
     engine.cache().dropAll();
@@ -135,6 +143,7 @@ public final class LocalBackend implements Backend {
   private Job newJob(Rdd<?> rdd, JobInfo info) {
     engine.workers().checkNotWorker("start a job in its own session");
     shutdown.check();
+    openStreams.makeRoom(info.cancellation());
     Job job = new Job(jobIds.getAndIncrement(), engine);
     job.start(rdd, info, shutdown);
     return job;

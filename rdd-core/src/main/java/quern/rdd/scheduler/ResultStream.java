@@ -3,10 +3,8 @@ package quern.rdd.scheduler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Queue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -16,6 +14,8 @@ import quern.error.QuernException;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
+import quern.rdd.ShuffleSerializer;
+import quern.rdd.TaskContext;
 import quern.rdd.TaskFailures;
 import quern.rdd.memory.MemoryBudget;
 
@@ -25,6 +25,8 @@ import quern.rdd.memory.MemoryBudget;
  * <p>A task that has filled the buffer does not block: it is parked with its iterator open, gives
  * its thread back, and is queued again once the reader has made room. A failed task is retried only
  * if none of its elements has been delivered, and the stage starts over only if none at all has.
+ *
+ * <p>Buffers and parked tasks hold memory, so {@link OpenStreams} may set an unread stream aside.
  */
 final class ResultStream<T> implements CloseableIterator<T> {
   /** Elements that the partition being read may buffer, and that each thread adds for the rest. */
@@ -33,7 +35,9 @@ final class ResultStream<T> implements CloseableIterator<T> {
   private final Job job;
   private final Rdd<T> rdd;
   private final Consumer<? super T> discard;
+  private final @Nullable ShuffleSerializer<T> serializer;
   private final Consumer<ResultStream<T>> onClose;
+  private volatile boolean beingRead;
 
   // Guarded by the job's lock.
   private final Deque<Producer> unread = new ArrayDeque<>();
@@ -45,16 +49,26 @@ final class ResultStream<T> implements CloseableIterator<T> {
   private int buffered;
   private int running;
   private boolean inputLost;
+  private Rest rest = Rest.NONE;
+  private @Nullable TaskContext diskTask;
   private boolean exhausted;
   private boolean closed;
+
+  /** How far a stream has been set aside. */
+  enum Rest {
+    NONE,
+
+    /** Its elements wait on disk, and its tasks stay parked. */
+    PARKED,
+
+    /** Its open tasks also run on to their end, which frees what their operators hold. */
+    DRAINED
+  }
 
   /** The task of one partition, and the elements that it has computed but not delivered. */
   private final class Producer {
     final int partition;
-
-    @SuppressWarnings("JdkObsolete") // An ArrayDeque cannot hold a null element.
-    final Queue<T> buffer = new LinkedList<>();
-
+    final Backlog<T> buffer = new Backlog<>(discard, serializer);
     @Nullable Attempt<T> attempt;
     boolean scheduled;
     boolean finished;
@@ -66,10 +80,15 @@ final class ResultStream<T> implements CloseableIterator<T> {
   }
 
   ResultStream(
-      Job job, Rdd<T> rdd, Consumer<? super T> discard, Consumer<ResultStream<T>> onClose) {
+      Job job,
+      Rdd<T> rdd,
+      Consumer<? super T> discard,
+      @Nullable ShuffleSerializer<T> serializer,
+      Consumer<ResultStream<T>> onClose) {
     this.job = job;
     this.rdd = rdd;
     this.discard = discard;
+    this.serializer = serializer;
     this.onClose = onClose;
   }
 
@@ -87,6 +106,15 @@ final class ResultStream<T> implements CloseableIterator<T> {
 
   @Override
   public boolean hasNext() {
+    beingRead = true;
+    try {
+      return awaitElement();
+    } finally {
+      beingRead = false;
+    }
+  }
+
+  private boolean awaitElement() {
     while (true) {
       job.stopIfInterrupted();
       job.await(this::canAnswer);
@@ -139,7 +167,65 @@ final class ResultStream<T> implements CloseableIterator<T> {
         });
   }
 
+  /** Unless it is being read, frees memory until it is read again. */
+  void setAside(Rest wanted) {
+    if (serializer == null || beingRead) {
+      return;
+    }
+    job.update(
+        () -> {
+          if (rest.compareTo(wanted) < 0 && stageId >= 0 && !exhausted && !job.stop.isCancelled()) {
+            rest = wanted;
+            diskTask().run(() -> unread.forEach(this::spill));
+            closeDiskTask();
+            for (Producer producer : unfinished) {
+              if (!producer.scheduled && producer.attempt != null) {
+                producer.attempt.task().pause(true);
+              }
+            }
+            schedule();
+          }
+        });
+  }
+
+  /** Whether it has been set aside, and its tasks are still on their way to freeing memory. */
+  boolean isSettling() {
+    return job.locked(() -> rest != Rest.NONE && !isResting());
+  }
+
+  private boolean isResting() {
+    return job.stop.isCancelled() || unfinished.stream().noneMatch(producer -> producer.scheduled);
+  }
+
+  /** The stream is none the worse if the disk refuses, so it goes on as it was. */
+  private void spill(Producer producer) {
+    buffered -= producer.buffer.inMemory();
+    try {
+      producer.buffer.spill(rdd.context().spills());
+    } catch (QuernException e) {
+      rest = Rest.NONE;
+    } finally {
+      buffered += producer.buffer.inMemory();
+    }
+  }
+
+  /** Lends memory to the elements that go to disk or come back outside their own task. */
+  private TaskContext diskTask() {
+    if (diskTask == null) {
+      diskTask = TaskContext.standalone(rdd.context().memory(), job.stop);
+    }
+    return diskTask;
+  }
+
+  private void closeDiskTask() {
+    if (diskTask != null) {
+      diskTask.close();
+      diskTask = null;
+    }
+  }
+
   private void release() {
+    closeDiskTask();
     abandonProducers(true);
     if (stageId >= 0) {
       job.events.accept(new SchedulerEvent.StageEnded(job.id, stageId));
@@ -152,7 +238,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
   private void recover() {
     long checked = completeInput();
     if (job.isStale(rdd, job.locked(() -> asOf))) {
-      job.await(() -> job.stop.isCancelled() || unfinished.stream().noneMatch(p -> p.scheduled));
+      job.await(this::isResting);
       job.update(this::startOver);
     }
     job.update(
@@ -204,8 +290,12 @@ final class ResultStream<T> implements CloseableIterator<T> {
     if (job.stop.isCancelled()) {
       return true;
     }
+    if (rest != Rest.NONE) {
+      rest = Rest.NONE;
+      schedule();
+    }
     while (!unread.isEmpty() && unread.element().finished && !hasElement()) {
-      unread.remove();
+      unread.remove().buffer.clear();
       schedule();
     }
     exhausted = unread.isEmpty() && nextPartition == rdd.getNumPartitions();
@@ -220,17 +310,23 @@ final class ResultStream<T> implements CloseableIterator<T> {
     Producer head = unread.element();
     head.delivered = true;
     anyDelivered = true;
-    buffered--;
-    T element = head.buffer.remove();
+    buffered -= head.buffer.inMemory();
+    T element = head.buffer.remove(this::diskTask);
+    buffered += head.buffer.inMemory();
     // Resuming tasks for every element would cost a thread switch each.
-    if (head.buffer.size() % (BUFFER / 4) == 0) {
+    if (head.buffer.inMemory() % (BUFFER / 4) == 0) {
       schedule();
     }
     return element;
   }
 
   private boolean hasRoom(Producer producer) {
-    return producer.equals(unread.peek()) ? producer.buffer.size() < room() : hasRoomAhead();
+    if (rest != Rest.NONE) {
+      // An endless task must not fill the disk.
+      return rest == Rest.DRAINED
+          && producer.buffer.spilledBytes() < rdd.context().memory().limit();
+    }
+    return producer.equals(unread.peek()) ? producer.buffer.inMemory() < room() : hasRoomAhead();
   }
 
   private boolean hasRoomAhead() {
@@ -249,7 +345,8 @@ final class ResultStream<T> implements CloseableIterator<T> {
     if (inputLost) {
       return;
     }
-    while (nextPartition < rdd.getNumPartitions()
+    while (rest == Rest.NONE
+        && nextPartition < rdd.getNumPartitions()
         && unfinished.size() < job.workers.count()
         && hasRoomAhead()) {
       Producer producer = new Producer(nextPartition++);
@@ -298,6 +395,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
     AtomicBoolean paused = new AtomicBoolean();
     Throwable thrown = attempt.run(() -> paused.set(fill(producer, attempt)));
     if (paused.get()) {
+      attempt.task().pause(job.locked(() -> rest != Rest.NONE));
       return;
     }
     producer.attempt = null;
@@ -332,6 +430,9 @@ final class ResultStream<T> implements CloseableIterator<T> {
         () -> {
           producer.buffer.add(element);
           buffered++;
+          if (rest != Rest.NONE) {
+            spill(producer);
+          }
         });
     return job.locked(() -> hasRoom(producer));
   }
@@ -342,8 +443,7 @@ final class ResultStream<T> implements CloseableIterator<T> {
   }
 
   private void discardBuffer(Producer producer) {
-    buffered -= producer.buffer.size();
-    producer.buffer.forEach(discard);
+    buffered -= producer.buffer.inMemory();
     producer.buffer.clear();
   }
 }

@@ -81,9 +81,19 @@ final class Stage<T, U> {
     } catch (RuntimeException | Error e) {
       job.stop.cancel(new QuernException(ErrorCode.INTERNAL_ERROR, "Scheduling failed: " + e, e));
     } finally {
-      job.update(() -> running--);
+      if (job.locked(this::endTask)) {
+        job.submit(() -> step(stageId));
+      }
     }
-    job.submit(() -> step(stageId));
+  }
+
+  /** Says whether tasks are left. Waking the job's thread for each would take a processor away. */
+  private boolean endTask() {
+    running--;
+    if (isOver()) {
+      job.wake();
+    }
+    return !waiting.isEmpty();
   }
 
   private Optional<Integer> claim() {

@@ -1,0 +1,160 @@
+package quern.execution.rowwise;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.execution.Operator;
+import quern.execution.expr.Call;
+import quern.execution.expr.Expr;
+import quern.execution.vector.Batch;
+import quern.execution.vector.Footprint;
+import quern.execution.vector.Gather;
+import quern.rdd.CloseableIterator;
+
+/** Cuts batches of very wide rows into pieces that fit the memory. Others pass as they are. */
+public abstract class Slicer extends Operator {
+  /** A batch is left whole up to this many times the size at which a new one would be full. */
+  private static final int TOLERANCE = 4;
+
+  private final CloseableIterator<Batch> input;
+  private @Nullable Batch current;
+  private int from;
+
+  private Slicer(CloseableIterator<Batch> input, ExecContext context) {
+    super(context);
+    this.input = input;
+  }
+
+  /**
+   * For an operator that copies its input. A join, an {@code explode} or a file's dictionary
+   * repeats a wide value at four bytes a row, until then.
+   */
+  public static CloseableIterator<Batch> toCopy(
+      CloseableIterator<Batch> input, ExecContext context) {
+    return new BySize(input, context);
+  }
+
+  /** For an operator that evaluates {@code expressions} in the memory of {@code context}. */
+  static CloseableIterator<Batch> toEvaluate(
+      CloseableIterator<Batch> input, List<Expr> expressions, ExecContext context) {
+    return expressions.stream().anyMatch(Slicer::makesValuesOfAnySize)
+        ? new ByUse(input, context)
+        : input;
+  }
+
+  /** How many rows from {@code first} make the next piece: at least one. */
+  abstract int pieceRows(Batch batch, int first);
+
+  final long mostBytes() {
+    return TOLERANCE * context.batchBytes();
+  }
+
+  @Override
+  protected @Nullable Batch produce() {
+    if (current == null) {
+      current = nextOf(input);
+      from = 0;
+    }
+    Batch batch = current;
+    if (batch == null) {
+      return null;
+    }
+    int count = pieceRows(batch, from);
+    if (count == batch.rows()) {
+      current = null;
+      return batch;
+    }
+    Batch piece = Gather.range(batch, from, count, context.allocator());
+    from += count;
+    if (from == batch.rows()) {
+      batch.close();
+      current = null;
+    }
+    return piece;
+  }
+
+  @Override
+  protected final void release() {
+    if (current != null) {
+      current.close();
+    }
+    input.close();
+  }
+
+  private static boolean makesValuesOfAnySize(Expr expr) {
+    return (expr instanceof Call && !expr.type().layout().isFixedWidth())
+        || expr.children().stream().anyMatch(Slicer::makesValuesOfAnySize);
+  }
+
+  private static final class BySize extends Slicer {
+    private static final int SAMPLES = 4;
+
+    BySize(CloseableIterator<Batch> input, ExecContext context) {
+      super(input, context);
+    }
+
+    @Override
+    int pieceRows(Batch batch, int first) {
+      long left = mostBytes();
+      if (first == 0 && !mayExceed(batch, left)) {
+        return batch.rows();
+      }
+      int end = first;
+      while (end < batch.rows() && left > 0) {
+        left -= Footprint.rowBytes(batch, end++);
+      }
+      return Math.max(1, end - first);
+    }
+
+    /** The mean of a dictionary says nothing of rows that all repeat its one wide entry. */
+    private static boolean mayExceed(Batch batch, long bytes) {
+      long widest = 0;
+      for (int i = 0; i < SAMPLES; i++) {
+        widest = Math.max(widest, Footprint.rowBytes(batch, i * batch.rows() / SAMPLES));
+      }
+      return widest * batch.rows() > bytes || Footprint.flatBytes(batch) > bytes;
+    }
+  }
+
+  /** Nothing tells how large a function's values will be, so it starts with one row and watches. */
+  private static final class ByUse extends Slicer {
+    private static final int MOST_GROWTH = 64;
+
+    private long allowedRows = 1;
+    private double bytesARow;
+    private int lastRows;
+    private long heldBefore;
+    private long peakBefore;
+
+    ByUse(CloseableIterator<Batch> input, ExecContext context) {
+      super(input, context);
+    }
+
+    @Override
+    protected @Nullable Batch produce() {
+      if (lastRows > 0) {
+        learnFromLastPiece();
+      }
+      Batch piece = super.produce();
+      lastRows = piece == null ? 0 : piece.rows();
+      heldBefore = context.allocator().heldBytes();
+      peakBefore = context.allocator().peakBytes();
+      return piece;
+    }
+
+    /** Unless the piece raised the peak, that is only a bound on what it took. */
+    private void learnFromLastPiece() {
+      long peak = context.allocator().peakBytes();
+      double taken = (double) (peak - heldBefore) / lastRows;
+      bytesARow = peak > peakBefore ? taken : Math.min(bytesARow, taken);
+      allowedRows = Math.max(allowedRows, (long) MOST_GROWTH * lastRows);
+    }
+
+    @Override
+    int pieceRows(Batch batch, int first) {
+      double fitting =
+          Math.min((double) allowedRows, (double) mostBytes() / Math.max(1, bytesARow));
+      return (int) Math.max(1, Math.min(batch.rows() - first, fitting));
+    }
+  }
+}
