@@ -49,7 +49,8 @@ public class ProbeBenchmark extends KernelBenchmark {
         Stream.generate(() -> keys(random.longs(BATCH_ROWS, 0, 2L * buildRows)))
             .limit(ROWS / BATCH_ROWS)
             .toList();
-    slots = Limits.tableFor(buildRows);
+    // An index of close keys has four bytes for each, which is a quarter of a hash table.
+    slots = Limits.tableFor(spacing == 1 ? buildRows / 4 : buildRows);
   }
 
   @Benchmark

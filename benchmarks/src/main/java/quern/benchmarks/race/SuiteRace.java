@@ -59,7 +59,7 @@ public final class SuiteRace {
     System.out.printf(
         "%n%s at scale %s on %s: seconds, best of %d%n%s%n",
         suite,
-        scale,
+        scale.toPlainString(),
         options.cluster ? "a cluster" : first.threads() + " threads",
         first.runs(),
         standings);

@@ -52,12 +52,13 @@ public final class Needle {
     }
     int lastStart = end - length;
     for (int at = start; at <= lastStart; at += 8) {
-      // A zero byte marks a place where both the first and the last byte match.
+      // A zero byte marks a place where both the first and the last byte match. Only the
+      // lowest mark is sure to be one, which is all that a short needle needs.
       long misses =
           (data.getLongAt(at) ^ firstBytes) | (data.getLongAt(at + length - 1L) ^ lastBytes);
       for (long zeros = (misses - ONES) & ~misses & HIGH_BITS; zeros != 0; zeros &= zeros - 1) {
         int candidate = at + (Long.numberOfTrailingZeros(zeros) >>> 3);
-        if (candidate <= lastStart && isAt(data, candidate)) {
+        if (candidate <= lastStart && (length <= 2 || isAt(data, candidate))) {
           return candidate;
         }
       }
