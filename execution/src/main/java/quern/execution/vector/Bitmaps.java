@@ -35,25 +35,58 @@ public final class Bitmaps {
     return both;
   }
 
-  /** The bits at {@code rows}, where a negative row is NULL; null if all of them are set. */
-  static @Nullable Buffer gather(
-      @Nullable Buffer source, int[] rows, int from, int count, Allocator allocator) {
+  /** The bits at {@code base} plus each of {@code rows}; null if all of them are set. */
+  public static @Nullable Buffer gather(
+      Buffer source, int base, int[] rows, int count, Allocator allocator) {
     Buffer bitmap = allocator.allocate(bytes(count));
-    boolean allSet = true;
-    for (int start = 0; start < count; start += 64) {
-      int bits = Math.min(64, count - start);
-      long word = 0;
-      for (int bit = 0; bit < bits; bit++) {
-        int row = rows[from + start + bit];
-        word |= (row >= 0 && (source == null || source.getBit(row)) ? 1L : 0L) << bit;
+    long word = 0;
+    for (int i = 0; i < count; i++) {
+      int row = base + rows[i];
+      word = (word >>> 1) | (source.getLong(row >>> 6) >>> row << 63);
+      bitmap.setLong(i >>> 6, word);
+    }
+    return finish(bitmap, word, count);
+  }
+
+  /** A bit for each of {@code rows}, set unless it is negative; null if none is. */
+  static @Nullable Buffer notNegative(int[] rows, int count, Allocator allocator) {
+    Buffer bitmap = allocator.allocate(bytes(count));
+    long word = 0;
+    for (int i = 0; i < count; i++) {
+      word = (word >>> 1) | (~(long) rows[i] & Long.MIN_VALUE);
+      bitmap.setLong(i >>> 6, word);
+    }
+    return finish(bitmap, word, count);
+  }
+
+  /** {@code bitmap}, or null, having closed it, if its first {@code bits} bits are all set. */
+  public static @Nullable Buffer unlessAllSet(Buffer bitmap, int bits) {
+    for (int word = 0; word < bits >>> 6; word++) {
+      if (bitmap.getLong(word) != -1) {
+        return bitmap;
       }
-      bitmap.setLong(start >>> 6, word);
-      allSet &= word == -1L >>> (64 - bits);
     }
-    if (allSet) {
-      bitmap.close();
-      return null;
+    if ((~bitmap.getLong(bits >>> 6) & ~(-1L << bits)) != 0) {
+      return bitmap;
     }
-    return bitmap;
+    bitmap.close();
+    return null;
+  }
+
+  /** The first clear bit from {@code from}, or {@code end} if there is none before that. */
+  public static int nextClear(Buffer bitmap, int from, int end) {
+    for (int at = from; at < end; at = (at | 63) + 1) {
+      long clear = ~bitmap.getLong(at >>> 6) >>> at;
+      if (clear != 0) {
+        return Math.min(end, at + Long.numberOfTrailingZeros(clear));
+      }
+    }
+    return end;
+  }
+
+  /** Bits enter a word from its top, so those of a last, partial one are not yet in place. */
+  private static @Nullable Buffer finish(Buffer bitmap, long lastWord, int count) {
+    bitmap.setLong(count >>> 6, lastWord >>> -count);
+    return unlessAllSet(bitmap, count);
   }
 }

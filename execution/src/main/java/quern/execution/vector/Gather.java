@@ -14,9 +14,7 @@ public final class Gather {
 
   /** The first {@code count} of {@code rows}, which may repeat and be in any order. */
   public static Vector rows(Vector source, int[] rows, int count, Allocator allocator) {
-    Buffer validity =
-        source.mayHaveNulls() ? Bitmaps.gather(source.validity(), rows, 0, count, allocator) : null;
-    return gather(source, rows, count, validity, allocator);
+    return gather(source, rows, count, validity(source, rows, count, allocator), allocator);
   }
 
   public static Batch rows(Batch source, int[] rows, int count, Allocator allocator) {
@@ -40,12 +38,11 @@ public final class Gather {
     for (int i = 0; i < count; i++) {
       clamped[i] = Math.max(rows[i], 0);
     }
-    return gather(
-        source,
-        clamped,
-        count,
-        Bitmaps.gather(source.validity(), rows, 0, count, allocator),
-        allocator);
+    try (Buffer present = Bitmaps.notNegative(rows, count, allocator);
+        Buffer valid = validity(source, clamped, count, allocator)) {
+      return gather(
+          source, clamped, count, Bitmaps.and(present, valid, count, allocator), allocator);
+    }
   }
 
   /** The {@code count} rows from {@code from}. */
@@ -75,6 +72,12 @@ public final class Gather {
       rows[i] = from + i;
     }
     return rows;
+  }
+
+  private static @Nullable Buffer validity(
+      Vector source, int[] rows, int count, Allocator allocator) {
+    Buffer validity = source.validity();
+    return validity == null ? null : Bitmaps.gather(validity, 0, rows, count, allocator);
   }
 
   private static Vector gather(

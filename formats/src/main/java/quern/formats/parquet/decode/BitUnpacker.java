@@ -40,15 +40,19 @@ final class BitUnpacker {
     return exceeded || (carries & (ones << (Byte.SIZE * laneBytes - 1))) != 0;
   }
 
-  /** Writes one value {@code count} times from lane {@code at}, and up to a word further. */
+  /** Writes one value {@code count} times from lane {@code at}, and up to four words further. */
   void repeat(long value, Buffer out, int at, int count) {
     exceeded |= value > most;
     long word = value * ones;
-    long start = (long) at * laneBytes;
-    int words = (int) (((long) count * laneBytes + 7) >>> 3);
-    for (int i = 0; i < words; i++) {
-      out.setLongAt(start + 8L * i, word);
-    }
+    long next = (long) at * laneBytes;
+    long end = next + (long) count * laneBytes;
+    do {
+      out.setLongAt(next, word);
+      out.setLongAt(next + 8, word);
+      out.setLongAt(next + 16, word);
+      out.setLongAt(next + 24, word);
+      next += 32;
+    } while (next < end);
   }
 
   /**

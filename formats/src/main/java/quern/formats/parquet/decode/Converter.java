@@ -38,6 +38,13 @@ final class Converter implements AutoCloseable {
     if (conversion == Conversion.UUID) {
       return asBytes(uuids((FixedValues) stored, count), count);
     }
+    if (conversion == Conversion.SIGNED
+        && width == Long.BYTES
+        && column.rebase() == null
+        && stored instanceof FixedValues fixed
+        && fixed.width() == Integer.BYTES) {
+      return new NarrowValues(fixed.data(), fixed.start());
+    }
     FixedValues out = new FixedValues(converted.reserve((long) count * width), 0, width);
     switch (conversion) {
       case BIG_ENDIAN -> decimals(stored, count, out);

@@ -8,14 +8,12 @@ import quern.execution.memory.Buffer;
 import quern.execution.vector.Vector;
 
 /**
- * The checked dictionary id of each row of a page. They are all unpacked at once, which costs less
- * than picking a tenth of them from their runs would. A NULL has the id after the dictionary's
- * last.
+ * The checked dictionary id of each value of a page. They are all unpacked at once, which costs
+ * less than picking a tenth of them from their runs would.
  */
 final class DictionaryIds implements AutoCloseable {
   private final Allocator allocator;
-  private final Scratch byValue;
-  private final Scratch byRow;
+  private final Scratch scratch;
   private Buffer ids;
 
   /** An id takes {@code 1 << shift} bytes. */
@@ -23,66 +21,113 @@ final class DictionaryIds implements AutoCloseable {
 
   DictionaryIds(Allocator allocator) {
     this.allocator = allocator;
-    this.byValue = new Scratch(allocator);
-    this.byRow = new Scratch(allocator);
-    this.ids = byValue.reserve(0);
+    this.scratch = new Scratch(allocator);
+    this.ids = scratch.reserve(0);
   }
 
-  void load(Input in, Presence presence, int rows, int dictionarySize) {
-    int count = presence.values();
+  void load(Input in, int count, int dictionarySize) {
     int width = count == 0 ? 0 : in.readByte();
     HybridRuns runs = new HybridRuns(in, width, count);
     BitUnpacker unpacker = new BitUnpacker(width, dictionarySize - 1);
     shift = Integer.numberOfTrailingZeros(unpacker.laneBytes());
-
-    ids = byValue.reserve((long) runs.checkedCount() << shift);
+    ids = scratch.reserve((long) runs.checkedCount() << shift);
     runs.unpack(unpacker, ids);
     check(!unpacker.exceeded(), "a page refers to a value that is not in its dictionary");
-    Buffer present = presence.bitmap();
-    if (present != null) {
-      ids = withNulls(ids, present, rows, dictionarySize);
-    }
+    // A NULL reads the id of the next value, and those at the end read this.
+    ids.setIntAt((long) count << shift, 0);
   }
 
-  /** Writes the offsets of the rows whose id has a 1 in {@code passes}, and gives their number. */
-  int select(byte[] passes, Rows rows, int[] out) {
-    Buffer lanes = ids;
-    long origin = (long) rows.base() << shift;
+  /**
+   * Writes the offsets of the rows whose id has a 1 in {@code passes}, and gives their number.
+   *
+   * @param nullPasses 1 or 0
+   */
+  int select(byte[] passes, int nullPasses, Presence presence, Rows rows, int[] out) {
     int[] offsets = rows.offsets();
+    if (presence.isComplete()) {
+      return offsets == null
+          ? selectRange(passes, rows.base(), rows.count(), out)
+          : selectSome(passes, rows.base(), offsets, rows.count(), out);
+    }
+    return offsets == null
+        ? selectRange(passes, nullPasses, presence, rows.base(), rows.count(), out)
+        : selectSome(passes, nullPasses, presence, rows.base(), offsets, rows.count(), out);
+  }
+
+  /** The entries for these values, of a dictionary that is not empty. It takes {@code validity}. */
+  Vector lookUp(Vector dictionary, Rows values, @Nullable Buffer validity) {
+    int width = dictionary.layout().width();
+    Buffer out = allocator.allocate((long) values.count() * (width == 0 ? Integer.BYTES : width));
+    if (width == 0) {
+      copyIds(values, out);
+      return Vector.dictionary(values.count(), validity, out, dictionary.retain());
+    }
+    switch (width) {
+      case Long.BYTES -> lookUpLongs(dictionary.data(), values, out);
+      case Integer.BYTES -> lookUpInts(dictionary.data(), values, out);
+      default -> lookUpOthers(dictionary.data(), width, values, out);
+    }
+    return Vector.fixed(dictionary.type(), values.count(), validity, out);
+  }
+
+  private int selectRange(byte[] passes, int first, int count, int[] out) {
+    Buffer lanes = ids;
+    long origin = (long) first << shift;
     int kept = 0;
-    if (offsets == null) {
-      for (int i = 0; i < rows.count(); i++) {
-        out[kept] = i;
-        kept += passes[id(lanes, origin, i)];
-      }
-    } else {
-      for (int i = 0; i < rows.count(); i++) {
-        int offset = offsets[i];
-        out[kept] = offset;
-        kept += passes[id(lanes, origin, offset)];
-      }
+    for (int i = 0; i < count; i++) {
+      out[kept] = i;
+      kept += passes[id(lanes, origin, i)];
     }
     return kept;
   }
 
-  /** The rows' entries of a dictionary that is not empty. It takes over {@code validity}. */
-  Vector lookUp(Vector dictionary, Rows rows, @Nullable Buffer validity) {
-    int width = dictionary.layout().width();
-    Buffer out = allocator.allocate((long) rows.count() * (width == 0 ? Integer.BYTES : width));
-    if (width == 0) {
-      copyIds(rows, out);
-      if (validity != null) {
-        clearNullIds(out, rows.count(), dictionary.length());
+  private int selectRange(
+      byte[] passes, int nullPasses, Presence presence, int first, int count, int[] out) {
+    Buffer lanes = ids;
+    int value = presence.valuesBefore(first);
+    int kept = 0;
+    long present = 0;
+    for (int i = 0; i < count; i++) {
+      if ((i & 63) == 0) {
+        present = presence.word(first + i);
       }
-      return Vector.dictionary(rows.count(), validity, out, dictionary.retain());
+      int bit = (int) (present >>> i) & 1;
+      out[kept] = i;
+      kept += ((passes[id(lanes, 0, value)] ^ nullPasses) & bit) ^ nullPasses;
+      value += bit;
     }
-    // A NULL's id reads the padding after the dictionary.
-    switch (width) {
-      case Long.BYTES -> lookUpLongs(dictionary.data(), rows, out);
-      case Integer.BYTES -> lookUpInts(dictionary.data(), rows, out);
-      default -> lookUpOthers(dictionary.data(), width, rows, out);
+    return kept;
+  }
+
+  private int selectSome(byte[] passes, int base, int[] offsets, int count, int[] out) {
+    Buffer lanes = ids;
+    long origin = (long) base << shift;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int offset = offsets[i];
+      out[kept] = offset;
+      kept += passes[id(lanes, origin, offset)];
     }
-    return Vector.fixed(dictionary.type(), rows.count(), validity, out);
+    return kept;
+  }
+
+  private int selectSome(
+      byte[] passes,
+      int nullPasses,
+      Presence presence,
+      int base,
+      int[] offsets,
+      int count,
+      int[] out) {
+    Buffer lanes = ids;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int offset = offsets[i];
+      int passing = passes[id(lanes, 0, presence.valuesBefore(base + offset))];
+      out[kept] = offset;
+      kept += ((passing ^ nullPasses) & presence.bit(base + offset)) ^ nullPasses;
+    }
+    return kept;
   }
 
   /**
@@ -97,57 +142,38 @@ final class DictionaryIds implements AutoCloseable {
         : lanes.getIntAt(origin + 4L * offset);
   }
 
-  private void copyIds(Rows rows, Buffer out) {
+  private void copyIds(Rows values, Buffer out) {
     Buffer lanes = ids;
-    long origin = (long) rows.base() << shift;
-    for (int i = 0; i < rows.count(); i++) {
-      out.setInt(i, id(lanes, origin, rows.offset(i)));
+    long origin = (long) values.base() << shift;
+    for (int i = 0; i < values.count(); i++) {
+      out.setInt(i, id(lanes, origin, values.offset(i)));
     }
   }
 
-  private void lookUpLongs(Buffer entries, Rows rows, Buffer out) {
+  private void lookUpLongs(Buffer entries, Rows values, Buffer out) {
     Buffer lanes = ids;
-    long origin = (long) rows.base() << shift;
-    for (int i = 0; i < rows.count(); i++) {
-      out.setLong(i, entries.getLong(id(lanes, origin, rows.offset(i))));
+    long origin = (long) values.base() << shift;
+    for (int i = 0; i < values.count(); i++) {
+      out.setLong(i, entries.getLong(id(lanes, origin, values.offset(i))));
     }
   }
 
-  private void lookUpInts(Buffer entries, Rows rows, Buffer out) {
+  private void lookUpInts(Buffer entries, Rows values, Buffer out) {
     Buffer lanes = ids;
-    long origin = (long) rows.base() << shift;
-    for (int i = 0; i < rows.count(); i++) {
-      out.setInt(i, entries.getInt(id(lanes, origin, rows.offset(i))));
+    long origin = (long) values.base() << shift;
+    for (int i = 0; i < values.count(); i++) {
+      out.setInt(i, entries.getInt(id(lanes, origin, values.offset(i))));
     }
   }
 
-  private void lookUpOthers(Buffer entries, int width, Rows rows, Buffer out) {
-    for (int i = 0; i < rows.count(); i++) {
-      out.appendFrom((long) i * width, entries, (long) id(ids, 0, rows.row(i)) * width, width);
+  private void lookUpOthers(Buffer entries, int width, Rows values, Buffer out) {
+    for (int i = 0; i < values.count(); i++) {
+      out.appendFrom((long) i * width, entries, (long) id(ids, 0, values.row(i)) * width, width);
     }
-  }
-
-  private static void clearNullIds(Buffer indices, int count, int nullId) {
-    for (int i = 0; i < count; i++) {
-      int id = indices.getInt(i);
-      indices.setInt(i, id & ((id - nullId) >> 31));
-    }
-  }
-
-  private Buffer withNulls(Buffer values, Buffer present, int rows, int nullId) {
-    Buffer out = byRow.reserve((long) rows << shift);
-    int next = 0;
-    for (int row = 0; row < rows; row++) {
-      int bit = (int) (present.getLong(row >>> 6) >>> row) & 1;
-      out.setIntAt((long) row << shift, ((id(values, 0, next) ^ nullId) & -bit) ^ nullId);
-      next += bit;
-    }
-    return out;
   }
 
   @Override
   public void close() {
-    byValue.close();
-    byRow.close();
+    scratch.close();
   }
 }

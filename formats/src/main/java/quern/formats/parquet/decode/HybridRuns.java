@@ -66,8 +66,30 @@ final class HybridRuns {
         unpacker.unpack(in.buffer(), start, lanes, first, length);
       } else {
         unpacker.repeat(repeated(), lanes, first, length);
+        repeatShortRuns(unpacker, lanes);
       }
     }
+  }
+
+  /** Takes the short runs of one value that come next, which fill a column of clustered values. */
+  private void repeatShortRuns(BitUnpacker unpacker, Buffer lanes) {
+    Buffer data = in.buffer();
+    int runBytes = 1 + ((width + 7) >>> 3);
+    long mask = (1L << width) - 1;
+    long at = in.position();
+    long last = at + in.remaining() - runBytes;
+    int next = first + length;
+    for (; at <= last; at += runBytes) {
+      long word = data.getLongAt(at);
+      int rows = (int) (word >>> 1) & 63;
+      if ((word & 0x81) != 0 || rows >= count - next) {
+        break;
+      }
+      unpacker.repeat((word >>> 8) & mask, lanes, next, rows);
+      next += rows;
+    }
+    in.take(at - in.position());
+    length = next - first;
   }
 
   int length() {

@@ -169,14 +169,15 @@ final class Pages implements AutoCloseable {
       return Vectors.nulls(type(), slots.count(), allocator);
     }
     Buffer validity = presence.validity(slots);
+    Rows located = presence.locate(slots);
     return values == null
-        ? ids.lookUp(dictionary(), slots, validity)
-        : values.read(type(), presence.locate(slots), validity, allocator);
+        ? ids.lookUp(dictionary(), located, validity)
+        : values.read(type(), located, validity, allocator);
   }
 
   int select(byte[] passes, Rows slots, int[] out) {
     load();
-    return ids.select(passes, slots, out);
+    return ids.select(passes, passes[dictionary().length()], presence, slots, out);
   }
 
   private void loadPage(Chunk in, PageHeader header) {
@@ -184,11 +185,11 @@ final class Pages implements AutoCloseable {
     Input stored = in.source().readBody(header);
     stored.take(header.levelBytes());
     Input body = decompress(header, stored);
-    int slots = loadLevels(header, in.column().depth(), stored.buffer(), body);
+    loadLevels(header, in.column().depth(), stored.buffer(), body);
     int count = presence.values();
     values = null;
     if (hasIds()) {
-      ids.load(body, presence, slots, dictionarySize);
+      ids.load(body, count, dictionarySize);
     } else if (count > 0) {
       check(
           header.encoding() != Encoding.DICTIONARY,
@@ -197,14 +198,13 @@ final class Pages implements AutoCloseable {
     }
   }
 
-  /** Gives the page's count of slots. */
-  private int loadLevels(PageHeader header, Depth depth, Buffer stored, Input body) {
+  private void loadLevels(PageHeader header, Depth depth, Buffer stored, Input body) {
     int entries = header.values();
     repetitions = null;
     definitions = null;
     if (depth.definition() == 0) {
       presence.load(null, entries);
-      return entries;
+      return;
     }
     if (depth.repetition() > 0) {
       repetitions = Levels.repetitions(header, depth, stored, body).toBytes(repetitionBytes);
@@ -212,10 +212,10 @@ final class Pages implements AutoCloseable {
     Levels levels = Levels.definitions(header, depth, stored, body);
     if (!keepsLevels && levels.hybrid()) {
       presence.load(levels.in(), entries);
-      return entries;
+      return;
     }
     definitions = levels.toBytes(definitionBytes);
-    return presence.load(definitions, entries, depth);
+    presence.load(definitions, entries, depth);
   }
 
   private Input decompress(PageHeader header, Input stored) {

@@ -12,8 +12,10 @@ final class Presence implements AutoCloseable {
 
   private final Scratch scratch;
 
-  /** A bit a row, and from {@link #ranksAt} the set bits before each word. Null without NULLs. */
-  private @Nullable Buffer bitmap;
+  /** A bit a row, and from {@link #ranksAt} the set bits before each word. Unused without NULLs. */
+  private Buffer bitmap;
+
+  private boolean complete;
 
   private long ranksAt;
   private int values;
@@ -22,11 +24,12 @@ final class Presence implements AutoCloseable {
   Presence(Allocator allocator) {
     this.allocator = allocator;
     this.scratch = new Scratch(allocator);
+    this.bitmap = scratch.reserve(0);
   }
 
   /** Reads the definition levels of {@code rows} rows; null for a column that has none. */
   void load(@Nullable Input in, int rows) {
-    bitmap = null;
+    complete = true;
     values = rows;
     if (in == null) {
       return;
@@ -42,14 +45,10 @@ final class Presence implements AutoCloseable {
     rank(bits, rows);
   }
 
-  /**
-   * Takes a byte of definition level for each entry, and gives the slots, which are then its rows.
-   */
-  int load(Buffer definitions, int entries, Depth depth) {
+  /** Takes a byte of definition level for each entry. The leaf's slots are then its rows. */
+  void load(Buffer definitions, int entries, Depth depth) {
     Buffer bits = reserve(entries);
-    int slots = Slots.mark(null, definitions, 0, entries, depth, bits);
-    rank(bits, slots);
-    return slots;
+    rank(bits, Slots.mark(null, definitions, 0, entries, depth, bits));
   }
 
   private Buffer reserve(int rows) {
@@ -64,12 +63,30 @@ final class Presence implements AutoCloseable {
       bits.setInt(ranksAt + word, values);
       values += Long.bitCount(bits.getLong(word));
     }
-    bitmap = values == rows ? null : bits;
+    bitmap = bits;
+    complete = values == rows;
   }
 
-  /** A bit for each row, or null if none is NULL. */
-  @Nullable Buffer bitmap() {
-    return bitmap;
+  /** Whether no row is NULL. */
+  boolean isComplete() {
+    return complete;
+  }
+
+  /** 1 if a row has a value, else 0. This and the next two are for pages that have a NULL. */
+  int bit(int row) {
+    return (int) (bitmap.getLong(row >>> 6) >>> row) & 1;
+  }
+
+  /**
+   * The bits of the 64 rows from {@code first}, of which those past the page's end are arbitrary.
+   */
+  long word(int first) {
+    return BitUnpacker.read(bitmap, first, Long.SIZE);
+  }
+
+  int valuesBefore(int row) {
+    return bitmap.getInt(ranksAt + (row >>> 6))
+        + Long.bitCount(bitmap.getLong(row >>> 6) & ~(-1L << row));
   }
 
   /** The rows that are not NULL. */
@@ -82,55 +99,58 @@ final class Presence implements AutoCloseable {
    * neighbour's value, so that the loops which fetch values need not know of NULLs.
    */
   Rows locate(Rows rows) {
-    Buffer bits = bitmap;
-    if (bits == null) {
+    if (complete) {
       return rows;
     }
-    if (indexes.length < rows.count()) {
-      indexes = new int[2 * rows.count()];
+    int count = rows.count();
+    if (indexes.length < count) {
+      indexes = new int[2 * count];
     }
-    int[] out = indexes;
-    int last = values - 1;
-    for (int i = 0; i < rows.count(); i++) {
-      int row = rows.row(i);
-      int before =
-          bits.getInt(ranksAt + (row >>> 6))
-              + Long.bitCount(bits.getLong(row >>> 6) & ~(-1L << row));
-      out[i] = Math.min(before, last);
+    int[] offsets = rows.offsets();
+    if (offsets == null) {
+      locateRange(rows.base(), count, indexes);
+    } else {
+      locateSome(rows.base(), offsets, count, indexes);
     }
-    return new Rows(0, out, rows.count());
+    for (int i = count - 1; i >= 0 && indexes[i] == values; i--) {
+      indexes[i]--;
+    }
+    return new Rows(0, indexes, count);
+  }
+
+  private void locateRange(int first, int count, int[] out) {
+    int value = valuesBefore(first);
+    long present = 0;
+    for (int i = 0; i < count; i++) {
+      if ((i & 63) == 0) {
+        present = word(first + i);
+      }
+      out[i] = value;
+      value += (int) (present >>> i) & 1;
+    }
+  }
+
+  private void locateSome(int base, int[] offsets, int count, int[] out) {
+    for (int i = 0; i < count; i++) {
+      out[i] = valuesBefore(base + offsets[i]);
+    }
   }
 
   /** The validity bitmap of a vector of these rows, or null if none of them is NULL. */
   @Nullable Buffer validity(Rows rows) {
-    Buffer bits = bitmap;
-    if (bits == null) {
+    if (complete) {
       return null;
     }
-    Buffer validity = allocator.allocate(Bitmaps.bytes(rows.count()));
-    int valid = 0;
-    for (int start = 0; start < rows.count(); start += Long.SIZE) {
-      long word = word(bits, rows, start, Math.min(Long.SIZE, rows.count() - start));
-      validity.setLong(start >>> 6, word);
-      valid += Long.bitCount(word);
+    int count = rows.count();
+    int[] offsets = rows.offsets();
+    if (offsets != null) {
+      return Bitmaps.gather(bitmap, rows.base(), offsets, count, allocator);
     }
-    if (valid == rows.count()) {
-      validity.close();
-      return null;
+    Buffer validity = allocator.allocate(Bitmaps.bytes(count));
+    for (int start = 0; start < count; start += Long.SIZE) {
+      validity.setLong(start >>> 6, word(rows.base() + start));
     }
-    return validity;
-  }
-
-  private static long word(Buffer bits, Rows rows, int start, int count) {
-    if (rows.offsets() == null) {
-      return BitUnpacker.read(bits, rows.row(start), count);
-    }
-    long word = 0;
-    for (int i = 0; i < count; i++) {
-      int row = rows.row(start + i);
-      word |= ((bits.getLong(row >>> 6) >>> row) & 1) << i;
-    }
-    return word;
+    return Bitmaps.unlessAllSet(validity, count);
   }
 
   @Override

@@ -7,7 +7,7 @@ import quern.execution.type.DataType;
 import quern.execution.vector.Vector;
 
 /** The values of one page, in buffers that are lent until the next page is loaded. */
-sealed interface Values permits FixedValues, ByteValues {
+sealed interface Values permits FixedValues, NarrowValues, ByteValues {
   /** Copies the values at {@code indexes} into a vector, which takes over {@code validity}. */
   Vector read(DataType type, Rows indexes, @Nullable Buffer validity, Allocator allocator);
 }

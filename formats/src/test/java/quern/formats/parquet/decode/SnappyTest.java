@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import quern.execution.memory.Buffer;
@@ -33,9 +35,9 @@ class SnappyTest {
   @Test
   void refusesWhatTheReferenceRefuses() throws IOException {
     for (int i = 0; i < 2000; i++) {
-      byte[] plain = repetitive(1500);
+      byte[] plain = i % 20 == 0 ? numbers(20_000) : repetitive(1500);
       byte[] stream = org.xerial.snappy.Snappy.compress(plain);
-      stream[2 + random.nextInt(stream.length - 2)] = (byte) random.nextInt();
+      stream[3 + random.nextInt(stream.length - 3)] = (byte) random.nextInt();
       if (org.xerial.snappy.Snappy.isValidCompressedBuffer(stream)) {
         assertThat(decompress(stream, plain.length))
             .isEqualTo(org.xerial.snappy.Snappy.uncompress(stream));
@@ -44,6 +46,34 @@ class SnappyTest {
             .isInstanceOf(DamageException.class);
       }
     }
+  }
+
+  @Test
+  void decodesBothHalvesOfAPageOfNumbersAtOnce() throws IOException {
+    byte[] plain = numbers(40_000);
+    byte[] stream = org.xerial.snappy.Snappy.compress(plain);
+    Input in = input(stream);
+    in.readVarint();
+    SnappyCursor tail = Snappy.secondHalf(in, room(plain.length), plain.length);
+    assertThat(tail.written()).isEqualTo(2 << 16);
+    assertThat(tail.finish()).isTrue();
+    assertThat(decompress(stream, plain.length)).isEqualTo(plain);
+  }
+
+  @Test
+  void recoversFromAWrongGuessAtTheMiddle() throws IOException {
+    // Zeros take almost no input, so the block in the input's middle is not the middle one.
+    for (int zeros = 0; zeros < 400_000; zeros += 4_000) {
+      byte[] plain = Arrays.copyOf(numbers(30_000), 240_000 + zeros);
+      assertThat(decompress(org.xerial.snappy.Snappy.compress(plain), plain.length))
+          .isEqualTo(plain);
+    }
+  }
+
+  private byte[] numbers(int count) {
+    ByteBuffer bytes = ByteBuffer.allocate(8 * count).order(ByteOrder.LITTLE_ENDIAN);
+    random.longs(count, 0, 5_000_000).forEach(bytes::putLong);
+    return bytes.array();
   }
 
   /** Literals and overlapping copies of every length and distance. */
@@ -61,12 +91,20 @@ class SnappyTest {
   }
 
   private static byte[] decompress(byte[] stream, int size) {
-    Buffer source =
-        Buffer.viewOf(ByteBuffer.allocateDirect(stream.length + Buffer.PADDING).put(stream));
-    Buffer target = Buffer.viewOf(ByteBuffer.allocateDirect(size + Buffer.PADDING));
-    Snappy.decompress(new Input(source, 0, stream.length), target, size);
+    Buffer target = room(size);
+    Snappy.decompress(input(stream), target, size);
     byte[] plain = new byte[size];
     target.getBytes(0, plain, 0, size);
     return plain;
+  }
+
+  private static Input input(byte[] stream) {
+    Buffer source = room(stream.length);
+    source.setBytes(0, stream, 0, stream.length);
+    return new Input(source, 0, stream.length);
+  }
+
+  private static Buffer room(int bytes) {
+    return Buffer.viewOf(ByteBuffer.allocateDirect(bytes + Buffer.PADDING));
   }
 }
