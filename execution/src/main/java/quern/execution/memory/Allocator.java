@@ -2,6 +2,7 @@ package quern.execution.memory;
 
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import quern.execution.jit.OutOfLine;
 
 /**
  * Hands out buffers to one task, and counts them. Any thread may close a buffer, also after the
@@ -26,7 +27,7 @@ public final class Allocator {
 
   /** A buffer of at least {@code bytes} bytes, with arbitrary content. */
   public Buffer allocate(long bytes) {
-    return blocks.allocate(SizeClasses.of(bytes), this);
+    return OutOfLine.get(() -> blocks.allocate(SizeClasses.of(bytes), this));
   }
 
   /** A buffer whose whole capacity is zero. */
@@ -111,7 +112,7 @@ public final class Allocator {
   }
 
   void recycle(Buffer buffer) {
-    blocks.recycle(buffer, this);
+    OutOfLine.run(() -> blocks.recycle(buffer, this));
   }
 
   /** The caller holds the monitor of the blocks. */

@@ -1,10 +1,7 @@
 package quern.execution.memory;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.arrow.memory.ArrowBuf;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
@@ -22,7 +19,10 @@ final class Blocks {
   private final BufferPool pool;
   private final long mostKeptBytes;
   private final List<Buffer> live = new ArrayList<>();
-  private final Map<Integer, ArrayDeque<ArrowBuf>> kept = new HashMap<>();
+
+  /** For each size class, the buffer freed last, which leads to the one before. */
+  private final @Nullable Buffer[] kept = new Buffer[LARGEST_KEPT_CLASS + 1];
+
   private long keptBytes;
   private boolean keeping = true;
   private volatile boolean closed;
@@ -44,8 +44,12 @@ final class Blocks {
 
   synchronized void retire() {
     keeping = false;
-    kept.forEach((sizeClass, blocks) -> blocks.forEach(block -> pool.give(block, sizeClass)));
-    kept.clear();
+    for (int sizeClass = 0; sizeClass < kept.length; sizeClass++) {
+      for (Buffer freed = kept[sizeClass]; freed != null; freed = freed.nextKept) {
+        pool.give(freed.arrowBuf(), sizeClass);
+      }
+      kept[sizeClass] = null;
+    }
     keptBytes = 0;
   }
 
@@ -65,7 +69,8 @@ final class Blocks {
         && sizeClass <= LARGEST_KEPT_CLASS
         && keptBytes < mostKeptBytes
         && block.refCnt() == 1) {
-      kept.computeIfAbsent(sizeClass, unused -> new ArrayDeque<>()).push(block);
+      buffer.nextKept = kept[sizeClass];
+      kept[sizeClass] = buffer;
       keptBytes += buffer.capacity();
     } else {
       pool.give(block, sizeClass);
@@ -91,12 +96,13 @@ final class Blocks {
   }
 
   private synchronized @Nullable Buffer reuse(int sizeClass, Allocator owner) {
-    ArrayDeque<ArrowBuf> blocks = kept.get(sizeClass);
-    if (blocks == null || blocks.isEmpty()) {
+    Buffer freed = sizeClass < kept.length ? kept[sizeClass] : null;
+    if (freed == null) {
       return null;
     }
-    keptBytes -= SizeClasses.bytes(sizeClass);
-    return adopt(blocks.pop(), sizeClass, owner);
+    kept[sizeClass] = freed.nextKept;
+    keptBytes -= freed.capacity();
+    return adopt(freed.arrowBuf(), sizeClass, owner);
   }
 
   private synchronized Buffer adopt(ArrowBuf block, int sizeClass, Allocator owner) {

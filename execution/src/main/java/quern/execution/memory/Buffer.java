@@ -37,6 +37,9 @@ public final class Buffer implements AutoCloseable {
   /** This buffer's place in its owner's list of live buffers. */
   int slot;
 
+  /** Once released, the next of the buffers whose blocks its owner keeps. */
+  @Nullable Buffer nextKept;
+
   Buffer(ArrowBuf block, long capacity, Allocator owner) {
     this.address = block.memoryAddress();
     this.capacity = capacity;
@@ -80,87 +83,75 @@ public final class Buffer implements AutoCloseable {
   }
 
   public byte getByte(long index) {
-    assert inBounds(index, 1);
-    return UNSAFE.getByte(address + index);
+    return UNSAFE.getByte(at(index, 1));
   }
 
   public void setByte(long index, byte value) {
-    assert inBounds(index, 1);
-    UNSAFE.putByte(address + index, value);
+    UNSAFE.putByte(at(index, 1), value);
   }
 
   public short getShort(long index) {
-    return getShortAt(index * 2);
+    return UNSAFE.getShort(at(index << 1, 2));
   }
 
   public void setShort(long index, short value) {
-    setShortAt(index * 2, value);
+    UNSAFE.putShort(at(index << 1, 2), value);
   }
 
   public short getShortAt(long offset) {
-    assert inBounds(offset, 2);
-    return UNSAFE.getShort(address + offset);
+    return UNSAFE.getShort(at(offset, 2));
   }
 
   public void setShortAt(long offset, short value) {
-    assert inBounds(offset, 2);
-    UNSAFE.putShort(address + offset, value);
+    UNSAFE.putShort(at(offset, 2), value);
   }
 
   public int getInt(long index) {
-    return getIntAt(index * 4);
+    return UNSAFE.getInt(at(index << 2, 4));
   }
 
   public void setInt(long index, int value) {
-    setIntAt(index * 4, value);
+    UNSAFE.putInt(at(index << 2, 4), value);
   }
 
   public int getIntAt(long offset) {
-    assert inBounds(offset, 4);
-    return UNSAFE.getInt(address + offset);
+    return UNSAFE.getInt(at(offset, 4));
   }
 
   public void setIntAt(long offset, int value) {
-    assert inBounds(offset, 4);
-    UNSAFE.putInt(address + offset, value);
+    UNSAFE.putInt(at(offset, 4), value);
   }
 
   public long getLong(long index) {
-    return getLongAt(index * 8);
+    return UNSAFE.getLong(at(index << 3, 8));
   }
 
   public void setLong(long index, long value) {
-    setLongAt(index * 8, value);
+    UNSAFE.putLong(at(index << 3, 8), value);
   }
 
   public long getLongAt(long offset) {
-    assert inBounds(offset, 8);
-    return UNSAFE.getLong(address + offset);
+    return UNSAFE.getLong(at(offset, 8));
   }
 
   public void setLongAt(long offset, long value) {
-    assert inBounds(offset, 8);
-    UNSAFE.putLong(address + offset, value);
+    UNSAFE.putLong(at(offset, 8), value);
   }
 
   public float getFloat(long index) {
-    assert inBounds(index * 4, 4);
-    return UNSAFE.getFloat(address + index * 4);
+    return UNSAFE.getFloat(at(index << 2, 4));
   }
 
   public void setFloat(long index, float value) {
-    assert inBounds(index * 4, 4);
-    UNSAFE.putFloat(address + index * 4, value);
+    UNSAFE.putFloat(at(index << 2, 4), value);
   }
 
   public double getDouble(long index) {
-    assert inBounds(index * 8, 8);
-    return UNSAFE.getDouble(address + index * 8);
+    return UNSAFE.getDouble(at(index << 3, 8));
   }
 
   public void setDouble(long index, double value) {
-    assert inBounds(index * 8, 8);
-    UNSAFE.putDouble(address + index * 8, value);
+    UNSAFE.putDouble(at(index << 3, 8), value);
   }
 
   /** Bits are numbered from the least significant of byte 0, as in Arrow's bitmaps. */
@@ -237,6 +228,12 @@ public final class Buffer implements AutoCloseable {
   /** Marks the buffer released, whoever still refers to it. */
   void invalidate() {
     references = 0;
+  }
+
+  /** Keeps each accessor within the 35 bytes of bytecode that the JIT inlines even where cold. */
+  private long at(long offset, int bytes) {
+    assert inBounds(offset, bytes);
+    return address + offset;
   }
 
   private boolean inBounds(long offset, long length) {

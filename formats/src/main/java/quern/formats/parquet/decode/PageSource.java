@@ -5,6 +5,7 @@ import static quern.formats.parquet.metadata.DamageException.check;
 import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 import quern.execution.function.hash.XxHash64;
+import quern.execution.jit.OutOfLine;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.formats.parquet.metadata.BloomFilter;
@@ -61,7 +62,7 @@ public final class PageSource implements AutoCloseable {
   }
 
   PageHeader readHeader(long position, ColumnChunk chunk) {
-    return PageHeader.read(headers, position, chunk.end());
+    return OutOfLine.get(() -> PageHeader.read(headers, position, chunk.end()));
   }
 
   /** A page's bytes as stored, valid until the next call. */

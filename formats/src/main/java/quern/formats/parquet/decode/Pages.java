@@ -5,6 +5,7 @@ import static quern.formats.parquet.metadata.DamageException.check;
 
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
+import quern.execution.jit.OutOfLine;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
@@ -135,12 +136,7 @@ final class Pages implements AutoCloseable {
 
   Vector dictionary() {
     if (dictionary == null) {
-      // This overwrites a loaded page, but a page with ids asks for it before it is loaded.
-      PageHeader header = requireNonNull(dictionaryPage);
-      Input body = decompress(header, requireNonNull(chunk).source().readBody(header));
-      dictionary =
-          decode(Encoding.PLAIN, body, header.values())
-              .read(type(), Rows.range(0, header.values()), null, allocator);
+      dictionary = OutOfLine.get(this::loadDictionary);
     }
     return dictionary;
   }
@@ -148,7 +144,7 @@ final class Pages implements AutoCloseable {
   /** Fetches and decompresses this page, unless that is done. */
   void load() {
     if (!loaded) {
-      loadPage(requireNonNull(chunk), requireNonNull(page));
+      OutOfLine.run(() -> loadPage(requireNonNull(chunk), requireNonNull(page)));
       loaded = true;
     }
   }
@@ -178,6 +174,14 @@ final class Pages implements AutoCloseable {
   int select(byte[] passes, Rows slots, int[] out) {
     load();
     return ids.select(passes, passes[dictionary().length()], presence, slots, out);
+  }
+
+  /** This overwrites a loaded page, but a page with ids asks for it before it is loaded. */
+  private Vector loadDictionary() {
+    PageHeader header = requireNonNull(dictionaryPage);
+    Input body = decompress(header, requireNonNull(chunk).source().readBody(header));
+    return decode(Encoding.PLAIN, body, header.values())
+        .read(type(), Rows.range(0, header.values()), null, allocator);
   }
 
   private void loadPage(Chunk in, PageHeader header) {

@@ -1,5 +1,7 @@
 package quern.formats.parquet.decode;
 
+import java.util.function.Supplier;
+import quern.execution.jit.OutOfLine;
 import quern.execution.memory.Buffer;
 
 /**
@@ -20,12 +22,21 @@ final class SnappyCursor {
   /** The fast loops return this often, so that they are compiled early and as whole methods. */
   private static final int STRIDE = 1 << 10;
 
+  /** A loop for numbers that takes fewer steps than this has met other data. */
+  private static final int FEWEST_WORD_STEPS = 16;
+
+  private static final int BYTES_BETWEEN_TRIALS = 4 << 10;
+
   /** For each tag, its {@link #describeCopy description}. */
   private static final long[] COPIES = new long[256];
+
+  /** The same, but that a copy of more than a word has an impossible offset. */
+  private static final long[] WORD_COPIES = new long[256];
 
   static {
     for (int tag = 0; tag < COPIES.length; tag++) {
       COPIES[tag] = describeCopy(tag);
+      WORD_COPIES[tag] = COPIES[tag] >>> 56 <= Long.BYTES ? COPIES[tag] : describeCopy(0);
     }
   }
 
@@ -61,15 +72,23 @@ final class SnappyCursor {
 
   /** Advances two cursors on the same buffers, until either ends or meets a fault. */
   static void decodeBoth(SnappyCursor first, SnappyCursor second) {
+    Supplier<Boolean> byWords = () -> stepBothByWords(first, second);
+    Runnable byAny = () -> stepBoth(first, second);
+    long nextTrial = 0;
     do {
-      stepBoth(first, second);
+      if (first.written < nextTrial) {
+        OutOfLine.run(byAny);
+      } else if (!OutOfLine.get(byWords)) {
+        nextTrial = first.written + BYTES_BETWEEN_TRIALS;
+      }
     } while (first.decodeAnyElement() && second.decodeAnyElement());
   }
 
   /** Goes as far as it can, and tells whether both input and output have then ended. */
   boolean finish() {
+    Runnable alone = this::stepAlone;
     do {
-      stepAlone();
+      OutOfLine.run(alone);
     } while (decodeAnyElement());
     return read == readEnd && written == writeEnd;
   }
@@ -78,7 +97,7 @@ final class SnappyCursor {
   static long length(long word) {
     long inTag = ((word >>> 2) & 63) + 1;
     if ((word & 3) == 1) {
-      return COPIES[(int) word & 255] & 255;
+      return COPIES[(int) word & 255] >>> 56;
     }
     return (word & 3) == 0 && inTag > SHORT_LITERAL ? operand(word) + 1 : inTag;
   }
@@ -101,7 +120,7 @@ final class SnappyCursor {
     return (word >>> 8) & ~(-1L << (operandBytes(word) << 3));
   }
 
-  /** The loops work on copies, whose fields the JIT keeps in registers. */
+  /** The JIT keeps the places in registers, provided that only the steps ever get them. */
   private static void stepBoth(SnappyCursor first, SnappyCursor second) {
     Buffer source = first.source;
     Buffer target = first.target;
@@ -118,6 +137,35 @@ final class SnappyCursor {
     first.written = one.out;
     second.read = other.in;
     second.written = other.out;
+  }
+
+  /**
+   * As {@link #stepBoth}, with a third fewer instructions a step. Tells whether the data suits it.
+   */
+  private static boolean stepBothByWords(SnappyCursor first, SnappyCursor second) {
+    Buffer source = first.source;
+    Buffer target = first.target;
+    Place one = new Place(first.read, first.written);
+    Place other = new Place(second.read, second.written);
+    long oneStart = first.firstWritten;
+    long otherStart = second.firstWritten;
+    int most = Math.min(first.safeSteps(), second.safeSteps());
+    int steps = 0;
+    for (; steps < most; steps++) {
+      long oneWord = source.getLongAt(one.in);
+      long otherWord = source.getLongAt(other.in);
+      oneWord = takeTinyLiteral(one, oneWord, target);
+      otherWord = takeTinyLiteral(other, otherWord, target);
+      if (!takeTinyCopy(one, oneWord, target, oneStart)
+          || !takeTinyCopy(other, otherWord, target, otherStart)) {
+        break;
+      }
+    }
+    first.read = one.in;
+    first.written = one.out;
+    second.read = other.in;
+    second.written = other.out;
+    return steps >= FEWEST_WORD_STEPS;
   }
 
   private void stepAlone() {
@@ -147,7 +195,6 @@ final class SnappyCursor {
       long last = (word >>> 2) & 63;
       if (last < 4) {
         target.setLongAt(place.out, word >>> 8);
-        // A shift uses six bits of its count, which here are 8 * last.
         word = (word >>> 16) >>> (word << 1);
       } else if (last < 16) {
         copyPair(source, place.in + 1, target, place.out);
@@ -163,9 +210,38 @@ final class SnappyCursor {
     if (offset < Long.BYTES || place.out - offset < firstWritten) {
       return false;
     }
-    copyWords(target, place.out, offset, copy & 255);
+    copyWords(target, place.out, offset, copy >>> 56);
     place.in = place.in + 1 + (word & 3);
-    place.out += copy & 255;
+    place.out += copy >>> 56;
+    return true;
+  }
+
+  /**
+   * Takes a literal of up to four bytes if one starts this word, and gives the rest of the word.
+   */
+  private static long takeTinyLiteral(Place place, long word, Buffer target) {
+    if ((word & 0xF3) != 0) {
+      return word;
+    }
+    target.setLongAt(place.out, word >>> 8);
+    long last = (word >>> 2) & 3;
+    place.in += last + 2;
+    place.out += last + 1;
+    // A shift uses six bits of its count, which here are 8 * last.
+    return (word >>> 16) >>> (word << 1);
+  }
+
+  /** Takes a copy of up to eight bytes, and tells whether one starts this word. */
+  private static boolean takeTinyCopy(Place place, long word, Buffer target, long firstWritten) {
+    long copy = WORD_COPIES[(int) word & 255];
+    long offset = offset(word, copy);
+    long from = place.out - offset;
+    if (offset < Long.BYTES || from < firstWritten) {
+      return false;
+    }
+    target.setLongAt(place.out, target.getLongAt(from));
+    place.in = place.in + 1 + (word & 3);
+    place.out += copy >>> 56;
     return true;
   }
 
@@ -233,18 +309,19 @@ final class SnappyCursor {
   }
 
   private static long offset(long word, long copy) {
-    return ((word >>> 8) & (copy >>> 48)) | ((copy >>> 8) & 0xFFFFFFFFL);
+    return ((word >>> 8) & copy & 0xFFFF) | ((copy >>> 16) & 0xFFFFFFFFL);
   }
 
   /**
-   * From the lowest byte up: a copy's length, the part of its offset that is in the tag, and at bit
-   * 48 a mask of the part that follows. Any tag but a 2- or 3-byte copy has an impossible offset.
+   * From the lowest bit up: a mask of the bytes of a copy's offset that follow the tag, the part of
+   * it that is in the tag, and at bit 56 the length. Any tag but a 2- or 3-byte copy has an
+   * impossible offset.
    */
-  private static long describeCopy(int tag) {
-    return switch (tag & 3) {
-      case 1 -> (((tag >>> 2) & 7) + 4) | ((tag >>> 5) << 16) | (0xFFL << 48);
-      case 2 -> ((tag >>> 2) + 1) | (0xFFFFL << 48);
-      default -> 0xFFFFFFFFL << 8;
+  private static long describeCopy(long tag) {
+    return switch ((int) tag & 3) {
+      case 1 -> 0xFF | ((tag >>> 5) << 24) | ((((tag >>> 2) & 7) + 4) << 56);
+      case 2 -> 0xFFFF | (((tag >>> 2) + 1) << 56);
+      default -> 0xFFFFFFFFL << 16;
     };
   }
 
