@@ -25,7 +25,7 @@ final class Count extends WordStates implements RunAccumulator {
       return;
     }
     for (int row = 0; row < rows; row++) {
-      states.setLong(groups[row], states.getLong(groups[row]) + (valid.getBit(row) ? 1 : 0));
+      states.setLong(groups[row], states.getLong(groups[row]) - Bitmaps.mask(valid, row));
     }
     valid.close();
   }

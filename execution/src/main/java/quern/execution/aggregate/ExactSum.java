@@ -7,6 +7,7 @@ import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Layout;
 import quern.execution.type.Primitive;
+import quern.execution.vector.Bitmaps;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 
@@ -36,12 +37,10 @@ final class ExactSum extends WordStates implements RunAccumulator {
   @Override
   public void add(int[] groups, Vector[] arguments, int rows) {
     Vector values = arguments[0];
-    if (values.mayHaveNulls()) {
-      addAny(groups, values, rows);
-    } else if (values.layout() == Layout.INT64) {
-      addLongs(groups, values.data(), rows);
+    if (values.layout() == Layout.INT64 || values.layout() == Layout.INT32) {
+      addIntegers(groups, values, rows);
     } else if (values.layout() == Layout.INT128) {
-      addWides(groups, values.data(), rows);
+      addWides(groups, values, rows);
     } else {
       addAny(groups, values, rows);
     }
@@ -149,27 +148,32 @@ final class ExactSum extends WordStates implements RunAccumulator {
     addWide(group, wrapped, (upperHalves + (lowerHalves >>> 32)) >> 32, count);
   }
 
-  private void addLongs(int[] groups, Buffer values, int rows) {
+  private void addIntegers(int[] groups, Vector values, int rows) {
+    Buffer data = values.data();
+    Buffer validity = values.validity();
+    boolean wide = values.layout() == Layout.INT64;
     for (int row = 0; row < rows; row++) {
-      addLong(groups[row], values.getLong(row), 1);
+      long present = validity == null ? -1 : Bitmaps.mask(validity, row);
+      addLong(groups[row], (wide ? data.getLong(row) : data.getInt(row)) & present, -present);
     }
   }
 
-  private void addWides(int[] groups, Buffer values, int rows) {
+  private void addWides(int[] groups, Vector values, int rows) {
+    Buffer data = values.data();
+    Buffer validity = values.validity();
     for (int row = 0; row < rows; row++) {
-      addWide(groups[row], values.getLong(2L * row), values.getLong(2L * row + 1), 1);
+      long present = validity == null ? -1 : Bitmaps.mask(validity, row);
+      addWide(
+          groups[row],
+          data.getLong(2L * row) & present,
+          data.getLong(2L * row + 1) & present,
+          -present);
     }
   }
 
   private void addAny(int[] groups, Vector values, int rows) {
-    boolean wide = values.layout() == Layout.INT128;
     for (int row = 0; row < rows; row++) {
-      if (values.isNull(row)) {
-        continue;
-      }
-      if (wide) {
-        addWide(groups[row], values.getLow(row), values.getHigh(row), 1);
-      } else {
+      if (!values.isNull(row)) {
         addLong(groups[row], values.getLong(row), 1);
       }
     }

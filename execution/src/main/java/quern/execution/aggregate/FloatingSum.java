@@ -2,8 +2,10 @@ package quern.execution.aggregate;
 
 import java.util.List;
 import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
+import quern.execution.vector.Bitmaps;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 
@@ -21,10 +23,11 @@ final class FloatingSum extends WordStates implements RunAccumulator {
   @Override
   public void add(int[] groups, Vector[] arguments, int rows) {
     Vector values = arguments[0];
+    Buffer validity = values.validity();
     for (int row = 0; row < rows; row++) {
-      if (!values.isNull(row)) {
-        addTo(groups[row], values.getDouble(row), 1);
-      }
+      long present = validity == null ? -1 : Bitmaps.mask(validity, row);
+      long bits = Double.doubleToRawLongBits(values.getDouble(row)) & present;
+      addTo(groups[row], Double.longBitsToDouble(bits), -present);
     }
   }
 

@@ -28,10 +28,16 @@ final class Groups implements AutoCloseable {
   private int[] groups = {};
 
   Groups(Aggregation aggregation, ExecContext context) {
+    this(aggregation, 0, context);
+  }
+
+  Groups(Aggregation aggregation, int expectedGroups, ExecContext context) {
     this.aggregation = aggregation;
     this.allocator = context.allocator();
     this.keyColumns = aggregation.keyColumns();
-    this.table = new GroupTable(aggregation.keys().stream().map(ColumnRef::type).toList(), context);
+    this.table =
+        new GroupTable(
+            aggregation.keys().stream().map(ColumnRef::type).toList(), expectedGroups, context);
     this.accumulators = new Accumulator[aggregation.calls().size()];
     this.stateWidths = new int[accumulators.length];
     for (int i = 0; i < accumulators.length; i++) {

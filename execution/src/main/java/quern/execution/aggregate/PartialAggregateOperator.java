@@ -12,7 +12,9 @@ import quern.rdd.CloseableIterator;
  * repeat.
  */
 public final class PartialAggregateOperator extends Operator {
-  private static final int PARTIAL_GROUPS = 1 << 17;
+  /** With the batch that passes it, still within a table of 2^18 slots. */
+  private static final int PARTIAL_GROUPS = 120_000;
+
   private static final double LEAST_ROWS_A_GROUP = 1.25;
   private static final int PART_OF_TASK = 10;
 
@@ -26,6 +28,7 @@ public final class PartialAggregateOperator extends Operator {
   private @Nullable Groups full;
   private long tableBytes;
   private int emitted;
+  private int expectedGroups;
   private boolean hashing = true;
   private boolean started;
 
@@ -68,7 +71,7 @@ public final class PartialAggregateOperator extends Operator {
 
   private Groups fill() {
     ExecContext own = context.child();
-    Groups groups = new Groups(aggregation, own);
+    Groups groups = new Groups(aggregation, expectedGroups, own);
     full = groups;
     long rows = 0;
     while ((rows == 0 || !(shouldEmpty(groups.size(), rows) || isTooLarge(own)))
@@ -78,6 +81,7 @@ public final class PartialAggregateOperator extends Operator {
         rows += batch.rows();
       }
     }
+    expectedGroups = groups.size() >= PARTIAL_GROUPS && !isTooLarge(own) ? PARTIAL_GROUPS : 0;
     hashing = rows >= LEAST_ROWS_A_GROUP * groups.size();
     return groups;
   }

@@ -2,48 +2,58 @@ package quern.execution.hash;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
+import quern.execution.jit.OutOfLine;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
-import quern.execution.vector.Bitmaps;
-import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 
 /**
  * Numbers the distinct rows of some key columns from 0, in the order of their first sight. NULL
  * equals NULL, NaN equals NaN, and -0.0 is 0.0. Without keys, every row is in group 0.
  *
- * <p>Keys are packed into a few words. They gain words for NULL flags only when a NULL shows up.
+ * <p>Keys are packed into as few bits as those seen so far need. A batch that does not fit makes
+ * the table pack all of its keys again, with room to spare.
  */
 public final class GroupTable implements AutoCloseable {
+  private static final int CHUNK = 2048;
+
   private final Allocator allocator;
   private final KeyColumn[] columns;
-  private final int valueWords;
+  private final int laneCount;
+  private final int expectedGroups;
 
   /** Set if the only key varies in width: its ids are then the groups. */
   private final @Nullable ValueTable onlyKey;
 
+  private KeyLayout layout;
   private WordTable table;
-  private long[] packed = {};
+  private long[][] packed = {};
 
   public GroupTable(List<DataType> keyTypes, ExecContext context) {
-    allocator = context.allocator();
+    this(keyTypes, 0, context);
+  }
+
+  /** A table that need not grow step by step up to {@code expectedGroups}. */
+  public GroupTable(List<DataType> keyTypes, int expectedGroups, ExecContext context) {
+    this.allocator = context.allocator();
+    this.expectedGroups = expectedGroups;
     columns = new KeyColumn[keyTypes.size()];
-    int halfWords = 0;
-    for (boolean wholeWords : new boolean[] {true, false}) {
-      for (int i = 0; i < columns.length; i++) {
-        int size = KeyColumn.halfWords(keyTypes.get(i));
-        if ((size > 1) == wholeWords) {
-          columns[i] = new KeyColumn(keyTypes.get(i), halfWords, allocator);
-          halfWords += size;
-        }
-      }
+    int lanes = 0;
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = new KeyColumn(keyTypes.get(i), allocator);
+      lanes += columns[i].lanes();
     }
-    valueWords = Math.max(1, (halfWords + 1) / 2);
+    laneCount = Math.max(1, lanes);
     onlyKey = columns.length == 1 ? columns[0].values() : null;
-    table = new WordTable(valueWords, allocator);
+    if (onlyKey != null) {
+      onlyKey.reserve(expectedGroups);
+    }
+    layout = new KeyLayout(newExtents(), 1);
+    table = new WordTable(layout, 0, allocator);
   }
 
   /** Writes the group of each row to {@code groups}. */
@@ -53,7 +63,12 @@ public final class GroupTable implements AutoCloseable {
     } else if (onlyKey != null) {
       onlyKey.assign(keys[0], rows, groups);
     } else {
-      pack(keys, rows, groups);
+      Vector[] lanes = toLanes(keys, rows, groups);
+      if (!pack(layout, lanes, rows)) {
+        OutOfLine.run(() -> makeRoom(lanes, rows));
+        pack(layout, lanes, rows);
+      }
+      Vector.closeAll(lanes);
       table.assign(packed, rows, groups);
     }
   }
@@ -69,10 +84,20 @@ public final class GroupTable implements AutoCloseable {
   /** The keys of {@code count} groups. */
   public Vector[] keys(int first, int count) {
     if (onlyKey != null) {
-      return new Vector[] {onlyKey.values(Gather.sequence(first, count), count)};
+      Buffer ids = allocator.allocate(4L * count);
+      for (int i = 0; i < count; i++) {
+        ids.setInt(i, first + i);
+      }
+      return new Vector[] {onlyKey.values(ids, count)};
     }
     Vector[] keys = new Vector[columns.length];
-    Arrays.setAll(keys, i -> columns[i].unpack(table, first, count, validity(i, first, count)));
+    if (columns.length > 0) {
+      Vector[] lanes = unpack(first, count);
+      for (int i = 0, lane = 0; i < keys.length; lane += columns[i++].lanes()) {
+        keys[i] = columns[i].fromLanes(lanes, lane);
+      }
+      Vector.closeAll(lanes);
+    }
     return keys;
   }
 
@@ -84,57 +109,68 @@ public final class GroupTable implements AutoCloseable {
     }
   }
 
-  private void pack(Vector[] keys, int rows, int[] scratch) {
-    for (int i = 0; i < columns.length && table.width() == valueWords; i++) {
-      if (needsNullFlags(keys, i)) {
-        addNullWords();
-      }
-    }
-    int width = table.width();
-    if (packed.length < rows * width) {
-      packed = new long[rows * width];
-    }
-    Arrays.fill(packed, 0, rows * width, 0);
+  private Vector[] toLanes(Vector[] keys, int rows, int[] scratch) {
+    Vector[] lanes = new Vector[laneCount];
+    int next = 0;
     for (int i = 0; i < columns.length; i++) {
-      columns[i].pack(keys[i], rows, packed, width, scratch);
-      if (needsNullFlags(keys, i)) {
-        flagNulls(keys[i], i, rows, width);
+      for (int lane = 0; lane < columns[i].lanes(); lane++) {
+        lanes[next++] = columns[i].toLane(keys[i], lane, rows, scratch);
       }
     }
+    return lanes;
   }
 
-  private boolean needsNullFlags(Vector[] keys, int column) {
-    return keys[column].mayHaveNulls() && columns[column].values() == null;
-  }
-
-  private void flagNulls(Vector key, int column, int rows, int width) {
-    for (int row = 0; row < rows; row++) {
-      packed[row * width + valueWords + column / 64] |= (key.isNull(row) ? 1L : 0L) << column;
+  private boolean pack(KeyLayout into, Vector[] lanes, int rows) {
+    if (packed.length < into.width() || packed[0].length < rows) {
+      packed = new long[into.width()][rows];
     }
+    return into.pack(lanes, rows, packed);
   }
 
-  private void addNullWords() {
-    WordTable wider = new WordTable(valueWords + (columns.length + 63) / 64, allocator);
-    long[] key = new long[wider.width()];
-    int[] id = new int[1];
-    for (int group = 0; group < table.size(); group++) {
-      for (int i = 0; i < valueWords; i++) {
-        key[i] = table.word(group, i);
-      }
-      wider.assign(key, 1, id);
+  private Vector[] unpack(int first, int count) {
+    Vector[] lanes = new Vector[laneCount];
+    for (int lane = 0; lane < lanes.length; lane++) {
+      lanes[lane] = layout.unpack(lane, table, first, count, allocator);
     }
+    return lanes;
+  }
+
+  /** Moves the known keys, with their ids, to a layout that has room for these rows too. */
+  private void makeRoom(Vector[] lanes, int rows) {
+    KeyLayout.Extent[] extents = newExtents();
+    extend(extents, lanes, rows);
+    forEachChunk((known, count) -> extend(extents, known, count));
+    KeyLayout wider = new KeyLayout(extents, Math.max(expectedGroups, (long) table.size() + rows));
+    WordTable next = new WordTable(wider, Math.max(expectedGroups, table.size()), allocator);
+    int[] ids = new int[Math.min(CHUNK, table.size())];
+    forEachChunk(
+        (known, count) -> {
+          pack(wider, known, count);
+          next.assign(packed, count, ids);
+        });
     table.close();
-    table = wider;
+    table = next;
+    layout = wider;
   }
 
-  private @Nullable Buffer validity(int column, int first, int count) {
-    Buffer validity = null;
-    for (int i = 0; i < count && table.width() > valueWords; i++) {
-      if (((table.word(first + i, valueWords + column / 64) >>> column) & 1) != 0) {
-        validity = validity == null ? Bitmaps.allSet(count, allocator) : validity;
-        validity.clearBit(i);
-      }
+  private void forEachChunk(ObjIntConsumer<Vector[]> action) {
+    for (int first = 0; first < table.size(); first += CHUNK) {
+      int count = Math.min(CHUNK, table.size() - first);
+      Vector[] lanes = unpack(first, count);
+      action.accept(lanes, count);
+      Vector.closeAll(lanes);
     }
-    return validity;
+  }
+
+  private KeyLayout.Extent[] newExtents() {
+    KeyLayout.Extent[] extents = new KeyLayout.Extent[laneCount];
+    Arrays.setAll(extents, lane -> new KeyLayout.Extent());
+    return extents;
+  }
+
+  private static void extend(KeyLayout.Extent[] extents, Vector[] lanes, int rows) {
+    for (int lane = 0; lane < lanes.length; lane++) {
+      extents[lane].add(lanes[lane], rows);
+    }
   }
 }

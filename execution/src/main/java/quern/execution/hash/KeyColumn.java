@@ -5,32 +5,26 @@ import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
 import quern.execution.type.Layout;
+import quern.execution.type.Primitive;
 import quern.execution.vector.Vector;
 
 /**
- * One column's place in a packed key: half a word, a word or two words. A value of varying width is
- * packed as its id in a {@link ValueTable}.
+ * Turns one column of a key into the lanes that {@link KeyLayout} packs, and back. A value of
+ * varying width stands there as its id in a {@link ValueTable}, and one of 128 bits as two lanes.
  */
 final class KeyColumn implements AutoCloseable {
-  private static final long HALF_WORD = 0xFFFFFFFFL;
-
   private final DataType type;
-  private final int word;
-  private final int shift;
   private final Allocator allocator;
   private final @Nullable ValueTable values;
 
-  /** The column starts {@code offset} half words into the key. */
-  KeyColumn(DataType type, int offset, Allocator allocator) {
+  KeyColumn(DataType type, Allocator allocator) {
     this.type = type;
-    this.word = offset / 2;
-    this.shift = 32 * (offset % 2);
     this.allocator = allocator;
     this.values = type.layout().isFixedWidth() ? null : new ValueTable(type, allocator);
   }
 
-  static int halfWords(DataType type) {
-    return Math.max(1, type.layout().width() / 4);
+  int lanes() {
+    return type.layout() == Layout.INT128 ? 2 : 1;
   }
 
   /** The table of this column's values, if they vary in width. It numbers NULL like any other. */
@@ -38,48 +32,41 @@ final class KeyColumn implements AutoCloseable {
     return values;
   }
 
-  /**
-   * Adds the column to keys of {@code width} words that hold zeros in its place. NULL adds none.
-   */
-  void pack(Vector column, int rows, long[] keys, int width, int[] scratch) {
+  /** One of the column's lanes, in which equal values have equal bits. */
+  Vector toLane(Vector column, int lane, int rows, int[] scratch) {
     if (values != null) {
       values.assign(column, rows, scratch);
-      packIds(scratch, rows, keys, width);
-    } else if (column.mayHaveNulls()) {
-      packAny(column, rows, keys, width);
-    } else if (column.layout() == Layout.INT64) {
-      packLongs(column.data(), rows, keys, width);
-    } else if (column.layout() == Layout.INT32) {
-      packInts(column.data(), rows, keys, width);
-    } else {
-      packAny(column, rows, keys, width);
+      Buffer ids = allocator.allocate(4L * rows);
+      ids.setInts(scratch, rows);
+      return Vector.fixed(Primitive.INT, rows, null, ids);
     }
+    if (column.layout() == Layout.INT64 || column.layout() == Layout.INT32) {
+      return column.retain();
+    }
+    Buffer words = allocator.allocate(8L * rows);
+    for (int row = 0; row < rows; row++) {
+      words.setLong(row, word(column, lane, row));
+    }
+    Buffer validity = column.validity();
+    return Vector.fixed(Primitive.BIGINT, rows, validity == null ? null : validity.retain(), words);
   }
 
-  /** The column's values in {@code count} of the table's keys. */
-  Vector unpack(WordTable table, int first, int count, @Nullable Buffer validity) {
+  /** The column, from its 64-bit lanes at {@code first}. */
+  Vector fromLanes(Vector[] lanes, int first) {
+    int count = lanes[first].length();
+    Buffer words = lanes[first].data();
     if (values != null) {
-      int[] ids = new int[count];
-      for (int i = 0; i < count; i++) {
-        ids[i] = (int) (table.word(first + i, word) >>> shift);
-      }
-      return values.values(ids, count);
+      return values.values(narrow(words, count, Integer.BYTES), count);
     }
-    Layout layout = type.layout();
-    Buffer data = allocator.allocate((long) count * layout.width());
-    for (int i = 0; i < count; i++) {
-      long bits = table.word(first + i, word) >>> shift;
-      if (layout.width() == 8) {
-        data.setLong(i, bits);
-      } else if (layout.width() == 16) {
-        data.setLong(2L * i, bits);
-        data.setLong(2L * i + 1, table.word(first + i, word + 1));
-      } else {
-        // Little-endian: the next value, or the padding, takes the bytes that are too many.
-        data.setIntAt((long) i * layout.width(), (int) bits);
-      }
+    int width = type.layout().width();
+    Buffer data;
+    if (width == 2 * Long.BYTES) {
+      data = widen(words, lanes[first + 1].data(), count);
+    } else {
+      data = width == Long.BYTES ? words.retain() : narrow(words, count, width);
     }
-    return Vector.fixed(type, count, validity, data);
+    Buffer validity = lanes[first].validity();
+    return Vector.fixed(type, count, validity == null ? null : validity.retain(), data);
   }
 
   @Override
@@ -89,42 +76,32 @@ final class KeyColumn implements AutoCloseable {
     }
   }
 
-  private void packIds(int[] ids, int rows, long[] keys, int width) {
-    for (int row = 0; row < rows; row++) {
-      keys[row * width + word] |= (long) ids[row] << shift;
-    }
+  /** The second lane of 128 bits is zero for any value that fits the first. */
+  private static long word(Vector column, int lane, int row) {
+    return switch (column.layout()) {
+      case FLOAT64 -> RowHashes.canonicalBits(column.getDouble(row));
+      case FLOAT32 -> Float.floatToIntBits(column.data().getFloat(row) + 0.0f);
+      case INT128 ->
+          lane == 0 ? column.getLow(row) : column.getHigh(row) ^ (column.getLow(row) >> 63);
+      default -> column.getLong(row);
+    };
   }
 
-  private void packLongs(Buffer data, int rows, long[] keys, int width) {
-    for (int row = 0; row < rows; row++) {
-      keys[row * width + word] = data.getLong(row);
+  private Buffer widen(Buffer lows, Buffer highs, int count) {
+    Buffer data = allocator.allocate(16L * count);
+    for (int i = 0; i < count; i++) {
+      data.setLong(2L * i, lows.getLong(i));
+      data.setLong(2L * i + 1, highs.getLong(i) ^ (lows.getLong(i) >> 63));
     }
+    return data;
   }
 
-  private void packInts(Buffer data, int rows, long[] keys, int width) {
-    for (int row = 0; row < rows; row++) {
-      keys[row * width + word] |= (data.getInt(row) & HALF_WORD) << shift;
+  private Buffer narrow(Buffer words, int count, int width) {
+    Buffer data = allocator.allocate((long) count * width);
+    for (int i = 0; i < count; i++) {
+      // Little-endian: the next value, or the padding, takes the bytes that are too many.
+      data.setIntAt((long) i * width, (int) words.getLong(i));
     }
-  }
-
-  private void packAny(Vector column, int rows, long[] keys, int width) {
-    for (int row = 0; row < rows; row++) {
-      if (column.isNull(row)) {
-        continue;
-      }
-      int at = row * width + word;
-      switch (column.layout()) {
-        case INT64 -> keys[at] = column.getLong(row);
-        case FLOAT64 -> keys[at] = RowHashes.canonicalBits(column.getDouble(row));
-        case FLOAT32 ->
-            keys[at] |=
-                (Float.floatToIntBits(column.data().getFloat(row) + 0.0f) & HALF_WORD) << shift;
-        case INT128 -> {
-          keys[at] = column.getLow(row);
-          keys[at + 1] = column.getHigh(row);
-        }
-        default -> keys[at] |= (column.getLong(row) & HALF_WORD) << shift;
-      }
-    }
+    return data;
   }
 }

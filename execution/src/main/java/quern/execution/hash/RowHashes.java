@@ -1,8 +1,10 @@
 package quern.execution.hash;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Buffer;
 import quern.execution.type.Layout;
+import quern.execution.vector.Bitmaps;
 import quern.execution.vector.Bytes;
 import quern.execution.vector.Ordering;
 import quern.execution.vector.Vector;
@@ -21,12 +23,10 @@ public final class RowHashes {
   public static void compute(Vector[] keys, int from, int count, long[] hashes) {
     Arrays.fill(hashes, 0, count, 0);
     for (Vector key : keys) {
-      if (key.mayHaveNulls()) {
-        addAny(key, from, count, hashes);
-      } else if (key.layout() == Layout.INT64) {
-        addLongs(key.data(), from, count, hashes);
-      } else if (key.layout() == Layout.INT32) {
-        addInts(key.data(), from, count, hashes);
+      if (key.layout() == Layout.INT64 || key.layout() == Layout.INT32) {
+        addIntegers(key, from, count, hashes);
+      } else if (key.layout() == Layout.BYTES && key.values().length() <= count / 2) {
+        addFewStrings(key, from, count, hashes);
       } else if (key.layout() == Layout.BYTES) {
         addStrings(key, from, count, hashes);
       } else {
@@ -52,21 +52,31 @@ public final class RowHashes {
     return Double.doubleToLongBits(value + 0.0);
   }
 
-  private static void addLongs(Buffer data, long from, int count, long[] hashes) {
+  private static void addIntegers(Vector key, int from, int count, long[] hashes) {
+    Buffer data = key.data();
+    Buffer validity = key.validity();
+    boolean wide = key.layout() == Layout.INT64;
     for (int i = 0; i < count; i++) {
-      hashes[i] = mix(hashes[i], data.getLong(from + i));
+      long word = wide ? data.getLong((long) from + i) : data.getInt((long) from + i);
+      hashes[i] = mix(hashes[i], orNull(word, validity, from + i));
     }
   }
 
-  private static void addInts(Buffer data, long from, int count, long[] hashes) {
+  /** Hashes each entry of a small dictionary once. */
+  private static void addFewStrings(Vector key, int from, int count, long[] hashes) {
+    long[] words = new long[key.values().length()];
+    for (int entry = 0; entry < words.length; entry++) {
+      words[entry] = bytesWord(key.values(), entry);
+    }
+    Buffer validity = key.validity();
     for (int i = 0; i < count; i++) {
-      hashes[i] = mix(hashes[i], data.getInt(from + i));
+      hashes[i] = mix(hashes[i], orNull(words[key.position(from + i)], validity, from + i));
     }
   }
 
   private static void addStrings(Vector key, int from, int count, long[] hashes) {
     for (int i = 0; i < count; i++) {
-      hashes[i] = mix(hashes[i], bytesWord(key, from + i));
+      hashes[i] = mix(hashes[i], key.isNull(from + i) ? NULL_WORD : bytesWord(key, from + i));
     }
   }
 
@@ -74,6 +84,10 @@ public final class RowHashes {
     for (int i = 0; i < count; i++) {
       hashes[i] = mix(hashes[i], word(key, from + i));
     }
+  }
+
+  private static long orNull(long word, @Nullable Buffer validity, int row) {
+    return validity == null ? word : ((word ^ NULL_WORD) & Bitmaps.mask(validity, row)) ^ NULL_WORD;
   }
 
   private static long word(Vector key, int row) {

@@ -20,6 +20,7 @@ public final class Buffer implements AutoCloseable {
 
   private static final Unsafe UNSAFE = findUnsafe();
   private static final long BYTE_ARRAY = UNSAFE.arrayBaseOffset(byte[].class);
+  private static final long INT_ARRAY = UNSAFE.arrayBaseOffset(int[].class);
   private static final long REFERENCES = fieldOffset(Buffer.class, "references");
   private static final long DIRECT_ADDRESS = fieldOffset(java.nio.Buffer.class, "address");
   private static final long DIRECT_CAPACITY = fieldOffset(java.nio.Buffer.class, "capacity");
@@ -196,6 +197,13 @@ public final class Buffer implements AutoCloseable {
     Objects.checkFromIndexSize(sourceOffset, length, source.length);
     assert inBounds(offset, length);
     UNSAFE.copyMemory(source, BYTE_ARRAY + sourceOffset, null, address + offset, length);
+  }
+
+  /** Copies the first {@code count} of {@code source} to the start. */
+  public void setInts(int[] source, int count) {
+    Objects.checkFromIndexSize(0, count, source.length);
+    assert inBounds(0, 4L * count);
+    UNSAFE.copyMemory(source, INT_ARRAY, null, address, 4L * count);
   }
 
   public void getBytes(long offset, byte[] target, int targetOffset, int length) {

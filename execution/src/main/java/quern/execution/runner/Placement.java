@@ -1,5 +1,6 @@
 package quern.execution.runner;
 
+import java.util.List;
 import java.util.function.UnaryOperator;
 import quern.execution.plan.BroadcastStep;
 import quern.execution.plan.Distribution;
@@ -28,8 +29,13 @@ final class Placement {
   private final Resources resources;
   private final Grain grain;
 
-  /** The same for all of a query's shuffles, so that their outputs fit one another. */
+  /** What suits the query's largest shuffle. Those of joins have this many. */
   private final int partitions;
+
+  /**
+   * Whether two shuffles meet in a join, so that all must have one size for their outputs to fit.
+   */
+  private final boolean uniform;
 
   /**
    * What the session has to run a query with.
@@ -54,7 +60,9 @@ final class Placement {
     static final Grain EXECUTORS = new Grain(16, 512, 1, 16_384);
   }
 
-  private Placement(RunOptions options, Resources resources, Grain grain, int partitions) {
+  private Placement(
+      RunOptions options, Resources resources, Grain grain, int partitions, boolean uniform) {
+    this.uniform = uniform;
     this.grain = grain;
     this.options = options;
     this.resources = resources;
@@ -84,24 +92,31 @@ final class Placement {
 
   private static Placement forQuery(
       Plan plan, RunOptions options, Resources resources, Grain grain) {
-    Placement least =
-        new Placement(
-            options,
-            resources,
-            grain,
-            powerOfTwo(grain.tasksAThread() * resources.threads(), grain));
+    Placement least = new Placement(options, resources, grain, fewest(resources, grain), true);
+    List<Plan> nodes = least.apply(plan).nodes();
     int most =
-        least.apply(plan).nodes().stream()
+        nodes.stream()
             .filter(node -> node.step() instanceof ShuffleStep)
             .mapToInt(least::partitionsFor)
             .reduce(least.partitions, Math::max);
-    return new Placement(options, resources, grain, most);
+    return new Placement(
+        options, resources, grain, most, nodes.stream().anyMatch(Placement::joinsShuffles));
+  }
+
+  private static int fewest(Resources resources, Grain grain) {
+    return powerOfTwo(grain.tasksAThread() * resources.threads(), grain);
+  }
+
+  private static boolean joinsShuffles(Plan plan) {
+    return plan.step() instanceof JoinStep
+        && plan.input(0).partitioning().isHashed()
+        && plan.input(1).partitioning().isHashed();
   }
 
   /** The power of two of partitions that suits a plan's rows, so that each fits in memory. */
   int partitionsFor(Plan plan) {
     double batches = plan.rows() / options.settings().batchRows();
-    double forCaches = batches / grain.batches();
+    double forCaches = Math.min(batches / grain.batches(), grain.mostPartitions() / 4.0);
     double forMemory = plan.bytes() * PARTITIONS_A_TASK / resources.taskBytes();
     double affordable = (double) resources.taskBytes() / PARTITIONS_A_TASK / SMALLEST_BATCH_BYTES;
     double forThreads =
@@ -138,8 +153,8 @@ final class Placement {
     boolean small =
         need instanceof Distribution.Ordered
             && input.rows() < (double) grain.batches() * options.settings().batchRows();
-    return last.withInput(
-        0, input.then(new ShuffleStep(need.partitioning(small ? 1 : partitions))));
+    int count = uniform ? partitions : Math.max(fewest(resources, grain), partitionsFor(input));
+    return last.withInput(0, input.then(new ShuffleStep(need.partitioning(small ? 1 : count))));
   }
 
   private static int powerOfTwo(double atLeast, Grain grain) {

@@ -3,7 +3,6 @@ package quern.execution.shuffle;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import quern.execution.hash.RowHashes;
 import quern.execution.type.DataType;
 import quern.rdd.Partitioner;
 
@@ -34,15 +33,9 @@ public final class BatchPartitioner extends Partitioner {
     return (Integer) Objects.requireNonNull(key);
   }
 
-  /** Routes rows by these columns. */
+  /** Routes rows by these columns. Each task takes its own, by {@link Router#forTask}. */
   public Router byColumns(int[] columns) {
-    return (batch, targets, allocator) -> {
-      long[] hashes = new long[batch.rows()];
-      RowHashes.compute(batch.columns(columns), 0, hashes.length, hashes);
-      for (int row = 0; row < hashes.length; row++) {
-        targets[row] = (int) (((hashes[row] & 0xFFFFFFFFL) * partitions) >>> 32);
-      }
-    };
+    return new HashRouter(columns, partitions);
   }
 
   @Override

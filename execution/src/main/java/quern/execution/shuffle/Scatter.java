@@ -2,13 +2,18 @@ package quern.execution.shuffle;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
+import quern.execution.jit.OutOfLine;
+import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
-import quern.execution.vector.BatchBuilder;
 import quern.execution.vector.Footprint;
+import quern.execution.vector.Vector;
 import quern.rdd.CloseableIterator;
 import quern.rdd.Pair;
 
@@ -26,11 +31,8 @@ public final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
   private final int partitions;
   private final ExecContext context;
   private final ArrayDeque<Pair<Integer, Batch>> ready = new ArrayDeque<>();
-  private final List<Routed> held = new ArrayList<>();
+  private final List<Batch> held = new ArrayList<>();
   private int[] targets = {};
-
-  /** The rows of partition {@code p} are {@code rows[starts[p]..starts[p + 1])}. */
-  private record Routed(Batch batch, int[] rows, int[] starts) {}
 
   public Scatter(
       CloseableIterator<Batch> input,
@@ -49,9 +51,8 @@ public final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
   public boolean hasNext() {
     if (ready.isEmpty() && input.hasNext()) {
       readAhead();
-      List<Routed> taken = List.copyOf(held);
-      held.clear();
-      copy(taken);
+      OutOfLine.run(this::copy);
+      release();
     }
     return !ready.isEmpty();
   }
@@ -68,8 +69,7 @@ public final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
   public void close() {
     ready.forEach(pair -> pair.value().close());
     ready.clear();
-    held.forEach(routed -> routed.batch().close());
-    held.clear();
+    release();
     input.close();
   }
 
@@ -79,64 +79,58 @@ public final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
 
     while (rowsLeft > 0 && bytesLeft > 0 && input.hasNext()) {
       Batch batch = input.next();
-      held.add(route(batch));
+      held.add(batch);
       // A small batch may keep the strings of a whole one alive, so it counts for more.
       rowsLeft -= Math.max(batch.rows(), context.batchRows() / 4);
-      bytesLeft -= Math.max(batch.retainedBytes(), Footprint.flatBytes(batch));
+      bytesLeft -= Math.max(batch.retainedBytes(), Footprint.flatBytes(batch)) + 4L * batch.rows();
     }
   }
 
-  private Routed route(Batch batch) {
-    if (targets.length < batch.rows()) {
-      targets = new int[batch.rows()];
-    }
-    router.route(batch, targets, context.allocator());
-    int[] rows = new int[batch.rows()];
-    int[] starts = new int[partitions + 2];
-    for (int row = 0; row < rows.length; row++) {
-      starts[targets[row] + 2]++;
-    }
-    for (int partition = 2; partition < starts.length; partition++) {
-      starts[partition] += starts[partition - 1];
-    }
-    for (int row = 0; row < rows.length; row++) {
-      rows[starts[targets[row] + 1]++] = row;
-    }
-    return new Routed(batch, rows, starts);
-  }
-
-  private void copy(List<Routed> held) {
-    BatchBuilder[] builders = new BatchBuilder[partitions];
-    for (Routed routed : held) {
-      for (int partition = 0; partition < partitions; partition++) {
-        int count = rowsFor(partition, routed);
-        if (count > 0) {
-          if (builders[partition] == null) {
-            builders[partition] =
-                new BatchBuilder(types, rowsFor(partition, held), context.allocator());
-          }
-          builders[partition].appendRows(
-              routed.batch(), routed.rows(), routed.starts()[partition], count);
-        }
-      }
-      routed.batch().close();
+  private void copy() {
+    int[] sizes = new int[partitions];
+    @Nullable Vector[][] columns = new Vector[types.size()][];
+    try (Buffer places = route(sizes)) {
+      ColumnScatter scatter = new ColumnScatter(held, places, sizes, context.allocator());
+      Arrays.setAll(columns, column -> scatter.split(column, types.get(column)));
     }
     for (int partition = 0; partition < partitions; partition++) {
-      if (builders[partition] != null) {
-        ready.add(new Pair<>(partition, builders[partition].build()));
+      if (sizes[partition] > 0) {
+        Vector[] vectors = new Vector[columns.length];
+        for (int column = 0; column < vectors.length; column++) {
+          vectors[column] = Objects.requireNonNull(columns[column][partition]);
+        }
+        ready.add(new Pair<>(partition, new Batch(sizes[partition], vectors)));
       }
     }
   }
 
-  private static int rowsFor(int partition, List<Routed> held) {
-    int rows = 0;
-    for (Routed routed : held) {
-      rows += rowsFor(partition, routed);
+  /** Gives the place of each held row, and counts those of each partition. */
+  private Buffer route(int[] sizes) {
+    long rows = 0;
+    for (Batch batch : held) {
+      rows += batch.rows();
     }
-    return rows;
+    Buffer places = context.allocator().allocate(Long.BYTES * rows);
+    long first = 0;
+    for (Batch batch : held) {
+      if (targets.length < batch.rows()) {
+        targets = new int[batch.rows()];
+      }
+      router.route(batch, targets, context.allocator());
+      place(targets, batch.rows(), sizes, places, first);
+      first += batch.rows();
+    }
+    return places;
   }
 
-  private static int rowsFor(int partition, Routed routed) {
-    return routed.starts()[partition + 1] - routed.starts()[partition];
+  private static void place(int[] targets, int rows, int[] sizes, Buffer places, long first) {
+    for (int row = 0; row < rows; row++) {
+      places.setLong(first + row, ColumnScatter.place(targets[row], sizes[targets[row]]++));
+    }
+  }
+
+  private void release() {
+    held.forEach(Batch::close);
+    held.clear();
   }
 }

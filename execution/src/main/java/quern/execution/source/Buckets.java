@@ -11,7 +11,7 @@ import quern.execution.type.StructType;
  * count} partitions would send it.
  */
 public record Buckets(List<Integer> columns, int count) implements Serializable {
-  /** Picks the buckets of batches of {@code schema}. */
+  /** Picks the buckets of batches of {@code schema}, for one task. */
   public Router router(StructType schema) {
     return new BatchPartitioner(
             count, columns.stream().map(column -> schema.field(column).type()).toList())

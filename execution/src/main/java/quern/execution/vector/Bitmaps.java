@@ -19,6 +19,11 @@ public final class Bitmaps {
     return bitmap;
   }
 
+  /** All bits set if the bit of {@code row} is, and otherwise none: a test without a branch. */
+  public static long mask(Buffer bitmap, int row) {
+    return bitmap.getLong(row >>> 6) << ~row >> 63;
+  }
+
   /** The rows that are valid in both. */
   public static @Nullable Buffer and(
       @Nullable Buffer a, @Nullable Buffer b, int bits, Allocator allocator) {

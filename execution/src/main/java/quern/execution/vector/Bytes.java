@@ -6,16 +6,39 @@ import quern.execution.memory.Buffer;
 public final class Bytes {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
+  /** At {@code 8 + n} the bits of a word's first {@code n} bytes: none below 0, and all above 8. */
+  private static final long[] MASKS = new long[32];
+
+  static {
+    for (int count = 1; 8 + count < MASKS.length; count++) {
+      MASKS[8 + count] = -1L >>> (64 - 8 * Math.min(8, count));
+    }
+  }
+
   private Bytes() {}
 
   public static boolean equal(Buffer a, long aStart, Buffer b, long bStart, int length) {
     int done = 0;
-    for (; done + 8 < length; done += 8) {
-      if (a.getLongAt(aStart + done) != b.getLongAt(bStart + done)) {
+    for (; length - done > 16; done += 16) {
+      if (((a.getLongAt(aStart + done) ^ b.getLongAt(bStart + done))
+              | (a.getLongAt(aStart + done + 8) ^ b.getLongAt(bStart + done + 8)))
+          != 0) {
         return false;
       }
     }
-    return firstBytes(a.getLongAt(aStart + done) ^ b.getLongAt(bStart + done), length - done) == 0;
+    long first = a.getLongAt(aStart + done) ^ b.getLongAt(bStart + done);
+    long second = a.getLongAt(aStart + done + 8) ^ b.getLongAt(bStart + done + 8);
+    return ((first & firstMask(length - done)) | (second & secondMask(length - done))) == 0;
+  }
+
+  /** The bits of the first of two words that hold {@code count} bytes, from 0 to 16. */
+  public static long firstMask(int count) {
+    return MASKS[(count + 8) & 31];
+  }
+
+  /** The bits of the second of them. */
+  public static long secondMask(int count) {
+    return MASKS[count & 31];
   }
 
   /** Orders by unsigned bytes, which for UTF-8 is by code point. */
@@ -54,6 +77,6 @@ public final class Bytes {
 
   /** The first {@code count} bytes, from 0 to 8, of a little-endian word. */
   public static long firstBytes(long word, int count) {
-    return count == 0 ? 0 : word & (-1L >>> (64 - 8 * count));
+    return word & firstMask(count);
   }
 }

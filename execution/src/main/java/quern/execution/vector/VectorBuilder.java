@@ -184,7 +184,7 @@ public final class VectorBuilder implements AutoCloseable {
     reserve(count);
     if (layout.isFixedWidth()) {
       Gather.copy(layout.width(), source.data(), rows, from, count, data(), length);
-    } else if (layout == Layout.BYTES && !source.mayHaveNulls()) {
+    } else if (layout == Layout.BYTES) {
       copyStrings(source, rows, from, count);
     } else {
       for (int i = 0; i < count; i++) {
@@ -212,10 +212,9 @@ public final class VectorBuilder implements AutoCloseable {
       appendRows(source, Gather.sequence(from, count), 0, count);
       return;
     }
-    for (int i = 0; source.mayHaveNulls() && i < count; i++) {
-      if (source.isNull(from + i)) {
-        markNull(length + i);
-      }
+    Buffer valid = source.validity();
+    if (valid != null) {
+      copyNulls(valid, from, from + count);
     }
     length += count;
   }
@@ -261,11 +260,13 @@ public final class VectorBuilder implements AutoCloseable {
   private void copyStrings(Vector source, int[] rows, int from, int count) {
     Buffer sourceOffsets = source.offsets();
     Buffer bytes = source.data();
+    Buffer valid = source.validity();
     Buffer ends = offsets();
     for (int i = 0; i < count; i++) {
       long position = source.position(rows[from + i]);
       int start = sourceOffsets.getInt(position);
-      addBytes(bytes, start, sourceOffsets.getInt(position + 1) - start);
+      int present = valid == null ? -1 : (int) Bitmaps.mask(valid, rows[from + i]);
+      addBytes(bytes, start, (sourceOffsets.getInt(position + 1) - start) & present);
       ends.setInt(length + 1L + i, usedBytes);
     }
   }
@@ -278,6 +279,14 @@ public final class VectorBuilder implements AutoCloseable {
     Buffer ends = offsets();
     for (int i = 1; i <= count; i++) {
       ends.setInt((long) length + i, sourceOffsets.getInt((long) from + i) + shift);
+    }
+  }
+
+  private void copyNulls(Buffer valid, int from, int end) {
+    for (int row = Bitmaps.nextClear(valid, from, end);
+        row < end;
+        row = Bitmaps.nextClear(valid, row + 1, end)) {
+      markNull(length + row - from);
     }
   }
 
@@ -295,7 +304,7 @@ public final class VectorBuilder implements AutoCloseable {
   }
 
   private void growRows(long rows) {
-    checkLimit(rows, "values");
+    checkLimit(type, rows, "values");
     capacity = (int) Math.min(MOST_OFFSET, Math.max(Math.max(rows, expectedRows), 2L * capacity));
     if (layout.isFixedWidth()) {
       data = resized(data, (long) length * layout.width(), (long) capacity * layout.width());
@@ -314,7 +323,7 @@ public final class VectorBuilder implements AutoCloseable {
   private Buffer reserveBytes(int count) {
     long needed = (long) usedBytes + count;
     if (data == null || needed > data.capacity() || needed > MOST_OFFSET) {
-      checkLimit(needed, "bytes");
+      checkLimit(type, needed, "bytes");
       data = resized(data, usedBytes, Math.max(needed, 8L * expectedRows));
     }
     return data;
@@ -324,7 +333,8 @@ public final class VectorBuilder implements AutoCloseable {
     return buffer == null ? allocator.allocate(bytes) : allocator.grow(buffer, used, bytes);
   }
 
-  private void checkLimit(long count, String unit) {
+  /** Fails if one vector cannot hold so many values or bytes. */
+  public static void checkLimit(DataType type, long count, String unit) {
     if (count > MOST_OFFSET) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED,

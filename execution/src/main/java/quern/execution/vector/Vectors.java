@@ -3,13 +3,13 @@ package quern.execution.vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Literal;
+import quern.execution.function.Int128;
 import quern.execution.memory.Allocator;
 import quern.execution.type.Binary;
 import quern.execution.type.CalendarInterval;
@@ -104,8 +104,7 @@ public final class Vectors {
     if (high == low >> 63) {
       return BigDecimal.valueOf(low, scale);
     }
-    return new BigDecimal(
-        new BigInteger(ByteBuffer.allocate(16).putLong(high).putLong(low).array()), scale);
+    return new BigDecimal(Int128.toBigInteger(low, high), scale);
   }
 
   /** Appends a value that fits the builder's type. */

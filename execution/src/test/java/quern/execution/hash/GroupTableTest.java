@@ -48,6 +48,46 @@ class GroupTableTest {
     }
   }
 
+  /**
+   * Each lane's range keeps growing, to both ends of its type, and the table outgrows the caches.
+   */
+  @Test
+  void keepsItsNumbersWhileKeysSpread() {
+    Random random = new Random(3);
+    for (int columns = 1; columns <= 4; columns++) {
+      List<DataType> types =
+          List.<DataType>of(Primitive.BIGINT, Primitive.STRING, Primitive.BIGINT, Primitive.BIGINT)
+              .subList(0, columns);
+      List<List<Object>> rows = new ArrayList<>();
+      List<Batch> batches = new ArrayList<>();
+      for (int bits = 1; bits <= Long.SIZE; bits++) {
+        for (int i = 0; i < 600; i++) {
+          Object[] row = {
+            random.nextLong() >> -bits,
+            "key " + random.nextInt(bits * bits * bits),
+            random.nextLong() >> -(bits / 2 + 1),
+            bits > 40 && i == 7 ? null : (Object) (Long.MAX_VALUE - i % bits)
+          };
+          rows.add(
+              i % 3 == 2
+                  ? rows.get(random.nextInt(rows.size()))
+                  : Arrays.asList(row).subList(0, columns));
+        }
+        batches.add(fixture.batch(types, rows.subList(rows.size() - 600, rows.size())));
+      }
+      Map<List<Object>, Integer> expected = new LinkedHashMap<>();
+      try (GroupTable table = new GroupTable(types, fixture.context(64))) {
+        assertThat(assign(table, batches))
+            .isEqualTo(
+                rows.stream()
+                    .map(row -> expected.computeIfAbsent(row, unused -> expected.size()))
+                    .toList());
+        assertThat(Fixture.read(new Batch(table.size(), table.keys(0, table.size()))))
+            .isEqualTo(List.copyOf(expected.keySet()));
+      }
+    }
+  }
+
   @Test
   void zerosAreOneKeyAndSoAreNans() {
     List<DataType> types = List.of(Primitive.DOUBLE, new ArrayType(Primitive.FLOAT));
