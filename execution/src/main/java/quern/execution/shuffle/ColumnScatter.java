@@ -139,7 +139,7 @@ final class ColumnScatter {
     for (int row = 0; row < source.length(); row++) {
       long place = places.getLong(first + row);
       long position = source.position(row);
-      long length = bounds.getInt(position + 1) - bounds.getInt(position);
+      int length = bounds.getInt(position + 1) - bounds.getInt(position);
       long end =
           lengths[(int) place] + (validity == null ? length : length & Bitmaps.mask(validity, row));
       lengths[(int) place] = end;
