@@ -42,7 +42,11 @@ final class Job implements AutoCloseable {
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
   private Stage stage;
   private Map<Integer, Stage> stagesByRdd;
+
+  /** Whether rows have left the job, as results or as effects. */
   private boolean delivered;
+
+  private boolean hasEffects;
   private volatile @Nullable QuernException failure;
 
   /** {@code translation} takes the job's last stage from {@code graph}. */
@@ -82,8 +86,13 @@ final class Job implements AutoCloseable {
     cleanUps.push(action);
   }
 
-  /** The records of each of these partitions, which are distinct. */
-  List<List<byte[]>> results(List<Integer> partitions) {
+  /**
+   * The records of each of these partitions, which are distinct.
+   *
+   * @param effects whether the tasks do something that must not be done again with other rows
+   */
+  synchronized List<List<byte[]>> results(List<Integer> partitions, boolean effects) {
+    hasEffects = effects;
     Map<Integer, List<byte[]>> results = resultsWithin(partitions, Long.MAX_VALUE);
     return partitions.stream().map(partition -> requireNonNull(results.get(partition))).toList();
   }
@@ -154,6 +163,7 @@ final class Job implements AutoCloseable {
     Monitor monitor = new Monitor(id, stagesByRdd, events, stop);
     QuernException error =
         new Submission(application.spark(), info, monitor, stop).run(stage.rdd.name(), job);
+    delivered |= hasEffects && monitor.hasStarted(stage);
     // Spark hands over a map task's report before it lets any task read the output.
     stagesByRdd.values().forEach(Stage::takeReports);
     if (isSpoiled()) {
@@ -173,6 +183,9 @@ final class Job implements AutoCloseable {
   private void translateAgain() {
     Stage former = stage;
     stage = translation.get();
+    if (stage.shuffle == null) {
+      stage.succeed(former);
+    }
     stagesByRdd = withAncestors(stage);
     graph.release(former);
   }

@@ -2,7 +2,6 @@ package quern.spark;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +9,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -52,9 +52,9 @@ final class Monitor extends SparkListener {
   private final Consumer<SchedulerEvent> events;
   private final Cancellation stop;
   private final CompletableFuture<Boolean> quiet = new CompletableFuture<>();
+  private final Map<Integer, Stage> started = new ConcurrentHashMap<>();
 
   // Only the thread of Spark's listener bus uses these.
-  private final Map<Integer, Stage> started = new HashMap<>();
   private final Set<Long> running = new HashSet<>();
   private int sparkJobId = -1;
   private boolean ended;
@@ -74,6 +74,10 @@ final class Monitor extends SparkListener {
   /** Waits until the job has ended and its tasks have too, so that none is still writing. */
   void awaitQuiet() {
     quiet.completeOnTimeout(false, MOST_WAIT_SECONDS, TimeUnit.SECONDS).join();
+  }
+
+  boolean hasStarted(Stage stage) {
+    return started.containsValue(stage);
   }
 
   @Override

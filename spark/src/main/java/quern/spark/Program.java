@@ -49,7 +49,7 @@ record Program<T>(List<Rdd<?>> lineage, Rdd<T> last, int reducers, Output<T> out
                   routed -> {
                     Object block = routed.value();
                     try {
-                      written.add(routed.key(), blocks.sizeInBytes(block), blocks.rowCount(block));
+                      written.add(routed.key(), block, blocks);
                       return new Tuple2<>(
                           routed.key(),
                           new Block(

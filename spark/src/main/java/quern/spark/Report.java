@@ -7,6 +7,8 @@ import quern.rdd.AccumulatorUpdates;
  * What a task that succeeded tells the driver, beside its output.
  *
  * @param written its {@link Sizes#packed}
+ * @param fingerprint most likely differs if it wrote other rows
  */
 @SuppressWarnings("ArrayRecordComponent") // Reports are never compared.
-record Report(int partition, byte[] written, AccumulatorUpdates updates) implements Serializable {}
+record Report(int partition, byte[] written, long fingerprint, AccumulatorUpdates updates)
+    implements Serializable {}

@@ -2,19 +2,33 @@ package quern.spark;
 
 import com.esotericsoftware.kryo.kryo5.io.Input;
 import com.esotericsoftware.kryo.kryo5.io.Output;
+import java.util.SplittableRandom;
+import quern.rdd.ShuffleSerializer;
 import quern.rdd.ShuffleStatistics;
 
 /** The bytes and rows that some map tasks wrote for each reduce partition. */
 final class Sizes {
   private final long[] bytes;
   private final long[] rows;
+  private long fingerprint;
 
   Sizes(int reducers) {
     this.bytes = new long[reducers];
     this.rows = new long[reducers];
   }
 
-  void add(int reducer, long moreBytes, long moreRows) {
+  <B> void add(int reducer, B block, ShuffleSerializer<B> blocks) {
+    add(reducer, blocks.sizeInBytes(block), blocks.rowCount(block));
+    // Scattered weights, so that rows which move between reducers do not cancel out.
+    fingerprint += blocks.fingerprint(block) * (new SplittableRandom(reducer).nextLong() | 1);
+  }
+
+  /** Of the blocks that were added. */
+  long fingerprint() {
+    return fingerprint;
+  }
+
+  private void add(int reducer, long moreBytes, long moreRows) {
     bytes[reducer] += moreBytes;
     rows[reducer] += moreRows;
   }

@@ -70,7 +70,7 @@ final class SparkBackend implements Backend {
     List<Integer> distinct = partitions.stream().distinct().toList();
     try (Job job = start(rdd, info, () -> graph.resultStage(program));
         TaskContext reader = TaskContext.standalone(memory)) {
-      Iterator<List<byte[]>> pages = job.results(distinct).iterator();
+      Iterator<List<byte[]>> pages = job.results(distinct, function.hasEffects()).iterator();
       Map<Integer, U> results = new HashMap<>();
       for (int partition : distinct) {
         results.put(
@@ -92,7 +92,9 @@ final class SparkBackend implements Backend {
   public <T> List<List<T>> collect(Rdd<T> rdd, JobInfo info, ShuffleSerializer<T> values) {
     try (Job job = start(rdd, info, () -> graph.resultStage(returning(rdd, values)));
         TaskContext reader = TaskContext.standalone(memory)) {
-      return job.results(IntStream.range(0, rdd.getNumPartitions()).boxed().toList()).stream()
+      return job
+          .results(IntStream.range(0, rdd.getNumPartitions()).boxed().toList(), false)
+          .stream()
           .map(records -> records.stream().map(bytes -> Wire.read(bytes, values, reader)).toList())
           .toList();
     }

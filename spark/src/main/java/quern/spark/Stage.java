@@ -35,7 +35,10 @@ final class Stage {
   private final WeakReference<Rdd<?>> last;
   private final WeakReference<ShuffleDependency<?, ?>> output;
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
-  private final BitSet reported = new BitSet();
+
+  /** Of each partition that has reported. */
+  private final Map<Integer, Long> fingerprints = new HashMap<>();
+
   private final Sizes written;
 
   /** The partitions whose additions to accumulators have counted, here or in a spoiled stage. */
@@ -97,12 +100,15 @@ final class Stage {
     }
     for (byte[] bytes : arrived) {
       Report report = (Report) Wire.readCode(bytes, loader, object -> object);
-      if (reported.get(report.partition())) {
-        outputLost();
-      } else {
-        reported.set(report.partition());
+      Long earlier = fingerprints.putIfAbsent(report.partition(), report.fingerprint());
+      if (earlier == null) {
         written.addPacked(report.written());
         uncounted.put(report.partition(), report.updates());
+      } else if (rdd.determinism == Determinism.DETERMINATE && earlier != report.fingerprint()) {
+        // A user's function may be random without saying so.
+        spoil();
+      } else {
+        outputLost();
       }
     }
     // The others wait, since their job may have to start again with other rows.

@@ -9,6 +9,8 @@ import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
 import quern.rdd.PartitionCache;
@@ -57,7 +59,11 @@ final class Task implements Iterator<Object>, PartitionCache {
         task.run(this::advance);
       } catch (Exception | Error e) {
         // Spark has noted a failed fetch or a kill by now, whatever it is thrown as.
-        throw TaskFailures.describe(e, program.last(), task);
+        QuernException failure = TaskFailures.describe(e, program.last(), task);
+        throw failure.code() == ErrorCode.OUT_OF_MEMORY
+            ? failure.withHint(
+                "Raise spark.memory.offHeap.size and spark.executor.memory, or use more partitions.")
+            : failure;
       }
     }
     return pending != null;
@@ -106,7 +112,11 @@ final class Task implements Iterator<Object>, PartitionCache {
     spark.taskMetrics().incDiskBytesSpilled(task.metrics().spillBytes());
     stage.reports.add(
         Wire.writeCode(
-            new Report(task.partitionIndex(), written.packed(), task.accumulatorUpdates()),
+            new Report(
+                task.partitionIndex(),
+                written.packed(),
+                written.fingerprint(),
+                task.accumulatorUpdates()),
             type -> {}));
   }
 

@@ -189,6 +189,13 @@ class QueriesOnSparkTest {
   }
 
   @Test
+  void anExecutorWithoutMemoryNamesSparksSetting() {
+    assertThatThrownBy(() -> quern.parallelize(List.of(25 << 20), 1).map(byte[]::new).collect())
+        .hasMessageContaining("OUT_OF_MEMORY")
+        .hasMessageContaining("spark.memory.offHeap.size");
+  }
+
+  @Test
   void theBudgetFollowsSparksSettings() {
     SparkConf yarn = Contexts.conf("yarn").set("spark.executor.memory", "20g");
     assertThat(Application.executorBytes(yarn)).isEqualTo(1L << 30);

@@ -126,6 +126,25 @@ class RecoveryOnSparkTest {
   }
 
   @Test
+  void aFunctionThatIsRandomWithoutSayingSoIsFoundOut() {
+    Rdd<Integer> dealt =
+        quern
+            .parallelize(NUMBERS, 2)
+            .keyBy(n -> ThreadLocalRandom.current().nextInt())
+            .partitionBy(new HashPartitioner(4))
+            .values();
+
+    assertThat(dealt.map(RecoveryOnSparkTest::losingOutputOnce).collect())
+        .containsExactlyInAnyOrderElementsOf(NUMBERS);
+  }
+
+  @Test
+  void anActionWithEffectsFailsOnceItHasBegun() {
+    assertThatThrownBy(() -> atRandom(4).foreach(RecoveryOnSparkTest::losingOutputOnce))
+        .hasMessageContaining("UNREPEATABLE_ROWS_LOST");
+  }
+
+  @Test
   void anActionOfSeveralJobsStartsOver() {
     assertThat(atRandom(4).map(RecoveryOnSparkTest::losingOutputOnce).take(400))
         .containsExactlyInAnyOrderElementsOf(NUMBERS);
