@@ -61,8 +61,10 @@ final class SharedSubexpressions {
     boolean news = seen.count++ == 0 || (onEveryRow && !seen.onEveryRow);
     seen.onEveryRow |= onEveryRow;
     boolean conditional = CONDITIONAL.contains(call.function());
+    // What fails inside `try` must fail there.
+    boolean caught = call.function().equals("try");
     for (int i = 0; news && i < call.arguments().size(); i++) {
-      count(call.argument(i), onEveryRow && (i == 0 || !conditional));
+      count(call.argument(i), onEveryRow && !caught && (i == 0 || !conditional));
     }
   }
 

@@ -96,6 +96,11 @@ record Measure(
     return Rels.aggregate(Rels.project(input, columns), ImmutableBitSet.range(keys.size()), calls);
   }
 
+  /** Another aggregate of the same rows and arguments. */
+  Measure as(String other, DataType result) {
+    return new Measure(other, result, arguments, filter, distinct, ignoreNulls, position);
+  }
+
   boolean isExists() {
     return function.equals(EXISTS_FUNCTION);
   }
@@ -164,17 +169,12 @@ record Measure(
     return withOperands(Lists.concat(guarded, List.of(passes)));
   }
 
-  /**
-   * A sum of BIGINTs with a result that cannot overflow, or any other measure as it is. A window
-   * also sums for rows that nobody asks about, which must not fail the query.
-   */
+  /** A sum of BIGINTs with a result that cannot overflow, or any other measure as it is. */
   Measure widened() {
     boolean mayOverflow =
         function.equals("sum") && Types.dataType(arguments.get(0)) == Primitive.BIGINT;
     DataType wide = new DecimalType(DecimalType.MAX_PRECISION, 0);
-    return mayOverflow
-        ? new Measure(function, wide, arguments, filter, distinct, ignoreNulls, position)
-        : this;
+    return mayOverflow ? as(function, wide) : this;
   }
 
   /** This measure's value, from that of {@link #widened}. */

@@ -177,7 +177,8 @@ final class PairMeasures {
     boolean exactSum =
         measure.function().equals("sum")
             && measure.type().isNumeric()
-            && !measure.type().isFloating();
+            && !measure.type().isFloating()
+            && !Overflows.inResult(measure.widened());
     if (different == null
         || measure.distinct()
         || !(exactSum || measure.function().equals("count"))) {

@@ -61,7 +61,14 @@ final class RollUp {
           filtered.equals(Measure.EXISTS)
               ? new Partials(List.of(), List.of(), merged -> merged.get(0))
               : Partials.of(filtered);
-      if (step == null || (filtered.canFail() && !lookup.isEager())) {
+      // The groups would also compute partial results that nobody asks for.
+      if (step == null
+          || (!lookup.isEager()
+              && (filtered.canFail()
+                  || step.partials().stream()
+                      .anyMatch(
+                          partial ->
+                              Overflows.inResult(partial) && !partials.contains(partial))))) {
         return null;
       }
       List<RexNode> results =

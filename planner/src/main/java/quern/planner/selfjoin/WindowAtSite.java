@@ -86,14 +86,22 @@ final class WindowAtSite {
     }
     List<Shape> rules = new ArrayList<>(lookup.via());
     List<RexNode> columns = new ArrayList<>();
-    List<Measure> measures =
+    // Where other tables decide which rows ask, a window cannot tell on which it may fail.
+    boolean unasked = !lookup.isEager() && !knowsAskers(site);
+    boolean allAsked =
+        (lookup.isEager() && !lookup.via().contains(Shape.ROLL_UP))
+            || (everyRowAsks(site) && frames.get(0).applies(site.base()).equals(Rex.TRUE));
+    List<Overflows> steps =
         lookup.measures().stream()
             .map(
                 measure ->
                     (measure.canFail() ? measure.where(evaluated) : measure)
-                        .where(site.innerFilter())
-                        .widened())
+                        .where(site.innerFilter()))
+            .map(
+                measure ->
+                    allAsked ? Overflows.raised(measure) : Overflows.deferred(measure, unasked))
             .toList();
+    List<Measure> measures = steps.stream().flatMap(step -> step.measures().stream()).toList();
     // Beside an aggregate over the frame, a rank may need a second sort.
     boolean ranks =
         frames.size() == 1
@@ -104,19 +112,28 @@ final class WindowAtSite {
       Lists.place(rank == null ? frames.get(0).shape() : Shape.RANK, rules);
       columns.add(rank == null ? firstThatApplies(filtered, frames, site.base()) : rank);
     }
-    return attempt.fire(rules) ? answer(site.append(columns)) : null;
+    return attempt.fire(rules) ? answer(site.append(columns), steps) : null;
   }
 
-  private Lookup.Answer answer(RelNode rel) {
+  private Lookup.Answer answer(RelNode rel, List<Overflows> steps) {
     List<RexNode> values = new ArrayList<>();
-    for (Measure measure : lookup.measures()) {
-      values.add(
-          choose(
-              leftTest,
-              measure.narrow(Rex.column(rel, Rels.width(lookup.left()) + values.size())),
-              measure.ofNoRows()));
+    int next = Rels.width(lookup.left());
+    for (Overflows step : steps) {
+      int first = next;
+      next += step.measures().size();
+      RexNode value = step.finish().apply(Rex.identity(rel).subList(first, next));
+      values.add(choose(leftTest, value, lookup.measures().get(values.size()).ofNoRows()));
     }
     return new Lookup.Answer(rel, values);
+  }
+
+  private boolean everyRowAsks(Site site) {
+    return knowsAskers(site) && site.outerFilter().equals(Rex.TRUE);
+  }
+
+  /** Whether the site's own filter tells which rows ask. */
+  private boolean knowsAskers(Site site) {
+    return site.complete() && leftTest.equals(Rex.TRUE) && !Rex.canFail(site.outerFilter());
   }
 
   /**
@@ -127,22 +144,15 @@ final class WindowAtSite {
     Frame frame = frames.get(0);
     boolean riskyKeys = !frame.partition().stream().allMatch(Guards::isMovable);
     boolean riskyOrder = !frame.order().stream().allMatch(order -> Guards.isMovable(order.key()));
-    boolean everyRowAsks =
-        site.complete() && leftTest.equals(Rex.TRUE) && site.outerFilter().equals(Rex.TRUE);
     boolean everyRowAnswers = site.innerFilter().equals(Rex.TRUE);
     boolean everyRowPairs =
-        everyRowAsks
+        everyRowAsks(site)
             && everyRowAnswers
             && frame.compared().stream()
                 .filter(frame.partition()::contains)
                 .allMatch(key -> Facts.isNeverNull(site.base(), key));
     // The join evaluates its keys on the rows that either copy wants, and so does the window.
-    boolean keysOfAll =
-        everyRowAnswers
-            || (site.complete()
-                && leftTest.equals(Rex.TRUE)
-                && !Rex.canFail(site.outerFilter())
-                && !Rex.canFail(site.innerFilter()));
+    boolean keysOfAll = everyRowAnswers || (knowsAskers(site) && !Rex.canFail(site.innerFilter()));
     if (!Guards.isMovable(leftTest)
         || (riskyKeys && !keysOfAll)
         || (riskyOrder && !everyRowPairs)) {
@@ -151,7 +161,7 @@ final class WindowAtSite {
     if (lookup.isEager() || lookup.measures().stream().noneMatch(Measure::canFail)) {
       return Rex.TRUE;
     }
-    if (!site.complete() || !leftTest.equals(Rex.TRUE) || Rex.canFail(site.outerFilter())) {
+    if (!knowsAskers(site)) {
       return lookup.measures().stream()
               .flatMap(measure -> measure.operands().stream())
               .allMatch(Guards::isMovable)

@@ -63,6 +63,10 @@ final class WindowCost {
     if (lookup.join() == Lookup.Form.FILTERED_GROUPS && !site.complete()) {
       return false;
     }
+    // One value for all rows filters its table early, while a test of a window's may have to wait.
+    if (frame.partition().isEmpty() && frame.order().isEmpty() && !site.complete()) {
+      return false;
+    }
     return rows * windowPerRow(rows) <= join(site, inner);
   }
 

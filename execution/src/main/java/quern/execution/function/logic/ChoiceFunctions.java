@@ -124,6 +124,27 @@ public final class ChoiceFunctions implements FunctionFamily {
         .signature("any, bigint -> $0")
         .seesNulls()
         .vectors(site -> ChoiceFunctions::singleValue);
+    functions
+        .scalar("unless_overflowed")
+        .signature("any, boolean -> $0")
+        .seesNulls()
+        .vectors(site -> ChoiceFunctions::unlessOverflowed);
+  }
+
+  /**
+   * An aggregate's value, given whether the overflow that was put off on the way to it happened.
+   */
+  private static Vector unlessOverflowed(Vector[] arguments, int rows) {
+    Vector overflowed = arguments[1];
+    for (int row = 0; row < rows; row++) {
+      if (overflowed.getBoolean(row) && !overflowed.isNull(row)) {
+        throw new QuernException(
+                ErrorCode.ARITHMETIC_OVERFLOW,
+                "The aggregate, or one of its arguments, overflows its type")
+            .withHint("Cast the values to a wider type.");
+      }
+    }
+    return arguments[0].retain();
   }
 
   /** The value of a scalar subquery, given the number of its rows. */
