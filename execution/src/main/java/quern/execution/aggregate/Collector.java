@@ -134,7 +134,7 @@ abstract class Collector implements Accumulator {
   }
 
   /** Takes out all rows, and lends them a batch at a time: their arguments, and their groups. */
-  final void drain(BiConsumer<Vector[], Vector> reader) {
+  public final void drain(BiConsumer<Vector[], Vector> reader) {
     try (Batch all = log.drain()) {
       for (int from = 0; from < all.rows(); from += context.batchRows()) {
         context.checkCancelled();

@@ -56,10 +56,7 @@ public final class OrderedAggregates implements FunctionFamily {
   }
 
   private static FunctionDefinition quantile(FunctionDefinition function) {
-    return function.implementation(
-        new Implementation(
-            call -> Collector.stateTypes(call, new Quantiles(call).order().column()),
-            Percentile::new));
+    return function.implementation(new Implementation(Percentile::stateTypes, Percentile::new));
   }
 
   private static void withinGroup(Declarations functions, String name, String help) {

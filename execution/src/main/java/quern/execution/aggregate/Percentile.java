@@ -1,24 +1,41 @@
 package quern.execution.aggregate;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
-import quern.execution.sort.SortKey;
+import quern.execution.type.DataType;
 import quern.execution.vector.Vector;
-import quern.execution.vector.VectorBuilder;
 
-/** Sorts each group, and takes its {@link Quantiles}. */
-final class Percentile extends Collector {
+/** The {@link Quantiles} of each group's values, which it holds in memory or else on disk. */
+final class Percentile implements Accumulator {
+  private final AggregateCall call;
   private final Quantiles quantiles;
+  private final ExecContext context;
+  private final InMemory held;
   private @Nullable SpilledQuantiles spilled;
 
-  Percentile(AggregateCall call, ExecContext context) {
-    this(call, new Quantiles(call), context);
+  /** Holds the values while they fit. */
+  interface InMemory extends Accumulator {
+    /** Takes out all rows, and lends them a batch at a time: their arguments, and their groups. */
+    void drain(BiConsumer<Vector[], Vector> reader);
   }
 
-  private Percentile(AggregateCall call, Quantiles quantiles, ExecContext context) {
-    super(call, quantiles.order().column(), context);
-    this.quantiles = quantiles;
+  Percentile(AggregateCall call, ExecContext context) {
+    this.call = call;
+    this.quantiles = new Quantiles(call);
+    this.context = context;
+    this.held =
+        quantiles.ranksWords()
+            ? new SelectedQuantiles(call, quantiles, context)
+            : new SortedQuantiles(call, quantiles, context);
+  }
+
+  static List<DataType> stateTypes(AggregateCall call) {
+    Quantiles quantiles = new Quantiles(call);
+    return quantiles.ranksWords()
+        ? List.of(WordLog.LISTS)
+        : Collector.stateTypes(call, quantiles.order().column());
   }
 
   /** Moves the values to disk. From then on it gives results, but no states. */
@@ -26,13 +43,33 @@ final class Percentile extends Collector {
     if (spilled == null) {
       spilled = new SpilledQuantiles(quantiles, call.type(), context);
     }
-    drain(spilled::add);
+    held.drain(spilled::add);
+  }
+
+  @Override
+  public void grow(int groups) {
+    held.grow(groups);
+  }
+
+  @Override
+  public void add(int[] groups, Vector[] arguments, int rows) {
+    held.add(groups, arguments, rows);
+  }
+
+  @Override
+  public void merge(int[] groups, Vector[] state, int rows) {
+    held.merge(groups, state, rows);
+  }
+
+  @Override
+  public Vector[] state(int firstGroup, int count) {
+    return held.state(firstGroup, count);
   }
 
   @Override
   public Vector result(int firstGroup, int count) {
     if (spilled == null) {
-      return super.result(firstGroup, count);
+      return held.result(firstGroup, count);
     }
     spill();
     return spilled.next(firstGroup, count);
@@ -40,46 +77,9 @@ final class Percentile extends Collector {
 
   @Override
   public void close() {
-    super.close();
+    held.close();
     if (spilled != null) {
       spilled.close();
     }
-  }
-
-  @Override
-  List<SortKey> order() {
-    return List.of(quantiles.order());
-  }
-
-  @Override
-  Vector finish(Vector[] arguments, int[] offsets) {
-    Vector values = arguments[quantiles.order().column()];
-    long[] before = new long[values.length() + 1];
-    for (int row = 0; row < values.length(); row++) {
-      before[row + 1] = Math.addExact(before[row], quantiles.weight(arguments, row));
-    }
-    VectorBuilder out = new VectorBuilder(call.type(), offsets.length, context.allocator());
-    for (int group = 0; group + 1 < offsets.length; group++) {
-      int from = offsets[group];
-      int to = offsets[group + 1];
-      quantiles.append(
-          values,
-          before[to] - before[from],
-          rank -> rowCovering(before, from, to, before[from] + rank),
-          out);
-    }
-    return out.build();
-  }
-
-  /** The last row that has no more than {@code weight} before it. */
-  private static int rowCovering(long[] before, int from, int to, long weight) {
-    int low = from;
-    int high = to - 1;
-    while (low < high) {
-      int middle = (low + high + 1) >>> 1;
-      low = before[middle] <= weight ? middle : low;
-      high = before[middle] <= weight ? high : middle - 1;
-    }
-    return low;
   }
 }

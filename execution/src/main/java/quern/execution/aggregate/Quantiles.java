@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.sort.SortKey;
+import quern.execution.sort.SortWords;
 import quern.execution.type.ArrayType;
 import quern.execution.vector.Ordering;
 import quern.execution.vector.Vector;
@@ -64,6 +65,11 @@ public final class Quantiles {
   /** The argument that has the values, and the order in which they are ranked. */
   public SortKey order() {
     return order;
+  }
+
+  /** Whether each value fits a word, and counts once. */
+  boolean ranksWords() {
+    return !weighted && SortWords.isExact(call.argumentType(order.column()).layout());
   }
 
   /** How many times a row counts. */

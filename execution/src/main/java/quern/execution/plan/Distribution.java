@@ -36,6 +36,8 @@ public sealed interface Distribution extends Serializable {
     @Override
     public boolean isMetBy(Partitioning partitioning) {
       return partitioning.isSingle()
+          || (partitioning.isRanged()
+              && partitioning.ranges().stream().allMatch(key -> columns.contains(key.column())))
           || (partitioning.isHashed()
               && partitioning.keys().stream().noneMatch(key -> Collections.disjoint(key, columns)));
     }
@@ -50,7 +52,11 @@ public sealed interface Distribution extends Serializable {
   record Ordered(List<SortKey> keys) implements Distribution {
     @Override
     public boolean isMetBy(Partitioning partitioning) {
-      return partitioning.isSingle() || partitioning.ranges().equals(keys);
+      List<SortKey> ranges = partitioning.ranges();
+      // Rows that are equal in the keys of the ranges are together.
+      return partitioning.isSingle()
+          || (partitioning.isRanged()
+              && ranges.equals(keys.subList(0, Math.min(keys.size(), ranges.size()))));
     }
 
     @Override

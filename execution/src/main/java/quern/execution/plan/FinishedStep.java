@@ -62,7 +62,20 @@ public record FinishedStep(
     return new FinishedStep(origin, shuffle, operator, reducerRows, bytes, others, reread);
   }
 
-  /** Whether several partitions read one of the shuffle's, to share the work of a skewed join. */
+  public FinishedStep toBeReread() {
+    return new FinishedStep(origin, shuffle, operator, reducerRows, bytes, slices, true);
+  }
+
+  /** The rows of a slice that has all map tasks or none. */
+  public long rows(ShuffleRange slice) {
+    return slice.fromMap() == slice.toMap()
+        ? 0
+        : reducerRows.subList(slice.fromReducer(), slice.toReducer()).stream()
+            .mapToLong(Long::longValue)
+            .sum();
+  }
+
+  /** Whether several partitions read one of the shuffle's, to share the work of a skewed key. */
   public boolean isSplit() {
     return IntStream.range(1, slices.size())
         .anyMatch(i -> slices.get(i).fromReducer() < slices.get(i - 1).toReducer());

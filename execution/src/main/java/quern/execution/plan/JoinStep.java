@@ -1,6 +1,7 @@
 package quern.execution.plan;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -40,7 +41,11 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
     BROADCAST,
     SHUFFLE,
     /** The memory had no room for its table when the time came to broadcast it. */
-    NO_ROOM
+    NO_ROOM,
+    /** Its build side is what all pieces of a skewed partition share, whatever the limit. */
+    SKEW,
+    /** Its inputs have been cut into pieces that fit one another. */
+    IN_PIECES
   }
 
   public JoinStep with(Join other) {
@@ -79,7 +84,7 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
 
   @Override
   public Partitioning gives(List<Plan> inputs, StructType schema) {
-    boolean broadcast = isBroadcast(inputs.get(join.build().ordinal()));
+    boolean broadcast = isBroadcast(inputs.get(join.build().ordinal())) || repeatsBuildSide(inputs);
     if (broadcast && join.tracksBuildRows()) {
       return Partitioning.UNKNOWN;
     }
@@ -110,9 +115,19 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
     Partitioner partitioner = plan.partitioning().partitioner(plan.schema());
     Plan build = plan.input(join.build());
     if (!(build.step() instanceof BuiltStep built)) {
+      List<Rdd<Batch>> sides = new ArrayList<>(parents);
+      if (repeatsBuildSide(plan.inputs())) {
+        FinishedStep rows = (FinishedStep) build.step();
+        int tasks = parents.get(join.build().other().ordinal()).getNumPartitions();
+        sides.set(
+            join.build().ordinal(),
+            build
+                .withStep(rows.readAs(Collections.nCopies(tasks, rows.slices().get(0))))
+                .toRdd(context, query));
+      }
       return new ZippedPartitionsRdd<>(
-          parents.get(0),
-          parents.get(1),
+          sides.get(0),
+          sides.get(1),
           (task, left, right) -> new PartitionJoinOperator(left, right, join, query.open(task)),
           partitioner);
     }
@@ -144,6 +159,12 @@ public record JoinStep(Join join, Hint hint, boolean filtered) implements Step {
       }
     }
     return equal;
+  }
+
+  /** Whether each partition of the other side reads all of a shuffled build side. */
+  private boolean repeatsBuildSide(List<Plan> inputs) {
+    return join.keys().isEmpty()
+        && !inputs.get(join.build().other().ordinal()).partitioning().isSingle();
   }
 
   private static boolean isBroadcast(Plan input) {

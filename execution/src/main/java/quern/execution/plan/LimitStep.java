@@ -14,7 +14,7 @@ import quern.rdd.Variation;
 public record LimitStep(List<SortKey> keys, long offset, long count, Scope scope)
     implements UnaryStep {
   /** For more rows than this, a full sort in parallel is quicker than one merge of the best. */
-  public static final long LARGEST_TOP_N = 1 << 20;
+  public static final long LARGEST_TOP_N = 1 << 16;
 
   /** Which rows are counted. */
   public enum Scope {

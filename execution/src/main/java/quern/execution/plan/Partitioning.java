@@ -1,9 +1,11 @@
 package quern.execution.plan;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -41,6 +43,10 @@ public record Partitioning(int count, List<Set<Integer>> keys, List<SortKey> ran
     return !keys.isEmpty();
   }
 
+  public boolean isRanged() {
+    return !ranges.isEmpty();
+  }
+
   public Partitioning withCount(int partitions) {
     return new Partitioning(partitions, keys, ranges);
   }
@@ -52,12 +58,19 @@ public record Partitioning(int count, List<Set<Integer>> keys, List<SortKey> ran
 
   /** What holds of {@code width} columns, each a copy of the column that {@code source} gives. */
   public Partitioning project(int width, IntUnaryOperator source) {
-    return mapKeys(
-        key ->
-            IntStream.range(0, width)
-                .filter(column -> key.contains(source.applyAsInt(column)))
-                .boxed()
-                .collect(Collectors.toSet()));
+    Function<Set<Integer>, IntStream> copies =
+        columns ->
+            IntStream.range(0, width).filter(column -> columns.contains(source.applyAsInt(column)));
+    List<SortKey> order = new ArrayList<>();
+    for (SortKey key : ranges) {
+      copies
+          .apply(Set.of(key.column()))
+          .limit(1)
+          .forEach(copy -> order.add(key.remap(column -> copy)));
+    }
+    return !ranges.isEmpty() && order.size() == ranges.size()
+        ? ranged(order, count)
+        : mapKeys(key -> copies.apply(key).boxed().collect(Collectors.toSet()));
   }
 
   /** The same partitions with other columns for each key. A key without any ends the promise. */

@@ -34,7 +34,11 @@ final class ScanRdd extends Rdd<Batch> {
   private record SplitPartition(int index, List<TableSource.Split> splits) implements Partition {}
 
   ScanRdd(
-      ScanStep scan, @Nullable Partitioner partitioner, RddContext context, QueryContext query) {
+      ScanStep scan,
+      Partitioning partitioning,
+      @Nullable Partitioner partitioner,
+      RddContext context,
+      QueryContext query) {
     super(
         context,
         scan.source()
@@ -46,9 +50,7 @@ final class ScanRdd extends Rdd<Batch> {
     this.query = query;
     List<TableSource.Split> splits = scan.source().splits(scan.request(), context.threads());
     List<List<TableSource.Split>> runs =
-        context.cluster().isPresent()
-                && scan.source().buckets().isEmpty()
-                && dependencies().isEmpty()
+        context.cluster().isPresent() && partitioning.count() == 0 && dependencies().isEmpty()
             ? merged(splits, context.threads())
             : splits.stream().map(List::of).toList();
     this.partitions =

@@ -7,6 +7,8 @@ import java.util.stream.Stream;
 import quern.execution.QueryContext;
 import quern.execution.expr.Expr;
 import quern.execution.expr.ExprText;
+import quern.execution.sort.SortKey;
+import quern.execution.source.RangedTable;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableSource;
 import quern.execution.type.StructType;
@@ -26,6 +28,11 @@ public record ScanStep(
     return new ScanStep(source, others, filters, runtimeFilters);
   }
 
+  /** The same scan of a source with the same columns. */
+  public ScanStep of(TableSource other) {
+    return new ScanStep(other, columns, filters, runtimeFilters);
+  }
+
   public ScanStep with(RuntimeFilter filter) {
     return new ScanStep(
         source,
@@ -43,6 +50,9 @@ public record ScanStep(
             + " ["
             + plan.names(IntStream.range(0, plan.width()).boxed().toList())
             + "]";
+    if (source instanceof RangedTable table) {
+      text += " in " + table.ranges() + " ranges of " + schema.field(table.column()).name();
+    }
     if (!filters.isEmpty()) {
       text += " where " + ExprText.list(filters, schema.names());
     }
@@ -57,6 +67,10 @@ public record ScanStep(
 
   @Override
   public Partitioning gives(List<Plan> inputs, StructType schema) {
+    if (source instanceof RangedTable table) {
+      return Partitioning.ranged(List.of(SortKey.ascending(table.column())), table.ranges())
+          .project(columns.size(), columns::get);
+    }
     return source
         .buckets()
         .map(
@@ -75,7 +89,12 @@ public record ScanStep(
   public Rdd<Batch> toRdd(
       Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query) {
     ScanStep readable = new ScanStep(source.readBy(context), columns, filters, runtimeFilters);
-    return new ScanRdd(readable, plan.partitioning().partitioner(plan.schema()), context, query);
+    return new ScanRdd(
+        readable,
+        plan.partitioning(),
+        plan.partitioning().partitioner(plan.schema()),
+        context,
+        query);
   }
 
   ScanRequest request() {

@@ -15,8 +15,15 @@ import quern.rdd.Variation;
  * Appends a column for each call of some windows.
  *
  * @param clustering columns by which all of the windows are partitioned, among others perhaps
+ * @param groups an estimate of the number of partitions of the window that has the most
  */
-public record WindowStep(List<WindowSpec> specs, List<Integer> clustering) implements UnaryStep {
+public record WindowStep(List<WindowSpec> specs, List<Integer> clustering, double groups)
+    implements UnaryStep {
+  /** One window, with too many partitions to expect a large one. */
+  public static WindowStep of(WindowSpec spec) {
+    return new WindowStep(List.of(spec), spec.partition(), Double.POSITIVE_INFINITY);
+  }
+
   @Override
   public String describe(Plan plan) {
     return specs.stream()

@@ -1,12 +1,17 @@
 package quern.execution.runner;
 
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.QueryContext;
+import quern.execution.QuerySettings;
 import quern.execution.join.Join;
 import quern.execution.join.KeyFilters;
 import quern.execution.join.Parallel;
@@ -24,6 +29,7 @@ import quern.execution.shuffle.CompactOperator;
 import quern.execution.shuffle.RoundRobin;
 import quern.execution.shuffle.Router;
 import quern.execution.sort.RangeBounds;
+import quern.execution.sort.SortedRows;
 import quern.execution.source.KeyFilter;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
@@ -39,6 +45,7 @@ import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.ShuffleDependency;
 import quern.rdd.ShuffleStatistics;
+import quern.rdd.TaskContext;
 import quern.rdd.Variation;
 
 /** Runs the jobs that finish a query's stages. */
@@ -63,6 +70,10 @@ final class Jobs implements Parallel {
 
   RddContext context() {
     return context;
+  }
+
+  QuerySettings settings() {
+    return query.settings();
   }
 
   /** Computes a plan and holds its partitions as they are. */
@@ -90,7 +101,7 @@ final class Jobs implements Parallel {
     Router router =
         hashes != null
             ? hashes.byColumns(target.columns().stream().mapToInt(Integer::intValue).toArray())
-            : dealt ? new RoundRobin(target.count()) : byRanges(input, plan.input(0), target);
+            : dealt ? new RoundRobin(target.count()) : byRanges(plan.input(0), target);
     BatchPartitioner partitioner =
         hashes != null ? hashes : new BatchPartitioner(target.count(), List.of());
     return finish(plan, writer, writer.scatter(input, plan.types(), partitioner, router), false);
@@ -139,6 +150,25 @@ final class Jobs implements Parallel {
         Vectors.concatenate(finished.column(column).type(), batches, 0, query.newAllocator())) {
       batches.forEach(Batch::close);
       return KeyFilters.of(keys);
+    }
+  }
+
+  /** Makes a few rows of each partition of a stage. */
+  interface Digest extends Serializable {
+    CloseableIterator<Batch> of(CloseableIterator<Batch> partition, ExecContext context);
+  }
+
+  /** What {@code use} makes of the digests of a finished plan, as one batch that it borrows. */
+  <T> @Nullable T onDriver(
+      Plan finished, Digest digest, BiFunction<Batch, ExecContext, @Nullable T> use) {
+    QueryContext shared = query;
+    List<Batch> batches =
+        collect(finished.toRdd(context, query), (task, rows) -> digest.of(rows, shared.open(task)));
+    try (TaskContext task = TaskContext.standalone(context.memory(), cancellation)) {
+      ExecContext driver = query.open(task);
+      try (Batch all = SortedRows.concatenate(batches, driver)) {
+        return use.apply(all, driver);
+      }
     }
   }
 
@@ -200,14 +230,19 @@ final class Jobs implements Parallel {
     return new Plan(finished, List.of(), plan.schema(), (double) sizes.totalRows());
   }
 
-  private Router byRanges(Rdd<Batch> input, Plan finished, Partitioning target) {
+  private Router byRanges(Plan finished, Partitioning target) {
+    if (finished.rows() == 0) {
+      return new RoundRobin(target.count());
+    }
     double share = Math.min(1, (double) SAMPLES_A_PARTITION * target.count() / finished.rows());
     List<DataType> types = finished.types();
-    QueryContext shared = query;
-    List<Batch> samples =
-        collect(input, (task, batches) -> sample(batches, types, share, shared.open(task)));
-    RangeBounds bounds = new RangeBounds(samples, target.ranges(), target.count());
-    samples.forEach(Batch::close);
+    RangeBounds bounds =
+        requireNonNull(
+            onDriver(
+                finished,
+                (batches, task) -> sample(batches, types, share, task),
+                (samples, driver) ->
+                    new RangeBounds(samples, target.ranges(), target.count(), driver.allocator())));
     return bounds::assign;
   }
 
@@ -228,7 +263,10 @@ final class Jobs implements Parallel {
               try (batch) {
                 int[] rows =
                     random
-                        .ints((long) (batch.rows() * share + random.nextDouble()), 0, batch.rows())
+                        .ints(
+                            (long) Math.max(1, batch.rows() * share + random.nextDouble()),
+                            0,
+                            batch.rows())
                         .toArray();
                 return Gather.rows(batch, rows, rows.length, context.allocator());
               }

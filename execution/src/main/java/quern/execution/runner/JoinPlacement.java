@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import quern.execution.join.Join;
 import quern.execution.join.JoinKey;
+import quern.execution.join.JoinType;
 import quern.execution.join.Side;
 import quern.execution.plan.BroadcastStep;
 import quern.execution.plan.BuiltStep;
@@ -33,7 +34,7 @@ record JoinPlacement(RunOptions options, Placement.Resources resources, int part
   Plan place(Plan plan) {
     JoinStep step = (JoinStep) plan.step();
     if (plan.input(step.join().build()).step() instanceof BuiltStep
-        || (plan.input(0).step() instanceof FinishedStep finished && finished.isSplit())) {
+        || step.hint() == JoinStep.Hint.IN_PIECES) {
       return plan;
     }
     Join join = step.join().building(buildSide(plan, step));
@@ -46,6 +47,9 @@ record JoinPlacement(RunOptions options, Placement.Resources resources, int part
     Plan build = plan.input(join.build());
     if (broadcasts(step, build)) {
       return chosen.withInput(join.build().ordinal(), build.then(new BroadcastStep()));
+    }
+    if (join.keys().isEmpty() && join.type() != JoinType.FULL) {
+      return withoutKeys(plan, join.tracksBuildRows() ? join.building(join.build().other()) : join);
     }
     for (Side stays : List.of(join.build().other(), join.build())) {
       Partitioning fitting = plan.input(stays).partitioning();
@@ -61,13 +65,23 @@ record JoinPlacement(RunOptions options, Placement.Resources resources, int part
         partitions);
   }
 
+  /** The probe side stays where it is, and each of its tasks reads the whole build side. */
+  private static Plan withoutKeys(Plan plan, Join join) {
+    Plan build = plan.input(join.build());
+    boolean gathered = build.step() instanceof FinishedStep && build.partitioning().isSingle();
+    return plan.withStep(((JoinStep) plan.step()).with(join))
+        .withInput(
+            join.build().ordinal(),
+            gathered ? build : build.then(new ShuffleStep(Partitioning.SINGLE)));
+  }
+
   private Side buildSide(Plan plan, JoinStep step) {
     Join join = step.join();
     if (join.isNullAware()) {
       return Side.RIGHT;
     }
     boolean started = plan.input(join.build()).step() instanceof FinishedStep;
-    boolean named = step.hint() == JoinStep.Hint.BROADCAST || step.hint() == JoinStep.Hint.SHUFFLE;
+    boolean named = step.hint() != JoinStep.Hint.NONE && step.hint() != JoinStep.Hint.NO_ROOM;
     if (named || (started && !options.adaptive())) {
       return join.build();
     }
@@ -82,10 +96,13 @@ record JoinPlacement(RunOptions options, Placement.Resources resources, int part
   }
 
   private boolean broadcasts(JoinStep step, Plan build) {
+    if (step.hint() == JoinStep.Hint.SKEW) {
+      return true;
+    }
     if (options.broadcastLimit() == 0 || step.hint() == JoinStep.Hint.NO_ROOM) {
       return false;
     }
-    // Without keys the alternative is one partition, which holds the same table.
+    // Without keys the alternative is that tasks each build the same table.
     if (step.join().equalKeys().isEmpty()) {
       return true;
     }
@@ -94,7 +111,7 @@ record JoinPlacement(RunOptions options, Placement.Resources resources, int part
           build.bytes() <= Math.min(options.broadcastLimit(), LARGEST_BROADCAST)
               && Broadcasts.peakBytes(build) <= resources.broadcastBytes();
       case BROADCAST -> build.bytes() <= LARGEST_BROADCAST;
-      case SHUFFLE, NO_ROOM -> false;
+      default -> false;
     };
   }
 

@@ -7,7 +7,9 @@ import quern.execution.plan.Distribution;
 import quern.execution.plan.JoinStep;
 import quern.execution.plan.Plan;
 import quern.execution.plan.ShuffleStep;
+import quern.execution.plan.SortStep;
 import quern.execution.plan.UnaryStep;
+import quern.execution.plan.WindowStep;
 import quern.rdd.Cluster;
 
 /**
@@ -125,6 +127,14 @@ final class Placement {
         Math.max(forThreads, Math.min(affordable, Math.max(forCaches, forMemory))), grain);
   }
 
+  RangedScans rangedScans() {
+    return new RangedScans(resources.threads());
+  }
+
+  long taskBytes() {
+    return resources.taskBytes();
+  }
+
   /** What splits skewed partitions. */
   Skew skew() {
     return new Skew(resources.threads(), (long) grain.batches() * options.settings().batchRows());
@@ -145,6 +155,13 @@ final class Placement {
     if (!(placed.step() instanceof UnaryStep step)
         || step.requires().isMetBy(placed.input(0).partitioning())) {
       return placed;
+    }
+    Plan ranged =
+        step instanceof WindowStep || step instanceof SortStep
+            ? rangedScans().meeting(step.requires(), placed.input(0))
+            : null;
+    if (ranged != null) {
+      return placed.withInput(0, ranged);
     }
     Plan last = step.inTwoPhases(placed).orElse(placed);
     Distribution need = ((UnaryStep) last.step()).requires();

@@ -63,9 +63,9 @@ public final class QueryRunner {
     context.cluster().ifPresent(cluster -> context.register(query.remoteWork()));
     try {
       Jobs jobs = new Jobs(context, pool, query, cancellation);
-      Plan last =
-          new Stages(jobs, options, placement(root, options))
-              .run(root, now -> progress.show(now, query.metrics()));
+      Stages stages = new Stages(jobs, options, placement(root, options));
+      Plan bounded = options.runtimeFilters() ? new TopNBounds(stages, jobs).apply(root) : root;
+      Plan last = stages.run(bounded, now -> progress.show(now, query.metrics()));
       Rdd<Batch> rdd = last.toRdd(context, query);
       CloseableIterator<Batch> batches =
           streams

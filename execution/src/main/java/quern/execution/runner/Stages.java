@@ -11,6 +11,7 @@ import quern.execution.join.Join;
 import quern.execution.join.Side;
 import quern.execution.memory.Claim;
 import quern.execution.plan.BroadcastStep;
+import quern.execution.plan.Distribution;
 import quern.execution.plan.FinishedStep;
 import quern.execution.plan.JoinStep;
 import quern.execution.plan.LimitStep;
@@ -18,9 +19,12 @@ import quern.execution.plan.Plan;
 import quern.execution.plan.ProjectStep;
 import quern.execution.plan.RecursiveStep;
 import quern.execution.plan.SharedStep;
+import quern.execution.plan.ShuffleStep;
 import quern.execution.plan.StageStep;
 import quern.execution.plan.Step;
 import quern.execution.plan.UnionStep;
+import quern.execution.plan.WindowStep;
+import quern.execution.window.WindowSpec;
 
 /**
  * Runs a plan's stages one at a time, deepest first and a join's build side before its other, and
@@ -34,6 +38,7 @@ final class Stages {
   private final Jobs jobs;
   private final RunOptions options;
   private final Placement placement;
+  private final WindowSplit windows;
 
   /** The output of each {@link SharedStep} that has run. */
   private final Map<Step, Plan> shared = new HashMap<>();
@@ -42,6 +47,7 @@ final class Stages {
     this.jobs = jobs;
     this.options = options;
     this.placement = placement;
+    this.windows = new WindowSplit(this, jobs, placement.taskBytes());
   }
 
   /**
@@ -63,7 +69,12 @@ final class Stages {
 
   /** Runs all of {@code plan} as a query of its own, and holds its rows until this one closes. */
   Plan keep(Plan plan) {
-    return jobs.keep(new Stages(jobs, options, placement).run(plan, form -> {}), true);
+    return keep(plan, true);
+  }
+
+  /** Without {@code reread}, the rows are held only until a stage has read them. */
+  Plan keep(Plan plan, boolean reread) {
+    return jobs.keep(new Stages(jobs, options, placement).run(plan, form -> {}), reread);
   }
 
   private Plan place(Plan plan) {
@@ -124,12 +135,42 @@ final class Stages {
       return replace(
           root, path, Recursion.run(plan.input(0), recursive, rowsWanted(root, path), this));
     }
-    boolean needsSize = step instanceof BroadcastStep || !plan.partitioning().ranges().isEmpty();
+    List<Integer> above = path.subList(Math.min(1, path.size()), path.size());
+    if (isLargeWindow(find(root, above))) {
+      return replace(root, above, splitAtOnce(find(root, above)));
+    }
+    boolean needsSize = step instanceof BroadcastStep || plan.partitioning().isRanged();
     if (needsSize && !(plan.input(0).step() instanceof FinishedStep)) {
       return replace(root, path, jobs.keep(plan.input(0), false));
     }
     Plan shuffled = merged(root, path, jobs.shuffle(plan));
-    return options.adaptive() ? withoutSkew(placement.apply(shuffled)) : shuffled;
+    return options.adaptive() ? Paging.apply(withoutSkew(placement.apply(shuffled))) : shuffled;
+  }
+
+  /** Whether {@code plan} is a window that is better split than shuffled by its keys. */
+  private boolean isLargeWindow(Plan plan) {
+    return options.adaptive()
+        && plan.step() instanceof WindowStep window
+        && placement.skew().hasLargePartitions(window, plan.input(0).rows())
+        && windows.takes(plan);
+  }
+
+  /**
+   * Runs what is below a window's shuffle, and splits the window if that is as large as expected.
+   */
+  private Plan splitAtOnce(Plan window) {
+    Plan rows = window.input(0).input(0);
+    WindowSpec first = ((WindowStep) window.step()).specs().get(0);
+    Plan ranged =
+        WindowSplit.rereads(window)
+            ? null
+            : placement.rangedScans().meeting(new Distribution.Ordered(first.sortKeys()), rows);
+    if (ranged != null) {
+      return windows.apply(window, ranged);
+    }
+    Plan kept =
+        window.withInput(0, rows.step() instanceof FinishedStep ? rows : jobs.keep(rows, false));
+    return isLargeWindow(kept) ? placement.skew().splitAll(kept, windows) : kept;
   }
 
   /** No branch's partitioning matters above a union, so each is planned without the others. */
@@ -173,11 +214,17 @@ final class Stages {
         column -> jobs.share(built.table().keyFilter(column)));
   }
 
-  /** Splits the skewed partitions of joins, unless a later step relies on their keys. */
+  /** Splits the skewed partitions of windows, and of joins unless a later step needs their keys. */
   private Plan withoutSkew(Plan root) {
     Skew skew = placement.skew();
-    Plan split = root.rewrite((node, below) -> skew.split(node.mapInputs(below)));
-    return split.equals(root) || !addsNoExchange(root, placement.apply(split)) ? root : split;
+    Plan joins = root.rewrite((node, below) -> skew.splitJoin(node.mapInputs(below)));
+    boolean pays = !joins.equals(root) && shuffles(placement.apply(joins)) <= shuffles(root);
+    return (pays ? joins : root)
+        .rewrite((node, below) -> skew.splitWindow(node.mapInputs(below), windows));
+  }
+
+  private static long shuffles(Plan plan) {
+    return exchanges(plan).stream().filter(ShuffleStep.class::isInstance).count();
   }
 
   /** How many rows of a node are read at most, where a limit is above it or its projections. */

@@ -2,6 +2,7 @@ package quern.execution.sort;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Buffer;
 import quern.execution.type.Layout;
 import quern.execution.vector.Vector;
@@ -11,36 +12,53 @@ import quern.execution.vector.Vector;
  * allows. A fixed-width key is one to three of them: its NULL flag, its high word and its low word.
  */
 final class BitField {
-  private enum Part {
-    NULL_FLAG,
-    WORD,
-    HIGH,
-    LOW
-  }
+  private final int rows;
+  private final @Nullable Buffer validity;
 
-  private final Vector vector;
-  private final Part part;
-  private final long inversion;
+  /** Null for the NULL flag. */
+  private final @Nullable Buffer data;
+
+  private final boolean narrow;
+
+  /** A row's word is number {@code (row << spread) + offset}. */
+  private final int spread;
+
+  private final int offset;
+  private final long flip;
   private long base;
-  private int bits;
+  private int bits = 1;
 
-  private BitField(Vector vector, Part part, boolean reversed) {
-    this.vector = vector;
-    this.part = part;
-    this.inversion = reversed ? -1 : 0;
-    measure();
+  private BitField(Vector vector, @Nullable Buffer data, int offset, long flip) {
+    this.rows = vector.length();
+    this.validity = vector.validity();
+    this.data = data;
+    this.narrow = vector.layout() == Layout.INT32;
+    this.spread = vector.layout() == Layout.INT128 ? 1 : 0;
+    this.offset = offset;
+    this.flip = flip;
+    if (data != null) {
+      measure(data);
+    }
   }
 
-  /** The fields of a fixed-width key, most significant first. */
+  /** Whether it takes a vector's values as they are stored. */
+  static boolean reads(Vector vector) {
+    Layout layout = vector.layout();
+    return layout == Layout.INT32 || layout == Layout.INT64 || layout == Layout.INT128;
+  }
+
+  /** The fields of a key that it {@link #reads}, most significant first. */
   static List<BitField> of(Vector vector, SortKey key) {
     List<BitField> fields = new ArrayList<>();
     if (vector.mayHaveNulls()) {
-      fields.add(new BitField(vector, Part.NULL_FLAG, !key.nullsFirst()));
+      fields.add(new BitField(vector, null, 0, key.nullsFirst() ? 0 : 1));
     }
-    boolean wide = vector.layout() == Layout.INT128;
-    for (Part part : wide ? List.of(Part.HIGH, Part.LOW) : List.of(Part.WORD)) {
-      fields.add(new BitField(vector, part, key.descending()));
+    long flip = key.descending() ? -1 : 0;
+    if (vector.layout() == Layout.INT128 && !fitsLongs(vector)) {
+      fields.add(new BitField(vector, vector.data(), 1, flip));
+      flip ^= Long.MIN_VALUE;
     }
+    fields.add(new BitField(vector, vector.data(), 0, flip));
     return fields;
   }
 
@@ -50,69 +68,61 @@ final class BitField {
 
   /** Adds {@code (field >>> drop) & mask}, moved left by {@code place}, to each entry. */
   void addTo(Buffer entries, int from, int to, long rowMask, int drop, long mask, int place) {
-    long flip = inversion;
+    Buffer words = data;
+    Buffer valid = validity;
+    long inversion = flip;
     long least = base;
-    if (isPlain(Layout.INT64)) {
-      Buffer data = vector.data();
+    if (words == null || valid != null) {
       for (int i = from; i < to; i++) {
         long entry = entries.getLong(i);
-        long field = (data.getLong(entry & rowMask) ^ flip) - least;
+        long row = entry & rowMask;
+        long present = valid == null ? 1 : (valid.getByte(row >>> 3) >> (row & 7)) & 1;
+        long field = words == null ? present ^ inversion : (word(words, row) - least) & -present;
         entries.setLong(i, entry | (((field >>> drop) & mask) << place));
       }
-    } else if (isPlain(Layout.INT32)) {
-      Buffer data = vector.data();
+    } else if (narrow) {
       for (int i = from; i < to; i++) {
         long entry = entries.getLong(i);
-        long field = (data.getInt(entry & rowMask) ^ flip) - least;
+        long field = (words.getInt(entry & rowMask) ^ inversion) - least;
         entries.setLong(i, entry | (((field >>> drop) & mask) << place));
       }
     } else {
+      int shift = spread;
+      int first = offset;
       for (int i = from; i < to; i++) {
         long entry = entries.getLong(i);
-        int row = (int) (entry & rowMask);
-        long field = counts(row) ? (word(row) ^ flip) - least : 0;
+        long field = (words.getLong(((entry & rowMask) << shift) + first) ^ inversion) - least;
         entries.setLong(i, entry | (((field >>> drop) & mask) << place));
       }
     }
   }
 
-  private void measure() {
+  private void measure(Buffer words) {
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
-    Buffer data = vector.data();
-    boolean longs = isPlain(Layout.INT64);
-    if (longs || isPlain(Layout.INT32)) {
-      for (int row = 0; row < vector.length(); row++) {
-        long word = longs ? data.getLong(row) : data.getInt(row);
+    Buffer valid = validity;
+    for (int row = 0; row < rows; row++) {
+      if (valid == null || valid.getBit(row)) {
+        long word = word(words, row);
         min = Math.min(min, word);
         max = Math.max(max, word);
       }
-    } else {
-      for (int row = 0; row < vector.length(); row++) {
-        if (counts(row)) {
-          min = Math.min(min, word(row));
-          max = Math.max(max, word(row));
-        }
-      }
     }
-    base = inversion == 0 ? min : ~max;
+    base = min;
     bits = min > max ? 0 : 64 - Long.numberOfLeadingZeros(max - min);
   }
 
-  private boolean isPlain(Layout layout) {
-    return vector.layout() == layout && !vector.mayHaveNulls();
+  private long word(Buffer words, long row) {
+    return (narrow ? words.getInt(row) : words.getLong((row << spread) + offset)) ^ flip;
   }
 
-  private boolean counts(int row) {
-    return part == Part.NULL_FLAG || !vector.isNull(row);
-  }
-
-  private long word(int row) {
-    return switch (part) {
-      case NULL_FLAG -> vector.isNull(row) ? 0 : 1;
-      case WORD -> SortWords.of(vector, row);
-      case HIGH -> vector.getHigh(row);
-      case LOW -> vector.getLow(row) ^ Long.MIN_VALUE;
-    };
+  /** Sums of money have 128 bits, and seldom need more than the low 64. */
+  private static boolean fitsLongs(Vector wide) {
+    for (int row = 0; row < wide.length(); row++) {
+      if (wide.getHigh(row) != wide.getLow(row) >> 63 && !wide.isNull(row)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

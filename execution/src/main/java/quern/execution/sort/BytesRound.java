@@ -28,6 +28,31 @@ final class BytesRound implements Round {
     this.nullFlag = flag - valueFlag;
   }
 
+  /** Stops at the first row that shares too little to save a round, which mostly is the second. */
+  @Override
+  public int skipShared(Buffer entries, int from, int to, int depth) {
+    long rowMask = (1L << rowBits) - 1;
+    int first = (int) (entries.getLong(from) & rowMask);
+    int start = vector.start(first) + depth;
+    int length = vector.end(first) - start;
+    int shared = length;
+    boolean equal = true;
+    for (int i = from; i < to; i++) {
+      int row = (int) (entries.getLong(i) & rowMask);
+      if (vector.isNull(row)) {
+        return depth;
+      }
+      int other = vector.start(row) + depth;
+      int otherLength = vector.end(row) - other;
+      shared = sharedBytes(start, other, Math.min(shared, otherLength));
+      equal &= shared == length && otherLength == length;
+      if (!equal && shared < width) {
+        return depth;
+      }
+    }
+    return equal ? EQUAL : depth + shared;
+  }
+
   @Override
   public void load(Buffer entries, int from, int to, int depth) {
     long rowMask = (1L << rowBits) - 1;
@@ -35,7 +60,7 @@ final class BytesRound implements Round {
       int row = (int) (entries.getLong(i) & rowMask);
       long key = nullFlag | inversion;
       if (!vector.isNull(row)) {
-        int start = vector.start(row) + depth * width;
+        int start = vector.start(row) + depth;
         int end = vector.end(row);
         long bytes = SortWords.leadingBytes(vector, start, end, width) >>> (64 - 8 * width);
         key = valueFlag | (((bytes << LENGTH_BITS) | Math.min(end - start, width + 1)) ^ inversion);
@@ -45,7 +70,18 @@ final class BytesRound implements Round {
   }
 
   @Override
-  public boolean repeats(long entry) {
-    return (((entry >>> rowBits) ^ inversion) & LENGTH_MASK) > width;
+  public int advance(long entry) {
+    return (((entry >>> rowBits) ^ inversion) & LENGTH_MASK) > width ? width : 0;
+  }
+
+  private int sharedBytes(long a, long b, int most) {
+    Buffer data = vector.data();
+    for (int done = 0; done < most && a != b; done += 8) {
+      long difference = data.getLongAt(a + done) ^ data.getLongAt(b + done);
+      if (difference != 0) {
+        return Math.min(most, done + Long.numberOfTrailingZeros(difference) / 8);
+      }
+    }
+    return most;
   }
 }

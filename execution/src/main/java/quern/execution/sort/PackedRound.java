@@ -42,7 +42,7 @@ final class PackedRound implements Round {
   }
 
   @Override
-  public boolean repeats(long entry) {
-    return false;
+  public int advance(long entry) {
+    return 0;
   }
 }

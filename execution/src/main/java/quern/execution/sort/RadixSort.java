@@ -32,8 +32,8 @@ final class RadixSort implements AutoCloseable {
 
   void sort(int from, int to) {
     if (to - from <= INSERTION_LIMIT) {
-      insertionSort(from, to);
-    } else {
+      insertionSort(entries, from, to);
+    } else if (!isSorted(from, to)) {
       split(from, to, 0);
     }
   }
@@ -66,13 +66,21 @@ final class RadixSort implements AutoCloseable {
     for (int digit = 0; largest > INSERTION_LIMIT && digit < 1 << bits; digit++) {
       int end = ends[digit];
       if (end - start > INSERTION_LIMIT) {
-        insertionSort(unsorted, start);
+        insertionSort(entries, unsorted, start);
         split(start, end, depth + 1);
         unsorted = end;
       }
       start = end;
     }
-    insertionSort(unsorted, to);
+    insertionSort(entries, unsorted, to);
+  }
+
+  private boolean isSorted(int from, int to) {
+    int next = from + 1;
+    while (next < to && entries.getLong(next - 1L) < entries.getLong(next)) {
+      next++;
+    }
+    return next == to;
   }
 
   private long varyingBits(int from, int to) {
@@ -116,8 +124,7 @@ final class RadixSort implements AutoCloseable {
     return largest;
   }
 
-  private void insertionSort(int from, int to) {
-    Buffer data = entries;
+  static void insertionSort(Buffer data, int from, int to) {
     for (int i = from + 1; i < to; i++) {
       long entry = data.getLong(i);
       long place = i;

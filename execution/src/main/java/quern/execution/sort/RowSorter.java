@@ -53,7 +53,11 @@ public final class RowSorter {
 
   private void addRounds(Vector vector, SortKey key) {
     context.checkCancelled();
-    if (vector.layout().isFixedWidth()) {
+    if (vector.layout().isFixedWidth() && !BitField.reads(vector)) {
+      Vector words = SortWords.asIntegers(vector, context.allocator());
+      encodedKeys.add(words);
+      addRounds(words, key);
+    } else if (vector.layout().isFixedWidth()) {
       for (BitField field : BitField.of(vector, key)) {
         for (int bits = field.bits(); bits > 0; ) {
           bits = openPackedRound().take(field, bits);
@@ -103,6 +107,12 @@ public final class RowSorter {
     int depth = firstDepth;
     while (to - from > 1 && index < rounds.size()) {
       Round round = rounds.get(index);
+      depth = round.skipShared(entries, from, to, depth);
+      if (depth == Round.EQUAL) {
+        index++;
+        depth = 0;
+        continue;
+      }
       for (int start = from; start < to; start += RadixSort.STRIDE) {
         context.checkCancelled();
         round.load(entries, start, Math.min(to, start + RadixSort.STRIDE), depth);
@@ -117,9 +127,9 @@ public final class RowSorter {
       }
       from = majority.from();
       to = majority.to();
-      boolean again = round.repeats(entries.getLong(from));
-      index += again ? 0 : 1;
-      depth = again ? depth + 1 : 0;
+      int deeper = round.advance(entries.getLong(from));
+      index += deeper > 0 ? 0 : 1;
+      depth = deeper > 0 ? depth + deeper : 0;
     }
   }
 
@@ -133,8 +143,8 @@ public final class RowSorter {
       if (end - start > (to - from) / 2) {
         majority = new Run(start, end);
       } else if (end - start > 1) {
-        boolean again = round.repeats(entries.getLong(start));
-        refine(start, end, again ? index : index + 1, again ? depth + 1 : 0);
+        int deeper = round.advance(entries.getLong(start));
+        refine(start, end, deeper > 0 ? index : index + 1, deeper > 0 ? depth + deeper : 0);
       }
       start = end;
     }

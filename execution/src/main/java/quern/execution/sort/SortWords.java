@@ -1,8 +1,10 @@
 package quern.execution.sort;
 
 import quern.execution.hash.OrderedBytes;
+import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.type.Layout;
+import quern.execution.type.Primitive;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Bytes;
 import quern.execution.vector.Vector;
@@ -23,13 +25,16 @@ public final class SortWords {
     return OrderedBytes.orderedBits(value + 0.0);
   }
 
+  /** All ones if {@code a < b}, and else 0. A comparison may be compiled to a branch. */
+  static long below(long a, long b) {
+    long difference = a - b;
+    return (difference ^ ((a ^ b) & (difference ^ a))) >> 63;
+  }
+
   /** The word of a row that is not NULL. */
   static long of(Vector vector, int row) {
-    Layout layout = vector.layout();
-    if (layout.isInteger()) {
-      return vector.getLong(row);
-    }
-    return switch (layout) {
+    return switch (vector.layout()) {
+      case INT8, INT16, INT32, INT64 -> vector.getLong(row);
       case FLOAT32, FLOAT64 -> ofDouble(vector.getDouble(row));
       case INT128 -> saturate(vector.getLow(row), vector.getHigh(row));
       case BYTES -> leadingBytes(vector, vector.start(row), vector.end(row), 8) ^ Long.MIN_VALUE;
@@ -40,39 +45,67 @@ public final class SortWords {
   /** The word of each row; a NULL's is arbitrary. */
   public static long[] of(Vector vector) {
     long[] words = new long[vector.length()];
+    fill(vector, words);
+    return words;
+  }
+
+  /** Writes for each row a prefix that rises in the order of {@code key}, NULLs included. */
+  public static void prefixes(Batch batch, SortKey key, long[] prefixes) {
+    Vector vector = batch.column(key.column());
+    int rows = batch.rows();
+    fill(vector, prefixes);
+    if (key.descending()) {
+      for (int row = 0; row < rows; row++) {
+        prefixes[row] = ~prefixes[row];
+      }
+    }
+    Buffer validity = vector.validity();
+    long ofNull = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+    for (int row = 0; validity != null && row < rows; row++) {
+      prefixes[row] = validity.getBit(row) ? prefixes[row] : ofNull;
+    }
+  }
+
+  /** The words of a vector for which they are exact, as BIGINTs. */
+  static Vector asIntegers(Vector vector, Allocator allocator) {
+    int rows = vector.length();
+    Buffer words = allocator.allocate(8L * rows);
+    if (vector.layout() == Layout.FLOAT64) {
+      Buffer data = vector.data();
+      for (int row = 0; row < rows; row++) {
+        words.setLong(row, ofDouble(data.getDouble(row)));
+      }
+    } else {
+      for (int row = 0; row < rows; row++) {
+        words.setLong(row, of(vector, row));
+      }
+    }
+    Buffer validity = vector.validity();
+    return Vector.fixed(Primitive.BIGINT, rows, validity == null ? null : validity.retain(), words);
+  }
+
+  private static void fill(Vector vector, long[] words) {
+    int rows = vector.length();
     if (vector.layout() == Layout.INT64) {
       Buffer data = vector.data();
-      for (int row = 0; row < words.length; row++) {
+      for (int row = 0; row < rows; row++) {
         words[row] = data.getLong(row);
       }
     } else if (vector.layout() == Layout.INT32) {
       Buffer data = vector.data();
-      for (int row = 0; row < words.length; row++) {
+      for (int row = 0; row < rows; row++) {
         words[row] = data.getInt(row);
       }
+    } else if (vector.layout() == Layout.FLOAT64) {
+      Buffer data = vector.data();
+      for (int row = 0; row < rows; row++) {
+        words[row] = ofDouble(data.getDouble(row));
+      }
     } else {
-      for (int row = 0; row < words.length; row++) {
+      for (int row = 0; row < rows; row++) {
         words[row] = of(vector, row);
       }
     }
-    return words;
-  }
-
-  /** A prefix for each row that rises in the order of {@code key}, NULLs included. */
-  public static long[] prefixes(Batch batch, SortKey key) {
-    Vector vector = batch.column(key.column());
-    long[] prefixes = of(vector);
-    if (key.descending()) {
-      for (int row = 0; row < prefixes.length; row++) {
-        prefixes[row] = ~prefixes[row];
-      }
-    }
-    for (int row = 0; vector.mayHaveNulls() && row < prefixes.length; row++) {
-      if (vector.isNull(row)) {
-        prefixes[row] = key.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
-      }
-    }
-    return prefixes;
   }
 
   /** At most {@code most} of the bytes from {@code start}, in the high end of an unsigned word. */

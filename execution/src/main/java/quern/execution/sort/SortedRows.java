@@ -7,10 +7,12 @@ import quern.execution.ExecContext;
 import quern.execution.Operator;
 import quern.execution.memory.Allocator;
 import quern.execution.type.DataType;
+import quern.execution.type.Layout;
 import quern.execution.vector.Batch;
 import quern.execution.vector.BatchBuilder;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
 import quern.rdd.CloseableIterator;
 
 /** Many batches as one, with the order of its rows. */
@@ -86,21 +88,39 @@ public final class SortedRows implements AutoCloseable {
     rows.close();
   }
 
-  private static Batch concatenate(List<Batch> batches, ExecContext context) {
+  /** Takes over {@code batches}, of which there is at least one, and gives their rows as one. */
+  public static Batch concatenate(List<Batch> batches, ExecContext context) {
     if (batches.size() == 1) {
       return batches.get(0);
     }
-    long total = batches.stream().mapToLong(Batch::rows).sum();
-
-    try (BatchBuilder builder =
-        new BatchBuilder(typesOf(batches.get(0)), Math.toIntExact(total), context.allocator())) {
-      for (Batch batch : batches) {
-        context.checkCancelled();
-        builder.append(batch);
-        batch.close();
+    int total = Math.toIntExact(batches.stream().mapToLong(Batch::rows).sum());
+    VectorBuilder[] columns = new VectorBuilder[batches.get(0).width()];
+    Arrays.setAll(columns, column -> newBuilder(batches, column, total, context.allocator()));
+    for (Batch batch : batches) {
+      context.checkCancelled();
+      for (int column = 0; column < columns.length; column++) {
+        columns[column].appendRange(batch.column(column), 0, batch.rows());
       }
-      return builder.build();
+      batch.close();
     }
+    return new Batch(
+        total, Arrays.stream(columns).map(VectorBuilder::build).toArray(Vector[]::new));
+  }
+
+  private static VectorBuilder newBuilder(
+      List<Batch> batches, int column, int rows, Allocator allocator) {
+    DataType type = batches.get(0).column(column).type();
+    VectorBuilder builder = new VectorBuilder(type, rows, allocator);
+    if (type.layout() == Layout.BYTES) {
+      builder.expectBytes(
+          batches.stream()
+              .map(batch -> batch.column(column))
+              .filter(vector -> !vector.isDictionary())
+              .mapToLong(
+                  vector -> vector.offsets().getInt(vector.length()) - vector.offsets().getInt(0))
+              .sum());
+    }
+    return builder;
   }
 
   public static List<DataType> typesOf(Batch batch) {

@@ -23,6 +23,9 @@ public final class TopNOperator extends Operator {
   private final List<SortKey> keys;
   private final long limit;
   private final Intake candidates;
+  private final long[] thresholdPrefix = new long[1];
+  private long[] prefixes = {};
+  private int[] chosen = {};
   private @Nullable Batch threshold;
   private @Nullable CloseableIterator<Batch> best;
 
@@ -74,8 +77,11 @@ public final class TopNOperator extends Operator {
 
   /** Says whether the candidates still fit. */
   private boolean offer(Batch batch) {
-    int[] chosen = new int[batch.rows()];
-    int count = threshold == null ? batch.rows() : chooseBefore(threshold, batch, chosen);
+    if (chosen.length < batch.rows()) {
+      chosen = new int[batch.rows()];
+      prefixes = new long[batch.rows()];
+    }
+    int count = threshold == null ? batch.rows() : chooseBefore(threshold, batch);
     if (count == 0) {
       return true;
     }
@@ -90,9 +96,9 @@ public final class TopNOperator extends Operator {
   }
 
   /** A row that ties with the threshold came later, and so loses. */
-  private int chooseBefore(Batch bound, Batch batch, int[] chosen) {
-    long boundPrefix = SortWords.prefixes(bound, keys.get(0))[0];
-    long[] prefixes = SortWords.prefixes(batch, keys.get(0));
+  private int chooseBefore(Batch bound, Batch batch) {
+    long boundPrefix = thresholdPrefix[0];
+    SortWords.prefixes(batch, keys.get(0), prefixes);
     int count = 0;
     for (int row = 0; row < batch.rows(); row++) {
       if (prefixes[row] <= boundPrefix
@@ -108,6 +114,7 @@ public final class TopNOperator extends Operator {
         Batch kept = rows.copy(0, (int) limit)) {
       Batch previous = threshold;
       threshold = rows.copy(kept.rows() - 1, 1);
+      SortWords.prefixes(threshold, keys.get(0), thresholdPrefix);
       if (previous != null) {
         previous.close();
       }

@@ -50,6 +50,19 @@ public interface TableSource extends Serializable {
     return this;
   }
 
+  /** Whether it reads a column without the others, and skips rows by their statistics. */
+  default boolean isColumnar() {
+    return false;
+  }
+
+  /**
+   * If a column of integers, dates or timestamps has no NULLs and rises from each part of the table
+   * to the next: the greatest value in each, no two of them equal. Otherwise none.
+   */
+  default List<Long> risingEnds(int column) {
+    return List.of();
+  }
+
   /** The files that it is made of, in the table's order. */
   default List<FileStatus> files() {
     return List.of();

@@ -55,6 +55,11 @@ public final class VectorBuilder implements AutoCloseable {
     return children[index];
   }
 
+  /** Makes room for so many more bytes of strings, which spares a large vector its doubling. */
+  public void expectBytes(long count) {
+    reserveBytes((int) Math.min(MOST_OFFSET - usedBytes, count));
+  }
+
   public void appendNull() {
     reserve(1);
     markNull(length);

@@ -1,11 +1,14 @@
 package quern.execution.window;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import quern.execution.aggregate.ExactTotals;
 import quern.execution.function.Int128;
 import quern.execution.sort.SortWords;
+import quern.execution.type.DataType;
 import quern.execution.type.Layout;
+import quern.execution.type.Primitive;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 
@@ -21,18 +24,31 @@ final class ExactSums {
   private final int[] counts;
   private final ExactTotals totals;
 
-  private ExactSums(CallInput input, Frames frames) {
+  /** What every frame holds outside the slab. */
+  private final BigInteger outside;
+
+  private ExactSums(CallInput input, Frames frames, Beyond beyond) {
     this.frames = frames;
     this.values = input.arguments[0];
     this.eligible = input.eligible(1);
-    this.counts = frames.count(eligible);
+    this.counts = beyond.count(frames, eligible);
+    this.outside = beyond.totals().exact();
     this.totals = new ExactTotals(input.call.asAggregate());
   }
 
-  static Vector evaluate(CallInput input, Frames frames) {
-    ExactSums sums = new ExactSums(input, frames);
-    VectorBuilder out = input.newBuilder();
+  static Vector evaluate(CallInput input, Frames frames, Beyond beyond) {
+    ExactSums sums = new ExactSums(input, frames, beyond);
     long[] small = sums.inLongs();
+    DataType type = input.call.type();
+    if (small != null && type == Primitive.DOUBLE) {
+      return Results.doubles(averages(small, sums.counts), sums.counts, input.context.allocator());
+    }
+    if (small != null
+        && input.call.function().endsWith("sum")
+        && (type == Primitive.BIGINT || type.layout() == Layout.INT128)) {
+      return Results.longs(type, small, sums.counts, input.context.allocator());
+    }
+    VectorBuilder out = input.newBuilder();
     if (small == null) {
       sums.appendInBigIntegers(out);
     } else {
@@ -50,12 +66,23 @@ final class ExactSums {
         : BigInteger.valueOf(vector.getLong(row));
   }
 
+  private static double[] averages(long[] sums, int[] counts) {
+    double[] averages = new double[sums.length];
+    for (int row = 0; row < sums.length; row++) {
+      averages[row] = (double) sums[row] / counts[row];
+    }
+    return averages;
+  }
+
   /** Null unless the magnitudes of all values together fit a long, and with them every sum. */
   private long @Nullable [] inLongs() {
+    if (outside.bitLength() >= Long.SIZE - 1) {
+      return null;
+    }
     long[] words = SortWords.of(values);
     long[] prefix = new long[words.length + 1];
     long total = 0;
-    long magnitude = 0;
+    long magnitude = Math.abs(outside.longValue());
     long overflowed = 0;
     for (int row = 0; row < words.length; row++) {
       long value = eligible[row] ? words[row] : 0;
@@ -69,6 +96,7 @@ final class ExactSums {
       return null;
     }
     long[] sums = new long[words.length];
+    Arrays.fill(sums, outside.longValue());
     for (Ranges piece : frames.pieces) {
       for (int row = 0; row < sums.length; row++) {
         sums[row] += prefix[piece.end[row]] - prefix[piece.start[row]];
@@ -84,7 +112,7 @@ final class ExactSums {
       prefix[row + 1] = eligible[row] ? prefix[row].add(unscaled(values, row)) : prefix[row];
     }
     for (int row = 0; row < counts.length; row++) {
-      BigInteger sum = BigInteger.ZERO;
+      BigInteger sum = outside;
       for (Ranges piece : frames.pieces) {
         sum = sum.add(prefix[piece.end[row]]).subtract(prefix[piece.start[row]]);
       }

@@ -1,7 +1,5 @@
 package quern.execution.window;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.List;
 import quern.error.ErrorCode;
@@ -18,6 +16,10 @@ import quern.execution.vector.Gather;
  */
 final class Frames {
   private static final int ROWS_BETWEEN_CHECKS = 1 << 12;
+
+  /** The frames before any exclusion. */
+  final Ranges whole;
+
   final List<Ranges> pieces;
   final int rows;
   private final int first;
@@ -39,7 +41,7 @@ final class Frames {
     this.context = context;
     int[] start = places(slab, order, frame.unit(), frame.start(), false, context);
     int[] end = places(slab, order, frame.unit(), frame.end(), true, context);
-    Ranges whole = new Ranges(start, new Ranges(start, slab.partitions().end).clamp(end));
+    this.whole = new Ranges(start, new Ranges(start, slab.partitions().end).clamp(end));
     this.pieces =
         switch (frame.exclusion()) {
           case NO_OTHERS -> List.of(whole);
@@ -152,15 +154,13 @@ final class Frames {
       ExecContext context) {
     context.checkCancelled();
     Literal offset = bound.offset();
-    boolean preceding = bound.kind() == WindowFrame.Kind.PRECEDING;
+
     if (bound.kind() == WindowFrame.Kind.UNBOUNDED_PRECEDING) {
       return slab.partitions().start;
     } else if (bound.kind() == WindowFrame.Kind.UNBOUNDED_FOLLOWING) {
       return slab.partitions().end;
     } else if (unit == WindowFrame.Unit.ROWS) {
-      long count = offset == null ? 0 : (Long) requireNonNull(offset.value());
-      long bounded = Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, count));
-      return rowPlaces(slab, slab.first() + (preceding ? -bounded : bounded) + (isEnd ? 1 : 0));
+      return rowPlaces(slab, slab.first() + bound.rows() + (isEnd ? 1 : 0));
     } else if (offset == null) {
       return isEnd ? slab.peers(order).end : slab.peers(order).start;
     }

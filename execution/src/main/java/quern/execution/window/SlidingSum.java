@@ -1,5 +1,6 @@
 package quern.execution.window;
 
+import java.util.Arrays;
 import quern.execution.vector.Vector;
 
 /**
@@ -21,10 +22,11 @@ final class SlidingSum extends SlidingFold {
     }
   }
 
-  static Vector evaluate(CallInput input, Frames frames, boolean average) {
+  static Vector evaluate(CallInput input, Frames frames, Beyond beyond, boolean average) {
     boolean[] eligible = input.eligible(1);
-    int[] counts = frames.count(eligible);
+    int[] counts = beyond.count(frames, eligible);
     SlidingSum sum = new SlidingSum(input.arguments[0], eligible);
+    Arrays.fill(sum.sums, beyond.totals().floating());
     sum.fold(frames);
     for (int row = 0; average && row < counts.length; row++) {
       sum.sums[row] /= counts[row];

@@ -41,6 +41,8 @@ public final class TopNPerGroupOperator extends Operator {
   private int heldRows;
   private long heldBytes;
   private boolean filtering;
+  private long[] prefixes = {};
+  private int[] rows = {};
 
   /** {@code limit} slots a group, worst first. Empty slots hold the greatest long. */
   private Buffer best;
@@ -103,27 +105,30 @@ public final class TopNPerGroupOperator extends Operator {
       return input.hasNext() ? input.next() : null;
     }
     try (Batch batch = next.batch) {
-      int[] rows = new int[batch.rows()];
-      return pick(batch, rows, contenders(SortWords.prefixes(batch, key), next.groups, rows));
+      SortWords.prefixes(batch, key, prefixes);
+      return pick(batch, contenders(next.groups));
     }
   }
 
   private void consume(Batch batch) {
     int[] groups = grouper.assign(batch.columns(partitionColumns), batch.rows());
     addGroups(grouper.size());
-    long[] prefixes = SortWords.prefixes(batch, key);
+    if (rows.length < groups.length) {
+      rows = new int[groups.length];
+      prefixes = new long[groups.length];
+    }
+    SortWords.prefixes(batch, key, prefixes);
     for (int row = 0; row < groups.length; row++) {
       long slot = (long) groups[row] * limit;
       if (prefixes[row] < best.getLong(slot)) {
         insert(slot, prefixes[row]);
       }
     }
-    int[] rows = new int[groups.length];
-    int count = contenders(prefixes, groups, rows);
+    int count = contenders(groups);
     if (count > 0) {
       int[] kept = new int[count];
       Arrays.setAll(kept, i -> groups[rows[i]]);
-      Batch contenders = pick(batch, rows, count);
+      Batch contenders = pick(batch, count);
       held.add(new Held(contenders, kept));
       heldBytes += Footprint.pinnedBytes(contenders);
       heldRows += count;
@@ -152,7 +157,7 @@ public final class TopNPerGroupOperator extends Operator {
     best.setLong(place, prefix);
   }
 
-  private int contenders(long[] prefixes, int[] groups, int[] rows) {
+  private int contenders(int[] groups) {
     int count = 0;
     for (int row = 0; row < groups.length; row++) {
       rows[count] = row;
@@ -171,7 +176,7 @@ public final class TopNPerGroupOperator extends Operator {
     groupCount = count;
   }
 
-  private Batch pick(Batch batch, int[] rows, int count) {
+  private Batch pick(Batch batch, int count) {
     return count == batch.rows()
         ? batch.retain()
         : SortedRows.copy(batch, rows, 0, count, context.allocator());
@@ -180,7 +185,7 @@ public final class TopNPerGroupOperator extends Operator {
   @Override
   protected void release() {
     input.close();
-    held.forEach(rows -> rows.batch.close());
+    held.forEach(waiting -> waiting.batch.close());
     grouper.close();
     best.close();
   }

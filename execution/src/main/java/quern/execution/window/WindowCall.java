@@ -52,6 +52,16 @@ public record WindowCall(
     return !WindowEvaluator.isWindowOnly(this) || function.equals("nth_value");
   }
 
+  /** Whether, in a window without an order, it gives what GROUP BY would for the partition. */
+  public boolean isGroupAggregate() {
+    return !WindowEvaluator.isWindowOnly(this) && !distinct && frame.coversPartition(false);
+  }
+
+  /** Another aggregate of the same rows and arguments. */
+  WindowCall as(String other, DataType result) {
+    return new WindowCall(other, arguments, result, distinct, filter, ignoreNulls, frame, position);
+  }
+
   /** This call over a batch that has column {@code i} at {@code mapping(i)}. */
   WindowCall remap(IntUnaryOperator mapping) {
     AggregateCall moved = asAggregate().remap(mapping);

@@ -32,9 +32,13 @@ final class WindowEvaluator {
     return RANKING.contains(call.function());
   }
 
+  static boolean isExtreme(WindowCall call) {
+    return EXTREMES.contains(call.function());
+  }
+
   /** Whether DISTINCT changes the result. */
   static boolean isDistinct(WindowCall call) {
-    return call.distinct() && !EXTREMES.contains(call.function());
+    return call.distinct() && !isExtreme(call);
   }
 
   /** The result of each call of a pass for {@code batch}, which holds whole partitions. */
@@ -47,6 +51,10 @@ final class WindowEvaluator {
   }
 
   static Vector evaluate(Pass.Item item, Slab slab, ExecContext context) {
+    return evaluate(item, slab, Beyond.nothing(slab), context);
+  }
+
+  static Vector evaluate(Pass.Item item, Slab slab, Beyond beyond, ExecContext context) {
     context.checkCancelled();
     WindowCall call = item.call();
     try (CallInput input = new CallInput(call, slab.batch, context)) {
@@ -55,11 +63,11 @@ final class WindowEvaluator {
       }
       return Navigation.computes(call)
           ? Navigation.evaluate(input, new SlabCandidates(input), slab, item.order())
-          : framed(input, new Frames(slab, item.order(), call.frame(), context));
+          : framed(input, new Frames(slab, item.order(), call.frame(), context), beyond);
     }
   }
 
-  private static Vector framed(CallInput input, Frames frames) {
+  private static Vector framed(CallInput input, Frames frames, Beyond beyond) {
     String function = input.call.function();
     if (Quantiles.computes(function)) {
       return QuantileFrames.evaluate(input, frames);
@@ -69,27 +77,29 @@ final class WindowEvaluator {
       case "max", "bool_or" -> SlidingExtreme.evaluate(input, frames, true);
       case "mode", "mode" + Parameters.WITHIN_GROUP -> ModeFrames.evaluate(input, frames);
       default ->
-          input.call.distinct() ? DistinctFrames.evaluate(input, frames) : plain(input, frames);
+          input.call.distinct()
+              ? DistinctFrames.evaluate(input, frames)
+              : plain(input, frames, beyond);
     };
   }
 
-  private static Vector plain(CallInput input, Frames frames) {
+  private static Vector plain(CallInput input, Frames frames, Beyond beyond) {
     return switch (input.call.function()) {
-      case "count" -> count(input, frames);
-      case "sum", "try_sum" -> sum(input, frames, false);
-      case "avg", "try_avg" -> sum(input, frames, true);
+      case "count" -> count(input, frames, beyond);
+      case "sum", "try_sum" -> sum(input, frames, beyond, false);
+      case "avg", "try_avg" -> sum(input, frames, beyond, true);
       default -> SegmentTree.evaluate(input, frames);
     };
   }
 
-  private static Vector count(CallInput input, Frames frames) {
-    int[] counts = frames.count(input.eligible(input.arguments.length));
+  private static Vector count(CallInput input, Frames frames, Beyond beyond) {
+    int[] counts = beyond.count(frames, input.eligible(input.arguments.length));
     return Results.integers(input.call.type(), counts, input.context.allocator());
   }
 
-  private static Vector sum(CallInput input, Frames frames, boolean average) {
+  private static Vector sum(CallInput input, Frames frames, Beyond beyond, boolean average) {
     return input.arguments[0].type().isFloating()
-        ? SlidingSum.evaluate(input, frames, average)
-        : ExactSums.evaluate(input, frames);
+        ? SlidingSum.evaluate(input, frames, beyond, average)
+        : ExactSums.evaluate(input, frames, beyond);
   }
 }

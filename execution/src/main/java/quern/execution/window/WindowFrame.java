@@ -1,6 +1,7 @@
 package quern.execution.window;
 
 import java.io.Serializable;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -75,12 +76,23 @@ public record WindowFrame(Unit unit, Bound start, Bound end, Exclusion exclusion
       return new Bound(Kind.FOLLOWING, offset);
     }
 
+    /** In a ROWS frame, how many rows after the current one it lies; 0 without an offset. */
+    long rows() {
+      long count = offset == null ? 0 : (Long) Objects.requireNonNull(offset.value());
+      long bounded = Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, count));
+      return kind == Kind.PRECEDING ? -bounded : bounded;
+    }
+
     @Override
     public String toString() {
       return (strict ? "UNDER " : "")
           + (offset == null ? "" : offset.value() + " ")
           + kind.name().replace('_', ' ');
     }
+  }
+
+  boolean hasOffset() {
+    return start.offset() != null || end.offset() != null;
   }
 
   /** Whether every row sees its whole partition, given whether the window has sort keys. */

@@ -2,6 +2,7 @@ package quern.execution.window;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 import quern.execution.sort.SortKey;
 
 /**
@@ -13,5 +14,10 @@ public record WindowSpec(List<Integer> partition, List<SortKey> order, List<Wind
     partition = List.copyOf(partition);
     order = List.copyOf(order);
     calls = List.copyOf(calls);
+  }
+
+  /** The order that brings each partition together, sorted. */
+  public List<SortKey> sortKeys() {
+    return Stream.concat(partition.stream().map(SortKey::ascending), order.stream()).toList();
   }
 }

@@ -114,7 +114,7 @@ class SortTest {
     try (Batch samples = table.batch(input.types(), sample);
         Batch all = table.batch(input.types(), input.sorted())) {
       int[] targets = new int[all.rows()];
-      new RangeBounds(List.of(samples), input.keys(), partitions)
+      new RangeBounds(samples, input.keys(), partitions, table.context.allocator())
           .assign(all, targets, table.context.allocator());
       return targets;
     }

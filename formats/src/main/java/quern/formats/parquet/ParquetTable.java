@@ -79,6 +79,16 @@ final class ParquetTable implements FileSource {
   }
 
   @Override
+  public boolean isColumnar() {
+    return true;
+  }
+
+  @Override
+  public List<Long> risingEnds(int column) {
+    return profile.risingEnds(column);
+  }
+
+  @Override
   public List<Split> splits(List<FileStatus> some, ScanRequest request, int threads) {
     List<Segment> wanted = new ArrayList<>();
     for (FileStatus file : some) {

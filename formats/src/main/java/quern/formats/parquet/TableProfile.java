@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -52,6 +53,23 @@ final class TableProfile implements Serializable {
 
   TableStatistics statistics() {
     return new TableStatistics(rows, new Columns(this));
+  }
+
+  List<Long> risingEnds(int column) {
+    List<Long> ends = new ArrayList<>();
+    for (Segment segment : files.segments()) {
+      Bounds bounds = segment.flat(column) == null ? null : segment.bounds(column);
+      long last = ends.isEmpty() ? Long.MIN_VALUE : ends.get(ends.size() - 1);
+      if (bounds == null
+          || segment.nulls(column) != 0
+          || !(bounds.min() instanceof Long min && bounds.max() instanceof Long max)
+          || min < last
+          || max <= last) {
+        return List.of();
+      }
+      ends.add(max);
+    }
+    return ends;
   }
 
   /** Never 0, as a sample cannot tell a rare value from none. */

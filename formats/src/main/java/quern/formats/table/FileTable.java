@@ -185,6 +185,18 @@ public final class FileTable implements TableSource {
   }
 
   @Override
+  public boolean isColumnar() {
+    return members.stream().allMatch(member -> member.source().isColumnar());
+  }
+
+  @Override
+  public List<Long> risingEnds(int column) {
+    return members.size() == 1 && members.get(0).storesAsIs(column, schema)
+        ? members.get(0).source().risingEnds(members.get(0).place(column))
+        : List.of();
+  }
+
+  @Override
   public List<Split> splits(ScanRequest request, int threads) {
     Pruning pruning = Pruning.of(runs, request, settings);
     Packing packing = new Packing(pruning, members, schema);

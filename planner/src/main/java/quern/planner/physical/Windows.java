@@ -40,6 +40,7 @@ final class Windows {
             columns.containsAll(spec.partition())
                 || estimates.groups(window.getInput(), ImmutableBitSet.of(columns))
                     >= Math.min(FEWEST_GROUPS, input.rows() / 4);
+    double groups = estimates.groups(window.getInput(), ImmutableBitSet.of(spec.partition()));
     Plan below = sharingShuffle(input, spec.partition(), spec.partition(), spreads);
     if (below.step() instanceof WindowStep step
         && spec.partition().containsAll(step.clustering())
@@ -47,10 +48,12 @@ final class Windows {
         && window.columns().length() <= below.input(0).width()) {
       return output.of(
           new WindowStep(
-              Stream.concat(step.specs().stream(), Stream.of(spec)).toList(), step.clustering()),
+              Stream.concat(step.specs().stream(), Stream.of(spec)).toList(),
+              step.clustering(),
+              Math.max(groups, step.groups())),
           below.input(0));
     }
-    return output.of(new WindowStep(List.of(spec), spec.partition()), below);
+    return output.of(new WindowStep(List.of(spec), spec.partition(), groups), below);
   }
 
   /** {@code plan} with a top n a group below it, if it only ranks and a conjunct bounds a rank. */
@@ -106,7 +109,7 @@ final class Windows {
     if (common.isEmpty() || common.equals(window.clustering()) || !spreads.test(commonAbove)) {
       return plan;
     }
-    return plan.withStep(new WindowStep(window.specs(), common))
+    return plan.withStep(new WindowStep(window.specs(), common, window.groups()))
         .withInput(0, sharingShuffle(plan.input(0), common, commonAbove, spreads));
   }
 

@@ -1,0 +1,96 @@
+package quern.suites;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import quern.testing.Databases;
+
+/** Sorts, limits and windows on a Parquet file of several row groups, against DuckDB. */
+class OrderedScansPropertyTest {
+  private static final int QUERIES = Integer.getInteger("top.queries", 30);
+  private static final String ROWS =
+      """
+      SELECT id, id % 3 AS few, CASE WHEN id % 2000 > 0 THEN id * 7919 % 1009 END AS n,
+        CASE WHEN id % 4 = 0 THEN DATE '2024-01-01' + CAST(id // 100 AS INT) END AS day,
+        CASE WHEN id % 3001 = 7 THEN 'NaN'::DOUBLE ELSE (id * 31 % 977) / 8 - 50 END AS x,
+        CAST(id * 37 % 4999 AS DECIMAL(25, 2)) AS price,
+        CASE WHEN id % 500 > 0 THEN 'a shared beginning ' || id * 53 % 2003 END AS s,
+        repeat('wide ', 20) || id AS text
+      FROM range(10000) r(id)""";
+
+  @Test
+  void boundedScansGiveTheSameRows(@TempDir Path folder) throws SQLException {
+    String file = "'" + folder.resolve("t.parquet") + "'";
+    int bounded = 0;
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Connection quern = DriverManager.getConnection("jdbc:quern:?threads=3&batch.rows=32")) {
+      Databases.execute(
+          duckDb, List.of("COPY (" + ROWS + ") TO " + file + " (ROW_GROUP_SIZE 2048)"));
+      for (int seed = 0; seed < QUERIES; seed++) {
+        String sql = query(new Random(seed), file);
+        assertThat(Databases.answer(quern, sql).rows())
+            .as(sql)
+            .isEqualTo(Databases.answer(duckDb, sql).rows());
+        String plan = Databases.answer(quern, "EXPLAIN ANALYZE " + sql).rows().toString();
+        bounded += plan.contains(" <= ") || plan.contains(" >= ") ? 1 : 0;
+      }
+    }
+    assertThat(bounded).isGreaterThan(QUERIES / 3);
+  }
+
+  @Test
+  void keysThatRiseNeedNoShuffle(@TempDir Path folder) throws SQLException {
+    String file = "'" + folder.resolve("t.parquet") + "'";
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Connection quern = DriverManager.getConnection("jdbc:quern:?threads=2&batch.rows=32")) {
+      // Some of its values lie in two row groups.
+      Databases.execute(
+          duckDb,
+          List.of(
+              "COPY (SELECT id // 7 AS k, * FROM ("
+                  + ROWS
+                  + ")) TO "
+                  + file
+                  + " (ROW_GROUP_SIZE 2048)"));
+      for (String sql :
+          List.of(
+              "SELECT id, count(n) OVER (PARTITION BY few, k), lag(s) OVER (PARTITION BY k ORDER BY x, id) FROM %s ORDER BY id",
+              "SELECT id, sum(n) OVER (ORDER BY k), rank() OVER (ORDER BY k) FROM %s WHERE few > 0 ORDER BY id",
+              "SELECT k, id FROM %s WHERE k > 700 ORDER BY k, id DESC")) {
+        assertThat(Databases.answer(quern, sql.formatted(file)).rows())
+            .as(sql)
+            .isEqualTo(Databases.answer(duckDb, sql.formatted(file)).rows());
+        assertThat(
+                Databases.answer(quern, "EXPLAIN ANALYZE " + sql.formatted(file)).rows().toString())
+            .contains("in 5 ranges of k");
+      }
+    }
+  }
+
+  private static String query(Random random, String file) {
+    List<String> keys = new ArrayList<>(List.of("few", "n", "day", "x", "price", "s"));
+    Collections.shuffle(keys, random);
+    List<String> order = new ArrayList<>(keys.subList(0, random.nextInt(3)));
+    order.add("id");
+    return "SELECT id, text FROM %s WHERE id %% %d = 0 ORDER BY %s LIMIT %d OFFSET %s"
+        .formatted(
+            file,
+            List.of(1, 3, 900).get(random.nextInt(3)),
+            order.stream()
+                .map(key -> key + (random.nextBoolean() ? " DESC" : ""))
+                .map(key -> key + (random.nextBoolean() ? " NULLS FIRST" : " NULLS LAST"))
+                .collect(Collectors.joining(", ")),
+            1 + random.nextInt(8),
+            List.of(0, 0, 0, 2, 30, 3000).get(random.nextInt(6)));
+  }
+}

@@ -1,0 +1,24 @@
+package quern.execution.window;
+
+import java.util.Arrays;
+
+/**
+ * The rows of a slab whose results are wanted, and the totals that their frames have outside it.
+ */
+record Beyond(int from, int to, Summary totals) {
+  static Beyond nothing(Slab slab) {
+    return new Beyond(0, slab.rows, Summary.EMPTY);
+  }
+
+  /** The values in each frame. A row that is not wanted gets none, so its sum cannot overflow. */
+  int[] count(Frames frames, boolean[] eligible) {
+    int[] counts = frames.count(eligible);
+    int more = (int) totals.count();
+    for (int row = from; more > 0 && row < to; row++) {
+      counts[row] += more;
+    }
+    Arrays.fill(counts, 0, from, 0);
+    Arrays.fill(counts, to, counts.length, 0);
+    return counts;
+  }
+}

@@ -1,0 +1,67 @@
+package quern.execution.window;
+
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import quern.execution.ExecContext;
+import quern.execution.shuffle.CompactOperator;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.execution.vector.Batch;
+import quern.rdd.CloseableIterator;
+
+/**
+ * An ordered window whose partitions are shared among tasks. Its rows are sorted into ranges, as
+ * for ORDER BY. A short pass then describes their {@link #edges}, from which a {@link Stitching}
+ * works out what each range must know of the others, and a {@link StretchOperator} evaluates it.
+ */
+public final class RangedWindow implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  final WindowSpec spec;
+
+  /** One for each call. */
+  final List<Reach> reaches;
+
+  private final List<WindowCall> parts = new ArrayList<>();
+  private final List<DataType> edgeTypes =
+      new ArrayList<>(Collections.nCopies(EdgeOperator.FIRST_KEY, Primitive.INT));
+
+  private RangedWindow(WindowSpec spec, List<Reach> reaches, List<DataType> types) {
+    this.spec = spec;
+    this.reaches = reaches;
+    for (int call = 0; call < reaches.size(); call++) {
+      if (reaches.get(call).isUnbounded()) {
+        parts.addAll(Summary.parts(spec.calls().get(call)));
+      }
+    }
+    spec.sortKeys().forEach(key -> edgeTypes.add(types.get(key.column())));
+    parts.forEach(part -> edgeTypes.add(part.type()));
+  }
+
+  /** The window over rows of these types; null if a call needs all of a partition in one task. */
+  public static @Nullable RangedWindow of(WindowSpec spec, List<DataType> types, ZoneId zone) {
+    List<DataType> orderTypes = spec.order().stream().map(key -> types.get(key.column())).toList();
+    List<Reach> reaches = new ArrayList<>();
+    for (WindowCall call : spec.calls()) {
+      Reach reach = Reach.of(call, orderTypes, zone);
+      if (reach == null) {
+        return null;
+      }
+      reaches.add(reach);
+    }
+    return new RangedWindow(spec, reaches, types);
+  }
+
+  public WindowSpec spec() {
+    return spec;
+  }
+
+  /** A few rows for each batch of one sorted range. */
+  public CloseableIterator<Batch> edges(CloseableIterator<Batch> sorted, ExecContext context) {
+    return new CompactOperator(new EdgeOperator(sorted, spec, parts, context), edgeTypes, context);
+  }
+}

@@ -1,0 +1,46 @@
+package quern.execution.window;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * Sorted rows that are evaluated together: some whole partitions, or a part of one with what it
+ * must know of the rest. Peers are never parted.
+ *
+ * @param from the place of its first row among those that its task reads
+ * @param surroundings one for each call; none for whole partitions
+ * @param rowsBefore those of its partition
+ * @param denseRankBefore that of the row before its first
+ */
+public record Stretch(
+    int from,
+    int to,
+    List<Surroundings> surroundings,
+    int rowsBefore,
+    int partitionRows,
+    int denseRankBefore)
+    implements Serializable {
+
+  /** A call reads so many rows on either side, and takes summaries for those beyond. */
+  record Surroundings(int rowsBefore, int rowsAfter, Summary before, Summary after)
+      implements Serializable {}
+
+  static Stretch ofWholePartitions(int from, int to) {
+    return new Stretch(from, to, List.of(), 0, 0, 0);
+  }
+
+  /** The same for a task that starts to read {@code rows} later. */
+  Stretch skipping(int rows) {
+    return new Stretch(
+        from - rows, to - rows, surroundings, rowsBefore, partitionRows, denseRankBefore);
+  }
+
+  /** The first row that some call reads. */
+  int firstRead() {
+    return from - surroundings.stream().mapToInt(Surroundings::rowsBefore).max().orElse(0);
+  }
+
+  int endOfRead() {
+    return to + surroundings.stream().mapToInt(Surroundings::rowsAfter).max().orElse(0);
+  }
+}
