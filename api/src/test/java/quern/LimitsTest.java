@@ -258,8 +258,8 @@ class LimitsTest {
   void uniqueKeysSpareAShuffle() throws SQLException {
     String plan =
         checked(
-            "SELECT count(*), max(n) FROM (SELECT id, sum(n) AS n FROM (SELECT id, count(*) OVER (PARTITION BY id % 4) AS n FROM range(40000)) GROUP BY id)",
-            "40000 10000");
+            "SELECT count(*), max(n) FROM (SELECT id, sum(n) AS n FROM (SELECT id, count(*) OVER (PARTITION BY id % 10000) AS n FROM range(40000)) GROUP BY id)",
+            "40000 4");
     assertThat(plan).contains("a row a group");
   }
 
