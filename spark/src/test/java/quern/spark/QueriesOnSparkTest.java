@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -193,6 +197,19 @@ class QueriesOnSparkTest {
     assertThatThrownBy(() -> quern.parallelize(List.of(25 << 20), 1).map(byte[]::new).collect())
         .hasMessageContaining("OUT_OF_MEMORY")
         .hasMessageContaining("spark.memory.offHeap.size");
+  }
+
+  @Test
+  void aTimeOutStopsAQuery() throws SQLException {
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:quern:?master=" + spark.master());
+        Statement statement = connection.createStatement()) {
+      statement.setQueryTimeout(1);
+
+      assertThatThrownBy(
+              () -> statement.executeQuery("SELECT max(hash(id)) FROM range(1000000000000)").next())
+          .hasMessageContaining("TIMED_OUT");
+    }
   }
 
   @Test

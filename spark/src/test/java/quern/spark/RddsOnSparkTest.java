@@ -38,6 +38,8 @@ import quern.rdd.ShuffleDependency;
 import quern.rdd.ShuffleStatistics;
 import quern.rdd.StorageLevel;
 import quern.rdd.TaskContext;
+import quern.rdd.TaskMetrics;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** RDD programs under a local master, where every task and value is serialized all the same. */
 class RddsOnSparkTest {
@@ -192,6 +194,27 @@ class RddsOnSparkTest {
   }
 
   @Test
+  void listenersFollowTheTasksAndTheirBytes() {
+    List<SchedulerEvent> events = new CopyOnWriteArrayList<>();
+    quern.rddContext().addListener(events::add);
+
+    numbers(100, 2).repartition(3).count();
+
+    assertThat(events.stream().filter(SchedulerEvent.StageStarted.class::isInstance))
+        .map(event -> ((SchedulerEvent.StageStarted) event).partitions().size())
+        .containsExactly(2, 3);
+    List<TaskMetrics> tasks =
+        events.stream()
+            .filter(SchedulerEvent.TaskEnded.class::isInstance)
+            .map(event -> ((SchedulerEvent.TaskEnded) event).metrics())
+            .toList();
+    assertThat(tasks).hasSize(5);
+    assertThat(tasks.stream().mapToLong(TaskMetrics::shuffleReadBytes).sum())
+        .isPositive()
+        .isEqualTo(tasks.stream().mapToLong(TaskMetrics::shuffleWriteBytes).sum());
+  }
+
+  @Test
   void aStreamComputesOnlyWhatIsNearItsReader() {
     LongAccumulator calls = quern.longAccumulator();
     Rdd<Integer> counted =
@@ -211,12 +234,13 @@ class RddsOnSparkTest {
 
   @Test
   void preferredHostsReachSparkThroughNarrowDependencies() {
-    Outline outline =
-        Outline.of(
-            numbers(1, 1).union(new Placed(quern.rddContext()).map(n -> n)),
-            Map.of(),
-            shuffle -> null);
-    assertThat(outline.hosts()).containsExactly(List.of(), List.of("host-0"), List.of("host-1"));
+    Rdd<Integer> union = numbers(1, 1).union(new Placed(quern.rddContext()).map(n -> n));
+
+    assertThat(
+            CollectionConverters.asJava(
+                Contexts.stagesOf(spark, union::count).get(0).taskLocalityPreferences()))
+        .map(places -> places.mkString())
+        .containsExactly("", "host-0", "host-1");
   }
 
   @Test

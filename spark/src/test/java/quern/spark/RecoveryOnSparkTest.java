@@ -197,6 +197,24 @@ class RecoveryOnSparkTest {
   }
 
   @Test
+  void aCacheKeepsADroppedTableOnlyIfItMayNeedIt() {
+    String create = "CREATE TABLE t AS SELECT id FROM range(100)";
+    DataFrame unrelated = quern.range(5).toDF().cache();
+    unrelated.count();
+    quern.sql(create);
+    quern.sql("DROP TABLE t");
+    assertThat(quern.rddContext().memory().used()).isZero();
+
+    quern.sql(create);
+    DataFrame cached = quern.table("t").cache();
+    cached.count();
+    quern.sql("DROP TABLE t");
+    Contexts.loseCachedPartitions(spark);
+
+    assertThat(cached.union(unrelated).selectExpr("sum(id)").head().getLong(0)).isEqualTo(4960);
+  }
+
+  @Test
   void cachedRandomValuesNeverChange() {
     DataFrame random = quern.range(0, 10, 1, 2).selectExpr("uuid()").cache();
     List<Row> first = random.collectAsList();

@@ -1,6 +1,6 @@
 package quern.planner.session;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -215,7 +215,7 @@ final class Database {
     if (limit == budget.limit()) {
       return;
     }
-    if (!running.isEmpty() || !tables.isEmpty() || lent) {
+    if (!running.isEmpty() || !lasting.isEmpty() || !tables.isEmpty() || lent) {
       throw new QuernException(
               ErrorCode.INVALID_SETTING,
               "The setting `memory` cannot change while tables, RDDs or open results use the memory")
@@ -266,7 +266,13 @@ final class Database {
 
   synchronized void endStatement(Arena arena) {
     arena.close();
-    for (Discarded discarded : requireNonNull(running.remove(arena))) {
+    endReading(arena);
+  }
+
+  /** Says that a statement will read no table in memory any more, so none need wait for it. */
+  synchronized void endReading(Arena statement) {
+    for (Discarded discarded :
+        requireNonNullElse(running.remove(statement), List.<Discarded>of())) {
       if (--discarded.readers == 0) {
         discarded.freed = true;
         discarded.free.run();

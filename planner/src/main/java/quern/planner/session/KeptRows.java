@@ -74,8 +74,7 @@ final class KeptRows implements CachedRows {
       }
     }
     Run lasting = run.beginLasting();
-    KeptRows rows =
-        run.delegate(lasting, own -> onCluster(own, name, query.apply(own.analyzer()), repeatable));
+    KeptRows rows = run.delegate(lasting, own -> onCluster(own, name, query, repeatable));
     if (rows.table instanceof RddTable stored && !stored.chunks().isCheckpointed()) {
       // Its shuffles, broadcasts and tables are what lost rows are computed from.
       run.database().unreachable().then(stored.chunks(), lasting::close);
@@ -85,9 +84,12 @@ final class KeptRows implements CachedRows {
     return rows;
   }
 
-  private static KeptRows onCluster(Run run, String name, BoundQuery query, boolean repeatable) {
-    QueryResult prepared = run.prepare(query);
-    StructType schema = query.schema();
+  private static KeptRows onCluster(
+      Run run, String name, Function<Analyzer, BoundQuery> query, boolean repeatable) {
+    Analyzer analyzer = run.analyzer();
+    BoundQuery bound = query.apply(analyzer);
+    QueryResult prepared = run.prepare(bound);
+    StructType schema = bound.schema();
     Rdd<RddTable.Chunk> chunks =
         RddTable.encode(prepared.rdd(), schema.childTypes(), prepared.query()).setName(name);
     if (repeatable && chunks.determinism() != Determinism.INDETERMINATE) {
@@ -98,7 +100,14 @@ final class KeptRows implements CachedRows {
       return new KeptRows(HeldRows.of(run, name, schema, prepared));
     }
     TableStatistics statistics = measure(chunks, schema, prepared.query(), run.cancellation());
+    if (analyzer.sources().values().stream().noneMatch(KeptRows::isInMemory)) {
+      run.endReading();
+    }
     return new KeptRows(new RddTable(name, schema, chunks, statistics));
+  }
+
+  private static boolean isInMemory(TableSource table) {
+    return table instanceof MemoryTable || table instanceof HeldRows;
   }
 
   /** One job stores and counts the rows, and a second samples them. */

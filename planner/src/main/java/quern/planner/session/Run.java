@@ -128,6 +128,11 @@ final class Run implements FileOpener, AutoCloseable {
     }
   }
 
+  /** As {@link Database#endReading}. */
+  void endReading() {
+    database.endReading(arena);
+  }
+
   boolean isOnCluster() {
     return database.rddContext(settings()).cluster().isPresent();
   }
