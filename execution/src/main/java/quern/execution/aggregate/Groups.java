@@ -62,6 +62,15 @@ final class Groups implements AutoCloseable {
     accumulate(batch, table.size());
   }
 
+  /** The lowest group of the last batch, which had so many rows. */
+  int oldestGroup(int rows) {
+    int oldest = Integer.MAX_VALUE;
+    for (int row = 0; row < rows; row++) {
+      oldest = Math.min(oldest, groups[row]);
+    }
+    return oldest;
+  }
+
   /** The output rows of {@code count} groups. */
   Batch read(int first, int count) {
     return output(table.keys(first, count), first, count);

@@ -23,6 +23,9 @@ public final class PartialAggregateOperator extends Operator {
 
   private static final double HOPELESS_SHARE = 0.95;
 
+  /** Where equal keys come together, a table of this size reduces as well as any, and is cached. */
+  private static final int CLUSTERED_GROUPS = 1 << 13;
+
   private final CloseableIterator<Batch> input;
   private final Aggregation aggregation;
   private @Nullable Groups full;
@@ -74,11 +77,14 @@ public final class PartialAggregateOperator extends Operator {
     Groups groups = new Groups(aggregation, expectedGroups, own);
     full = groups;
     long rows = 0;
-    while ((rows == 0 || !(shouldEmpty(groups.size(), rows) || isTooLarge(own)))
+    boolean clustered = true;
+    while ((rows == 0 || !(shouldEmpty(groups.size(), rows, clustered) || isTooLarge(own)))
         && input.hasNext()) {
       try (Batch batch = input.next()) {
+        int before = groups.size();
         groups.add(batch);
         rows += batch.rows();
+        clustered = clustered && groups.oldestGroup(batch.rows()) >= before - 1;
       }
     }
     expectedGroups = groups.size() >= PARTIAL_GROUPS && !isTooLarge(own) ? PARTIAL_GROUPS : 0;
@@ -91,8 +97,10 @@ public final class PartialAggregateOperator extends Operator {
     return tableBytes > context.task().memory().fairShare() / PART_OF_TASK;
   }
 
-  private static boolean shouldEmpty(int groups, long rows) {
-    return groups >= PARTIAL_GROUPS || (groups >= TRIAL_GROUPS && groups > HOPELESS_SHARE * rows);
+  private static boolean shouldEmpty(int groups, long rows, boolean clustered) {
+    return groups >= PARTIAL_GROUPS
+        || (groups >= TRIAL_GROUPS && groups > HOPELESS_SHARE * rows)
+        || (clustered && groups >= CLUSTERED_GROUPS && rows >= LEAST_ROWS_A_GROUP * groups);
   }
 
   private Batch passThrough() {

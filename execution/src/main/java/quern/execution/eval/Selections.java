@@ -5,7 +5,7 @@ import quern.execution.memory.Buffer;
 import quern.execution.vector.Vector;
 
 /** Operations on lists of rows, in which null stands for the rows from 0. */
-final class Selections {
+public final class Selections {
   private Selections() {}
 
   static int keepAll(int @Nullable [] rows, int count, int[] out) {
@@ -16,7 +16,7 @@ final class Selections {
   }
 
   /** Removes in place the rows at which {@code vector} is NULL. */
-  static int dropNulls(Vector vector, int[] rows, int count) {
+  public static int dropNulls(Vector vector, int[] rows, int count) {
     Buffer validity = vector.validity();
     return validity == null ? count : withBit(validity, 1, rows, count, rows);
   }

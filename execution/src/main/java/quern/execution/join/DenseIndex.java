@@ -13,7 +13,6 @@ import quern.execution.vector.Vector;
 final class DenseIndex implements JoinIndex {
   private static final int MOST_SLOTS_A_ROW = 4;
   private static final int SMALL_RANGE = 1 << 16;
-  private static final int CHUNK = 1 << 16;
 
   private final KeyBitmap bitmap;
   private final long[] words;
@@ -38,19 +37,10 @@ final class DenseIndex implements JoinIndex {
     this.ranks = direct ? null : before;
     this.heads = allocator.allocate(4L * slots);
     this.links = distinct == keys.length() ? null : allocator.allocate(4L * keys.length());
-    int parts = parallel.threads();
     if (links == null) {
-      parallel.run(
-          parts,
-          part ->
-              place(
-                  keys,
-                  share(keys.length(), part, parts),
-                  share(keys.length(), part + 1, parts),
-                  parallel));
+      parallel.forChunks(keys.length(), (part, from, to) -> place(keys, from, to));
     } else {
-      heads.fill(0, 4L * slots, (byte) END);
-      chain(keys, links, parallel);
+      chain(keys, slots, links, parallel, allocator);
     }
   }
 
@@ -89,29 +79,53 @@ final class DenseIndex implements JoinIndex {
   }
 
   /** No two rows have one slot, so threads need no lock. */
-  private void place(Vector keys, int from, int to, Parallel parallel) {
-    for (int first = from; first < to; first += CHUNK) {
-      parallel.checkCancelled();
-      for (int row = first, end = Math.min(to, first + CHUNK); row < end; row++) {
-        heads.setInt(slot(keys.getLong(row)), row);
-      }
+  private void place(Vector keys, int from, int to) {
+    for (int row = from; row < to; row++) {
+      heads.setInt(slot(keys.getLong(row)), row);
     }
   }
 
-  private void chain(Vector keys, Buffer next, Parallel parallel) {
-    for (int row = keys.length() - 1; row >= 0; row--) {
-      if (row % CHUNK == 0) {
-        parallel.checkCancelled();
-      }
-      if (!keys.isNull(row)) {
-        int slot = slot(keys.getLong(row));
-        next.setInt(row, heads.getInt(slot));
-        heads.setInt(slot, row);
-      }
+  private void chain(Vector keys, int slots, Buffer next, Parallel parallel, Allocator allocator) {
+    heads.fill(0, 4L * slots, (byte) END);
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(slots);
+    int count = Regions.countFor(4L * slots, parallel);
+    int shift = Integer.SIZE + bits - Integer.numberOfTrailingZeros(count);
+    try (Regions regions =
+        new Regions(
+            keys.length(),
+            count,
+            shift,
+            (from, rows, out) -> makeEntries(keys, from, rows, out),
+            parallel,
+            allocator)) {
+      regions.forEach(
+          parallel,
+          region -> {
+            int first = regions.start(region);
+            for (int end = regions.start(region + 1); end > first; end -= Parallel.Chunk.ROWS) {
+              parallel.checkCancelled();
+              link(regions.entries(), Math.max(first, end - Parallel.Chunk.ROWS), end, next);
+            }
+          });
     }
   }
 
-  private static int share(int rows, int part, int parts) {
-    return (int) ((long) rows * part / parts);
+  private void makeEntries(Vector keys, int from, int count, long[] entries) {
+    for (int i = 0; i < count; i++) {
+      entries[i] =
+          keys.isNull(from + i) ? 0 : ((long) slot(keys.getLong(from + i)) << 32) | (from + i + 1);
+    }
+  }
+
+  /** Goes backwards, so that each chain ends up in the order of its rows. */
+  private void link(Buffer entries, int from, int to, Buffer next) {
+    for (int i = to - 1; i >= from; i--) {
+      long entry = entries.getLong(i);
+      int row = Regions.row(entry);
+      if (row != END) {
+        next.setInt(row, heads.getInt(entry >>> 32));
+        heads.setInt(entry >>> 32, row);
+      }
+    }
   }
 }

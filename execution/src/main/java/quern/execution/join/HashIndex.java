@@ -15,7 +15,9 @@ import quern.execution.vector.Vector;
  * threads fill apart.
  */
 final class HashIndex implements JoinIndex {
-  private static final int CHUNK = 4096;
+  /** A table with more slots than 2 to this power is no longer in the nearer caches. */
+  private static final int CACHED_BITS = 15;
+
   private static final long HASH_HALF = 0xFFFFFFFF00000000L;
 
   private final Vector[] keys;
@@ -32,18 +34,39 @@ final class HashIndex implements JoinIndex {
   HashIndex(Vector[] keys, boolean[] nullsMatch, Parallel parallel, Allocator allocator) {
     int rows = keys[0].length();
     int bits = 64 - Long.numberOfLeadingZeros(Math.max(64, 2L * rows));
+    int count = Regions.countFor(8L << bits, parallel);
     this.keys = keys;
     this.nullsMatch = nullsMatch;
     this.shift = 64 - bits;
-    this.slots = allocator.allocate(8L << bits);
-    this.links = allocator.allocate(4L * rows);
-    try (Buffer hashes = allocator.allocate(8L * rows)) {
-      parallel.run(parallel.threads(), part -> hash(part, parallel, hashes));
-      int regions = Math.min(Integer.highestOneBit(parallel.threads()), 1 << (bits - 6));
-      Outcome outcome = fill(regions, bits, hashes, parallel);
-      // Keys that crowd one region cannot fill the whole table, which has twice their number.
-      this.unique =
-          (outcome == Outcome.FULL ? fill(1, bits, hashes, parallel) : outcome) == Outcome.UNIQUE;
+    this.regionMask = (1L << bits) / count - 1;
+    try (Regions regions =
+        new Regions(
+            rows,
+            count,
+            64 - Integer.numberOfTrailingZeros(count),
+            this::makeEntries,
+            parallel,
+            allocator)) {
+      this.slots = allocator.allocate(8L << bits);
+      this.links = allocator.allocate(4L * rows);
+      Outcome[] outcomes = new Outcome[count];
+      regions.forEach(
+          parallel,
+          region ->
+              outcomes[region] =
+                  fill(
+                      region,
+                      regions.entries(),
+                      regions.start(region),
+                      regions.start(region + 1),
+                      parallel));
+      Outcome outcome = Collections.max(Arrays.asList(outcomes));
+      if (outcome == Outcome.FULL) {
+        // Keys that crowd one region cannot fill the whole table, which has twice their number.
+        regionMask = (1L << bits) - 1;
+        outcome = fill(0, regions.entries(), 0, rows, parallel);
+      }
+      this.unique = outcome == Outcome.UNIQUE;
     }
   }
 
@@ -56,6 +79,9 @@ final class HashIndex implements JoinIndex {
   @Override
   public int lookUp(Vector[] probe, int rows, int[] probeRows, int[] buildRows, long[] hashes) {
     RowHashes.compute(probe, 0, rows, hashes);
+    if (shift < 64 - CACHED_BITS) {
+      fetch(hashes, rows, buildRows);
+    }
     int count = 0;
     for (int row = 0; row < rows; row++) {
       long hash = hashes[row];
@@ -70,7 +96,7 @@ final class HashIndex implements JoinIndex {
       count += entry != 0 ? 1 : 0;
     }
     for (int i = 0; i < keys.length; i++) {
-      if (!allEqual(probe[i], probeRows, keys[i], buildRows, count)) {
+      if (!Pairs.allEqual(probe[i], probeRows, keys[i], buildRows, count)) {
         return lookUpAgain(probe, count, probeRows, buildRows, hashes);
       }
     }
@@ -102,61 +128,55 @@ final class HashIndex implements JoinIndex {
     return count;
   }
 
-  private void hash(int part, Parallel parallel, Buffer hashes) {
-    int parts = parallel.threads();
-    int rows = keys[0].length();
-    long[] chunk = new long[Math.min(CHUNK, rows)];
-    for (long from = (long) part * CHUNK; from < rows; from += (long) parts * CHUNK) {
-      parallel.checkCancelled();
-      int count = (int) Math.min(CHUNK, rows - from);
-      RowHashes.compute(keys, (int) from, count, chunk);
-      for (int i = 0; i < count; i++) {
-        hashes.setLong(from + i, chunk[i]);
+  /** Loads each row's first slot with no branch, so that the cache misses overlap. */
+  private void fetch(long[] hashes, int rows, int[] sink) {
+    for (int row = 0; row < rows; row++) {
+      sink[row] = slots.getInt(2 * (hashes[row] >>> shift));
+    }
+  }
+
+  /** An entry is also what its slot will hold. */
+  private void makeEntries(int from, int count, long[] entries) {
+    RowHashes.compute(keys, from, count, entries);
+    for (int i = 0; i < count; i++) {
+      entries[i] = (entries[i] & HASH_HALF) | (from + i + 1);
+    }
+    for (int key = 0; key < keys.length; key++) {
+      for (int i = 0; i < count && keys[key].mayHaveNulls() && !nullsMatch[key]; i++) {
+        entries[i] &= keys[key].isNull(from + i) ? HASH_HALF : -1;
       }
     }
   }
 
-  private Outcome fill(int regions, int bits, Buffer hashes, Parallel parallel) {
-    long regionSlots = (1L << bits) / regions;
-    regionMask = regionSlots - 1;
-    Outcome[] outcomes = new Outcome[regions];
-    parallel.run(
-        regions, region -> outcomes[region] = fillRegion(region * regionSlots, hashes, parallel));
-    return Collections.max(Arrays.asList(outcomes));
-  }
-
-  private Outcome fillRegion(long firstSlot, Buffer hashes, Parallel parallel) {
-    slots.fill(8 * firstSlot, 8 * (regionMask + 1), (byte) 0);
-    int[] own = new int[Math.min(CHUNK, keys[0].length())];
+  /** Goes backwards, so that each chain ends up in the order of its rows. */
+  private Outcome fill(int region, Buffer entries, int from, int to, Parallel parallel) {
+    slots.fill(8L * region * (regionMask + 1), 8 * (regionMask + 1), (byte) 0);
     long distinct = 0;
     Outcome outcome = Outcome.UNIQUE;
-    for (int end = keys[0].length(); end > 0; end -= CHUNK) {
-      parallel.checkCancelled();
-      int count = 0;
-      for (int row = end - 1; row >= Math.max(0, end - CHUNK); row--) {
-        own[count] = row;
-        count += (int) (((((hashes.getLong(row) >>> shift) & ~regionMask) ^ firstSlot) - 1) >>> 63);
+    for (int i = to - 1; i >= from; i--) {
+      if (i % Parallel.Chunk.ROWS == 0) {
+        parallel.checkCancelled();
       }
-      for (int i = 0; i < count; i++) {
-        if (!canMatch(own[i])) {
-          continue;
-        }
-        if (!insert(own[i], hashes.getLong(own[i]))) {
-          outcome = Outcome.REPEATED;
-        } else if (++distinct > regionMask - regionMask / 8) {
-          return Outcome.FULL;
-        }
+      long entry = entries.getLong(i);
+      if (Regions.row(entry) == END) {
+        continue;
+      }
+      if (!insert(entry)) {
+        outcome = Outcome.REPEATED;
+      } else if (++distinct > regionMask - regionMask / 8) {
+        return Outcome.FULL;
       }
     }
     return outcome;
   }
 
   /** Puts a row at the head of its key's chain, and tells whether the key is new. */
-  private boolean insert(int row, long hash) {
-    long slot = find(keys, row, hash);
+  private boolean insert(long entry) {
+    int row = Regions.row(entry);
+    long slot = find(keys, row, entry);
     long before = slots.getLong(slot);
-    links.setInt(row, (int) before - 1);
-    slots.setLong(slot, (hash & HASH_HALF) | (row + 1));
+    links.setInt(row, Regions.row(before));
+    slots.setLong(slot, entry);
     return before == 0;
   }
 
@@ -175,15 +195,6 @@ final class HashIndex implements JoinIndex {
     return (slot & ~regionMask) | ((slot + 1) & regionMask);
   }
 
-  private boolean canMatch(int row) {
-    for (int i = 0; i < keys.length; i++) {
-      if (keys[i].isNull(row) && !nullsMatch[i]) {
-        return false;
-      }
-    }
-    return true;
-  }
-
   private boolean equal(Vector[] columns, int row, int buildRow) {
     for (int i = 0; i < keys.length; i++) {
       if (Ordering.compare(columns[i], row, keys[i], buildRow) != 0) {
@@ -191,19 +202,5 @@ final class HashIndex implements JoinIndex {
       }
     }
     return true;
-  }
-
-  private static boolean allEqual(Vector a, int[] aRows, Vector b, int[] bRows, int count) {
-    long difference = 0;
-    if (a.layout().isInteger() && !a.mayHaveNulls() && !b.mayHaveNulls()) {
-      for (int i = 0; i < count; i++) {
-        difference |= a.getLong(aRows[i]) ^ b.getLong(bRows[i]);
-      }
-    } else {
-      for (int i = 0; i < count; i++) {
-        difference |= Ordering.compare(a, aRows[i], b, bRows[i]);
-      }
-    }
-    return difference == 0;
   }
 }

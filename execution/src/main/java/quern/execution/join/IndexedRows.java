@@ -47,7 +47,9 @@ final class IndexedRows implements AutoCloseable {
   private static JoinIndex index(
       Vector[] keys, boolean[] nullsMatch, Parallel parallel, Allocator allocator) {
     KeyBitmap bitmap =
-        keys.length == 1 && !nullsMatch[0] ? KeyBitmap.of(keys[0], KeyRange.of(keys[0])) : null;
+        keys.length == 1 && !nullsMatch[0]
+            ? KeyBitmap.of(keys[0], KeyRange.of(keys[0], parallel), parallel)
+            : null;
     return bitmap != null
         ? new DenseIndex(keys[0], bitmap, parallel, allocator)
         : new HashIndex(keys, nullsMatch, parallel, allocator);

@@ -23,9 +23,6 @@ public final class JoinTable implements AutoCloseable {
   /** About the most that an index takes for each row while it is built. */
   public static final int INDEX_BYTES_A_ROW = 40;
 
-  /** Below this, handing work to other threads costs more than it saves. */
-  private static final int PARALLEL_ROWS = 1 << 15;
-
   private final IndexedRows exact;
   private final @Nullable IndexedRows withNulls;
   private final @Nullable IndexedRows all;
@@ -38,7 +35,7 @@ public final class JoinTable implements AutoCloseable {
           ErrorCode.LIMIT_EXCEEDED,
           "The smaller side of a join has over 2^30 rows in one partition");
     }
-    Parallel parallel = count < PARALLEL_ROWS ? Parallel.SERIAL : threads;
+    Parallel parallel = threads.forRows(count);
     List<DataType> types = join.types(join.build());
     Vector[] columns = new Vector[types.size()];
     parallel.run(
@@ -75,10 +72,10 @@ public final class JoinTable implements AutoCloseable {
   }
 
   /** A filter of the values of a key column. */
-  public KeyFilter keyFilter(int column) {
+  public KeyFilter keyFilter(int column, Parallel threads) {
     return withNulls == null && exact.index() instanceof DenseIndex dense
         ? dense.bitmap()
-        : KeyFilters.of(rows().column(column));
+        : KeyFilters.of(rows().column(column), threads);
   }
 
   IndexedRows exact() {

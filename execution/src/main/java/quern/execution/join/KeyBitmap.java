@@ -1,6 +1,7 @@
 package quern.execution.join;
 
 import org.jspecify.annotations.Nullable;
+import quern.execution.eval.Selections;
 import quern.execution.memory.Buffer;
 import quern.execution.source.KeyFilter;
 import quern.execution.type.Layout;
@@ -23,24 +24,20 @@ final class KeyBitmap implements KeyFilter {
   /** Has a clear bit at {@link #size}, which stands for every key out of range. */
   private final long[] words;
 
-  private KeyBitmap(Vector keys, KeyRange range) {
+  private KeyBitmap(Vector keys, KeyRange range, Parallel parallel) {
     this.range = range;
     this.min = range.min();
     this.size = range.size();
     this.words = new long[(int) (size >>> 6) + 1];
-    for (int row = 0; row < keys.length(); row++) {
-      if (!keys.isNull(row)) {
-        int offset = offset(keys.getLong(row));
-        words[offset >>> 6] |= 1L << offset;
-      }
-    }
+    parallel.forChunks(
+        keys.length(), (part, from, to) -> add(keys, from, to, parallel.threads() > 1));
   }
 
   /** The set of {@code keys}, whose range this is, or null if they lie too far apart. */
-  static @Nullable KeyBitmap of(Vector keys, KeyRange range) {
+  static @Nullable KeyBitmap of(Vector keys, KeyRange range, Parallel parallel) {
     long affordable =
         Math.min(LARGEST_RANGE, Math.max(SMALL_RANGE, MOST_BITS_A_KEY * keys.length()));
-    return range.size() <= affordable ? new KeyBitmap(keys, range) : null;
+    return range.size() <= affordable ? new KeyBitmap(keys, range, parallel) : null;
   }
 
   long size() {
@@ -58,19 +55,15 @@ final class KeyBitmap implements KeyFilter {
 
   @Override
   public int select(Vector keys, int @Nullable [] rows, int count, int[] out) {
-    if (rows == null && !keys.mayHaveNulls() && keys.layout() == Layout.INT64) {
-      return selectLongs(keys.data(), count, out);
+    int found;
+    if (rows == null && keys.layout() == Layout.INT64) {
+      found = selectLongs(keys.data(), count, out);
+    } else if (rows == null && keys.layout() == Layout.INT32) {
+      found = selectInts(keys.data(), count, out);
+    } else {
+      found = selectAny(keys, rows, count, out);
     }
-    if (rows == null && !keys.mayHaveNulls() && keys.layout() == Layout.INT32) {
-      return selectInts(keys.data(), count, out);
-    }
-    int found = 0;
-    for (int i = 0; i < count; i++) {
-      int row = rows == null ? i : rows[i];
-      out[found] = row;
-      found += keys.isNull(row) ? 0 : bit(keys.getLong(row));
-    }
-    return found;
+    return Selections.dropNulls(keys, out, found);
   }
 
   @Override
@@ -85,6 +78,37 @@ final class KeyBitmap implements KeyFilter {
       }
     }
     return false;
+  }
+
+  /** Neighbours in one word are set together, which spares sorted keys most atomic writes. */
+  private void add(Vector keys, int from, int to, boolean shared) {
+    int word = 0;
+    long bits = 0;
+    for (int row = from; row < to; row++) {
+      if (!keys.isNull(row)) {
+        int offset = offset(keys.getLong(row));
+        if (!shared) {
+          words[offset >>> 6] |= 1L << offset;
+        } else if (offset >>> 6 == word) {
+          bits |= 1L << offset;
+        } else {
+          SharedWords.set(words, word, bits);
+          word = offset >>> 6;
+          bits = 1L << offset;
+        }
+      }
+    }
+    SharedWords.set(words, word, bits);
+  }
+
+  private int selectAny(Vector keys, int @Nullable [] rows, int count, int[] out) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows == null ? i : rows[i];
+      out[found] = row;
+      found += bit(keys.getLong(row));
+    }
+    return found;
   }
 
   private int selectLongs(Buffer keys, int count, int[] out) {

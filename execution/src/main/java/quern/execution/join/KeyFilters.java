@@ -8,9 +8,10 @@ public final class KeyFilters {
   private KeyFilters() {}
 
   /** An exact bitmap of {@code keys} where that is small, and otherwise a Bloom filter. */
-  public static KeyFilter of(Vector keys) {
-    KeyRange range = KeyRange.of(keys);
-    KeyBitmap bitmap = KeyBitmap.of(keys, range);
-    return bitmap != null ? bitmap : new BloomFilter(keys, range);
+  public static KeyFilter of(Vector keys, Parallel threads) {
+    Parallel parallel = threads.forRows(keys.length());
+    KeyRange range = KeyRange.of(keys, parallel);
+    KeyBitmap bitmap = KeyBitmap.of(keys, range, parallel);
+    return bitmap != null ? bitmap : new BloomFilter(keys, range, parallel);
   }
 }

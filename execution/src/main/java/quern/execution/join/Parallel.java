@@ -36,4 +36,36 @@ public interface Parallel {
 
   /** Returns when {@code part} has run for each number below {@code parts}. */
   void run(int parts, IntConsumer part);
+
+  /**
+   * Work on the rows from {@code from} up to {@code to}, as the thread with number {@code part}.
+   */
+  @FunctionalInterface
+  interface Chunk {
+    /** No chunk has more rows. */
+    int ROWS = 4096;
+
+    void run(int part, int from, int to);
+  }
+
+  /** Gives each thread an equal stretch of the rows, in order, a chunk at a time. */
+  default void forChunks(int rows, Chunk chunk) {
+    int parts = threads();
+    run(
+        parts,
+        part -> {
+          int end = (int) (rows * (part + 1L) / parts);
+          for (int from = (int) ((long) rows * part / parts); from < end; from += Chunk.ROWS) {
+            checkCancelled();
+            chunk.run(part, from, from + Math.min(Chunk.ROWS, end - from));
+          }
+        });
+  }
+
+  /**
+   * These threads for work on so many rows, or none where handing it over costs more than it saves.
+   */
+  default Parallel forRows(long rows) {
+    return rows < 1 << 15 ? SERIAL : this;
+  }
 }

@@ -16,7 +16,17 @@ final class Blocks {
   private static final long MOST_KEPT_BYTES = 2 << 20;
   private static final int KEPT_PART_OF_BUDGET = 128;
 
+  /**
+   * The budget is taken in steps of this size, or of this part of it, so that tasks seldom meet
+   * there.
+   */
+  private static final long MOST_CREDIT_BYTES = 1 << 20;
+
+  private static final int CREDIT_PART_OF_BUDGET = 1024;
+
   private final BufferPool pool;
+  private final IdleBlocks shard;
+  private final long creditStep;
   private final long mostKeptBytes;
   private final List<Buffer> live = new ArrayList<>();
 
@@ -24,11 +34,17 @@ final class Blocks {
   private final @Nullable Buffer[] kept = new Buffer[LARGEST_KEPT_CLASS + 1];
 
   private long keptBytes;
+
+  /** Bytes that count against the budget, and that no block has yet. */
+  private long credit;
+
   private boolean keeping = true;
   private volatile boolean closed;
 
   Blocks(BufferPool pool) {
     this.pool = pool;
+    this.shard = pool.shard();
+    this.creditStep = Math.min(MOST_CREDIT_BYTES, pool.limit() / CREDIT_PART_OF_BUDGET);
     this.mostKeptBytes = Math.min(MOST_KEPT_BYTES, pool.limit() / KEPT_PART_OF_BUDGET);
   }
 
@@ -38,19 +54,27 @@ final class Blocks {
 
   Buffer allocate(int sizeClass, Allocator owner) {
     Buffer reused = reuse(sizeClass, owner);
-    // Outside the monitor: to make room, the budget may close other tasks' buffers.
-    return reused != null ? reused : adopt(pool.take(sizeClass), sizeClass, owner);
+    if (reused != null) {
+      return reused;
+    }
+    long bytes = SizeClasses.bytes(sizeClass);
+    if (!spend(bytes)) {
+      // Outside the monitor: to make room, the budget may close other tasks' buffers.
+      refund(pool.reserve(bytes, creditStep));
+    }
+    return adopt(pool.take(sizeClass, shard), sizeClass, owner);
   }
 
   synchronized void retire() {
     keeping = false;
     for (int sizeClass = 0; sizeClass < kept.length; sizeClass++) {
       for (Buffer freed = kept[sizeClass]; freed != null; freed = freed.nextKept) {
-        pool.give(freed.arrowBuf(), sizeClass);
+        give(freed.arrowBuf(), sizeClass);
       }
       kept[sizeClass] = null;
     }
     keptBytes = 0;
+    refund(0);
   }
 
   synchronized void recycle(Buffer buffer, Allocator owner) {
@@ -73,7 +97,7 @@ final class Blocks {
       kept[sizeClass] = buffer;
       keptBytes += buffer.capacity();
     } else {
-      pool.give(block, sizeClass);
+      give(block, sizeClass);
     }
   }
 
@@ -86,7 +110,7 @@ final class Blocks {
     closed = true;
     for (Buffer buffer : live) {
       buffer.invalidate();
-      pool.give(buffer.arrowBuf(), SizeClasses.of(buffer.capacity()));
+      give(buffer.arrowBuf(), SizeClasses.of(buffer.capacity()));
     }
     live.clear();
   }
@@ -107,7 +131,7 @@ final class Blocks {
 
   private synchronized Buffer adopt(ArrowBuf block, int sizeClass, Allocator owner) {
     if (closed) {
-      pool.give(block, sizeClass);
+      give(block, sizeClass);
       throw new QuernException(ErrorCode.ALREADY_CLOSED, "The query is closed");
     }
     Buffer buffer = new Buffer(block, SizeClasses.bytes(sizeClass), owner);
@@ -115,5 +139,27 @@ final class Blocks {
     live.add(buffer);
     owner.count(buffer.capacity());
     return buffer;
+  }
+
+  private void give(ArrowBuf block, int sizeClass) {
+    pool.give(block, sizeClass, shard);
+    refund(SizeClasses.bytes(sizeClass));
+  }
+
+  private synchronized boolean spend(long bytes) {
+    if (credit < bytes) {
+      return false;
+    }
+    credit -= bytes;
+    return true;
+  }
+
+  private synchronized void refund(long bytes) {
+    credit += bytes;
+    if (credit > (keeping ? 2 * creditStep : 0)) {
+      long left = keeping ? creditStep : 0;
+      pool.release(credit - left);
+      credit = left;
+    }
   }
 }

@@ -1,8 +1,6 @@
 package quern.execution.memory;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -13,6 +11,7 @@ import org.apache.arrow.memory.RootAllocator;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.jit.OutOfLine;
 import quern.rdd.memory.MemoryBudget;
 import quern.rdd.memory.Reservation;
 
@@ -23,6 +22,8 @@ import quern.rdd.memory.Reservation;
 public final class BufferPool implements AutoCloseable {
   private static final long MOST_IDLE_BYTES = 512L << 20;
 
+  private static final int CORES_A_SHARD = 4;
+
   /** A refused block of this part of the budget is itself the cause, whatever else is held. */
   private static final int LARGE_PART = 4;
 
@@ -32,17 +33,19 @@ public final class BufferPool implements AutoCloseable {
   /** Counts what has been promised to {@link Claim}s, whether or not they have allocated it. */
   private final MemoryBudget claims;
 
-  private final List<ArrayDeque<ArrowBuf>> idle = new ArrayList<>();
-  private final AtomicLong idleBytes = new AtomicLong();
+  private final IdleBlocks[] shards =
+      new IdleBlocks[Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_A_SHARD)];
+
+  /** The bytes of all blocks, in use or idle. */
+  private final AtomicLong ownedBytes = new AtomicLong();
+
   private final BufferAllocator arrow = new RootAllocator();
 
   public BufferPool(MemoryBudget budget) {
     this.budget = budget;
     this.claims = new MemoryBudget(budget.limit() / 8 * 5);
     this.inUse = budget.reserve("batches and hash tables");
-    for (int i = 0; i < SizeClasses.COUNT; i++) {
-      idle.add(new ArrayDeque<>());
-    }
+    Arrays.setAll(shards, unused -> new IdleBlocks());
   }
 
   /** Memory with one lifetime, such as a query's or a table's. */
@@ -74,47 +77,55 @@ public final class BufferPool implements AutoCloseable {
     return budget.limit();
   }
 
-  ArrowBuf take(int sizeClass) {
-    long bytes = SizeClasses.bytes(sizeClass);
+  /** The idle blocks that the calling thread shares with few others. */
+  IdleBlocks shard() {
+    return shards[Math.floorMod(Thread.currentThread().hashCode(), shards.length)];
+  }
+
+  /**
+   * Counts {@code bytes} against the budget, and {@code spare} more if it has ample room.
+   *
+   * @return what it counted beyond {@code bytes}
+   */
+  long reserve(long bytes, long spare) {
+    if (budget.used() + bytes + spare < budget.limit() / 2 && inUse.tryGrow(bytes + spare)) {
+      return spare;
+    }
     if (bytes < budget.limit() / LARGE_PART) {
       inUse.grow(bytes);
     } else if (!inUse.tryGrow(bytes)) {
       throw tooLarge(bytes);
     }
-    ArrowBuf block = pollIdle(sizeClass);
-    if (block != null) {
-      return block;
-    }
-    if (idleBytes.get() > idleLimit()) {
-      freeIdle();
-    }
-    try {
-      return arrow.buffer(bytes + Buffer.PADDING);
-    } catch (OutOfMemoryError | OutOfMemoryException e) {
-      inUse.shrink(bytes);
-      throw new QuernException(ErrorCode.OUT_OF_MEMORY, "The system refused " + bytes + " bytes", e)
-          .withHint("Set `memory` to what this machine has free.");
-    }
+    return 0;
   }
 
-  void give(ArrowBuf block, int sizeClass) {
-    long bytes = SizeClasses.bytes(sizeClass);
+  void release(long bytes) {
     inUse.shrink(bytes);
-    if (block.refCnt() > 1 || idleBytes.get() + bytes > idleLimit()) {
+  }
+
+  /** A block, for which the caller has reserved the bytes. */
+  ArrowBuf take(int sizeClass, IdleBlocks shard) {
+    ArrowBuf block = shard.poll(sizeClass);
+    return block != null
+        ? block
+        : OutOfLine.get(() -> newBlock(SizeClasses.bytes(sizeClass), shard));
+  }
+
+  /** Takes a block back. The caller releases its bytes. */
+  void give(ArrowBuf block, int sizeClass, IdleBlocks shard) {
+    long bytes = SizeClasses.bytes(sizeClass);
+    if (block.refCnt() > 1 || ownedBytes.get() - inUse.size() + bytes > idleLimit()) {
+      ownedBytes.addAndGet(-bytes);
       block.close();
-      return;
-    }
-    idleBytes.addAndGet(bytes);
-    ArrayDeque<ArrowBuf> blocks = idle.get(sizeClass);
-    synchronized (blocks) {
-      blocks.push(block);
+    } else {
+      shard.add(block, sizeClass);
     }
   }
 
   /** Frees the idle blocks. Every arena must be closed by now. */
   @Override
   public void close() {
-    freeIdle();
+    freeIdle(Long.MAX_VALUE, shard());
     assert inUse.size() == 0 : inUse.size() + " bytes are still in use";
     assert claims.used() == 0 : claims.used() + " bytes are still claimed";
     inUse.close();
@@ -139,23 +150,27 @@ public final class BufferPool implements AutoCloseable {
     return Math.min(MOST_IDLE_BYTES, budget.limit() - budget.used());
   }
 
-  private @Nullable ArrowBuf pollIdle(int sizeClass) {
-    ArrayDeque<ArrowBuf> blocks = idle.get(sizeClass);
-    ArrowBuf block;
-    synchronized (blocks) {
-      block = blocks.poll();
+  private ArrowBuf newBlock(long bytes, IdleBlocks shard) {
+    long excess = ownedBytes.get() + bytes - inUse.size() - idleLimit();
+    if (excess > 0) {
+      freeIdle(excess, shard);
     }
-    if (block != null) {
-      idleBytes.addAndGet(-SizeClasses.bytes(sizeClass));
+    try {
+      ArrowBuf block = arrow.buffer(bytes + Buffer.PADDING);
+      ownedBytes.addAndGet(bytes);
+      return block;
+    } catch (OutOfMemoryError | OutOfMemoryException e) {
+      inUse.shrink(bytes);
+      throw new QuernException(ErrorCode.OUT_OF_MEMORY, "The system refused " + bytes + " bytes", e)
+          .withHint("Set `memory` to what this machine has free.");
     }
-    return block;
   }
 
-  private void freeIdle() {
-    for (int sizeClass = 0; sizeClass < SizeClasses.COUNT; sizeClass++) {
-      for (ArrowBuf block = pollIdle(sizeClass); block != null; block = pollIdle(sizeClass)) {
-        block.close();
-      }
+  private void freeIdle(long bytes, IdleBlocks first) {
+    long freed = first.free(bytes);
+    for (int i = 0; i < shards.length && freed < bytes; i++) {
+      freed += shards[i].free(bytes - freed);
     }
+    ownedBytes.addAndGet(-freed);
   }
 }

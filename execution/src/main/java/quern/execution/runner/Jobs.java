@@ -149,7 +149,7 @@ final class Jobs implements Parallel {
     try (Vector keys =
         Vectors.concatenate(finished.column(column).type(), batches, 0, query.newAllocator())) {
       batches.forEach(Batch::close);
-      return KeyFilters.of(keys);
+      return KeyFilters.of(keys, this);
     }
   }
 

@@ -211,7 +211,7 @@ final class Stages {
     return RuntimeFilters.push(
         ready,
         column -> !built.table().rows().column(column).mayHaveNulls(),
-        column -> jobs.share(built.table().keyFilter(column)));
+        column -> jobs.share(built.table().keyFilter(column, jobs)));
   }
 
   /** Splits the skewed partitions of windows, and of joins unless a later step needs their keys. */

@@ -3,11 +3,13 @@ package quern.execution.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -29,6 +31,22 @@ import quern.rdd.CloseableIterator;
 
 /** Compares joins with nested loops over lists. Each side has some keys and then an INT. */
 class JoinTest {
+  private static final Parallel IN_PARTS =
+      new Parallel() {
+        @Override
+        public int threads() {
+          return 5;
+        }
+
+        @Override
+        public void run(int parts, IntConsumer part) {
+          Parallel.SERIAL.run(parts, part);
+        }
+
+        @Override
+        public void checkCancelled() {}
+      };
+
   @AutoClose private final Fixture fixture = new Fixture();
 
   @ParameterizedTest
@@ -77,21 +95,6 @@ class JoinTest {
 
   @Test
   void tableBuiltInPartsFindsEveryKeyAndItsFilterDropsNone() {
-    Parallel inParts =
-        new Parallel() {
-          @Override
-          public int threads() {
-            return 5;
-          }
-
-          @Override
-          public void run(int parts, IntConsumer part) {
-            Parallel.SERIAL.run(parts, part);
-          }
-
-          @Override
-          public void checkCancelled() {}
-        };
     for (long spacing : new long[] {1, 50, 1L << 40}) {
       List<DataType> types = List.of(Primitive.BIGINT);
       Join join =
@@ -114,17 +117,53 @@ class JoinTest {
                   .mapToObj(i -> List.<Object>of(i * spacing))
                   .toList());
       try (Batch build = fixture.batch(types, even);
-          JoinTable table = new JoinTable(join, List.of(build), inParts, fixture.allocator)) {
+          JoinTable table = new JoinTable(join, List.of(build), IN_PARTS, fixture.allocator)) {
         int[] passed = new int[probe.rows()];
-        assertThat(table.keyFilter(0).select(build.column(0), null, build.rows(), passed))
+        assertThat(table.keyFilter(0, IN_PARTS).select(build.column(0), null, build.rows(), passed))
             .isEqualTo(even.size());
-        assertThat(table.keyFilter(0).select(probe.column(0), null, probe.rows(), passed))
+        assertThat(table.keyFilter(0, IN_PARTS).select(probe.column(0), null, probe.rows(), passed))
             .isLessThan(42_000);
         assertThat(
                 Fixture.read(
                     new ProbeOperator(
                         CloseableIterator.of(probe), join, table, null, fixture.context(4096))))
             .isEqualTo(even.stream().map(row -> List.of(row.get(0), row.get(0))).toList());
+      }
+    }
+  }
+
+  @Test
+  void tableBuiltInPartsKeepsTheRowsOfAKeyInOrder() {
+    List<IntFunction<Object>> kinds =
+        List.of(i -> (long) i, i -> 50L * i, i -> (long) i << 40, i -> "a rather long key " + i);
+    for (IntFunction<Object> kind : kinds) {
+      List<DataType> types =
+          List.of(
+              kind.apply(0) instanceof String ? Primitive.STRING : Primitive.BIGINT,
+              Primitive.BIGINT);
+      List<JoinKey> keys = List.of(new JoinKey(0, 0, JoinKey.Nulls.NEVER_MATCH));
+      Join join = new Join(JoinType.INNER, types, types, keys, null, List.of(1, 3), Side.RIGHT);
+      // Rows k, k + 15,000 and k + 30,000 have key k, but that every seventh row's is NULL.
+      List<List<Object>> rows =
+          IntStream.range(0, 45_000)
+              .mapToObj(
+                  i -> Arrays.asList(i % 7 == 0 ? null : kind.apply(i % 15_000), (Object) (long) i))
+              .toList();
+      List<List<Object>> expected = new ArrayList<>();
+      for (long probe = 0; probe < 20_000; probe++) {
+        for (long match = probe % 15_000; match < rows.size(); match += 15_000) {
+          if (probe % 7 != 0 && match % 7 != 0) {
+            expected.add(List.of(probe, match));
+          }
+        }
+      }
+      try (Batch build = fixture.batch(types, rows);
+          JoinTable table = new JoinTable(join, List.of(build), IN_PARTS, fixture.allocator)) {
+        CloseableIterator<Batch> probe =
+            CloseableIterator.of(fixture.batch(types, rows.subList(0, 20_000)));
+        assertThat(
+                Fixture.read(new ProbeOperator(probe, join, table, null, fixture.context(60_000))))
+            .isEqualTo(expected);
       }
     }
   }
@@ -140,7 +179,7 @@ class JoinTest {
                 List.of(Long.MIN_VALUE, -2L, -1L, 0L, Long.MAX_VALUE),
                 fixture.allocator)) {
       int[] passed = new int[5];
-      assertThat(KeyFilters.of(keys).select(probes, null, 5, passed)).isOne();
+      assertThat(KeyFilters.of(keys, Parallel.SERIAL).select(probes, null, 5, passed)).isOne();
       assertThat(passed[0]).isEqualTo(4);
     }
   }

@@ -21,7 +21,7 @@ class ArenaTest {
     try (BufferPool pool = new BufferPool(budget)) {
       Arena arena = pool.newArena();
       Buffer forgotten = arena.newAllocator().allocate(4096);
-      assertThat(budget.used()).isEqualTo(4096);
+      assertThat(budget.used()).isBetween(4096L, 4096 + budget.limit() / 512);
       arena.close();
       assertThat(budget.used()).isZero();
       assertThatThrownBy(() -> forgotten.getLong(0)).hasMessageContaining("after its release");
