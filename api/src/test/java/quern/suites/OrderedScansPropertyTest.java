@@ -77,6 +77,21 @@ class OrderedScansPropertyTest {
     }
   }
 
+  @Test
+  void windowsWaitToSeeWhetherAKeyKeepsRising() throws SQLException {
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Connection quern = DriverManager.getConnection("jdbc:quern:?threads=1&batch.rows=16")) {
+      for (String key : List.of("id - id % 5", "(id - id % 5) % 990", "nullif(id - id % 5, 700)")) {
+        String sql =
+            "SELECT id, sum(id) OVER (PARTITION BY k), rank() OVER (PARTITION BY k ORDER BY id % 3) FROM (SELECT id, "
+                + key
+                + " AS k FROM range(1000) r(id)) ORDER BY id";
+        assertThat(Databases.answer(quern, sql).differenceFrom(Databases.answer(duckDb, sql), sql))
+            .isEmpty();
+      }
+    }
+  }
+
   private static String query(Random random, String file) {
     List<String> keys = new ArrayList<>(List.of("few", "n", "day", "x", "price", "s"));
     Collections.shuffle(keys, random);

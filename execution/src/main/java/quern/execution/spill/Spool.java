@@ -69,12 +69,17 @@ public final class Spool implements AutoCloseable {
 
   /** All batches, which stay in the spool. */
   public CloseableIterator<Batch> read() {
-    return indexes().map(this::get);
+    return indexes(0, size()).map(this::get);
   }
 
   /** All batches for the last time, so that each one's memory is freed as it passes. */
   public CloseableIterator<Batch> drain() {
-    return indexes().map(this::remove);
+    return drain(0, size());
+  }
+
+  /** Likewise, the batches from number {@code from} up to {@code to}. */
+  public CloseableIterator<Batch> drain(int from, int to) {
+    return indexes(from, to).map(this::remove);
   }
 
   /** Empties the spool, which may be filled again. */
@@ -89,8 +94,8 @@ public final class Spool implements AutoCloseable {
     rows = 0;
   }
 
-  private CloseableIterator<Integer> indexes() {
-    return CloseableIterator.of(IntStream.range(0, size()).iterator());
+  private CloseableIterator<Integer> indexes(int from, int to) {
+    return CloseableIterator.of(IntStream.range(from, to).iterator());
   }
 
   private Batch remove(int index) {

@@ -8,6 +8,7 @@ import quern.execution.aggregate.Accumulator;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.memory.Buffer;
 import quern.execution.sort.RowSorter;
 import quern.execution.sort.SortKey;
 import quern.execution.vector.Batch;
@@ -44,17 +45,23 @@ final class CallInput implements AutoCloseable {
     boolean[] eligible = new boolean[rows];
     Arrays.fill(eligible, true);
     if (filter != null) {
+      Buffer passes = filter.data();
       for (int row = 0; row < rows; row++) {
-        eligible[row] = filter.getBoolean(row) && !filter.isNull(row);
+        eligible[row] = (passes.getByte(row) & 1) != 0;
       }
+      dropNulls(filter, eligible);
     }
     for (int i = 0; i < notNull; i++) {
-      Vector argument = arguments[i];
-      for (int row = 0; argument.mayHaveNulls() && row < rows; row++) {
-        eligible[row] &= !argument.isNull(row);
-      }
+      dropNulls(arguments[i], eligible);
     }
     return eligible;
+  }
+
+  private static void dropNulls(Vector vector, boolean[] eligible) {
+    Buffer validity = vector.validity();
+    for (int row = 0; validity != null && row < eligible.length; row++) {
+      eligible[row] &= validity.getBit(row);
+    }
   }
 
   Accumulator newAccumulator(int groups) {
@@ -75,11 +82,7 @@ final class CallInput implements AutoCloseable {
   /** Adds each {@code eligible} row to its group. */
   void add(Accumulator accumulator, int[] groups, boolean[] eligible) {
     Picks picks = new Picks(rows);
-    for (int row = 0; row < rows; row++) {
-      if (eligible[row]) {
-        picks.add(row, groups[row]);
-      }
-    }
+    picks.addAll(eligible, groups);
     picks.addTo(accumulator, arguments, context.allocator());
   }
 

@@ -21,6 +21,17 @@ final class Picks {
     groups[count++] = group;
   }
 
+  /** Adds those of the rows that are {@code eligible}. There must be room for them all. */
+  void addAll(boolean[] eligible, int[] owners) {
+    int next = count;
+    for (int row = 0; row < eligible.length; row++) {
+      rows[next] = row;
+      groups[next] = owners[row];
+      next += eligible[row] ? 1 : 0;
+    }
+    count = next;
+  }
+
   void addTo(Accumulator accumulator, Vector[] arguments, Allocator allocator) {
     Vector[] picked = Gather.rows(arguments, rows, count, allocator);
     accumulator.add(groups, picked, count);

@@ -11,11 +11,11 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.function.IntBinaryOperator;
 import java.util.function.LongUnaryOperator;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
+import quern.execution.sort.Bisection;
 import quern.execution.sort.SortKey;
 import quern.execution.sort.SortWords;
 import quern.execution.type.CalendarInterval;
@@ -126,7 +126,17 @@ final class RangeSearch {
     BigInteger[] targets = new BigInteger[slab.rows];
     Arrays.setAll(values, row -> ExactSums.unscaled(keys, row));
     Arrays.setAll(targets, row -> values[row].add(delta));
-    return search((candidate, row) -> values[candidate].compareTo(targets[row]));
+    int direction = key.descending() ? -1 : 1;
+    int passed = isEnd ? 1 : 0;
+    return search(
+        (from, to, places) -> {
+          for (int row = from; row < to; row++) {
+            BigInteger target = targets[row];
+            places[row] =
+                Bisection.first(
+                    from, to, place -> direction * values[place].compareTo(target) >= passed);
+          }
+        });
   }
 
   private int[] shifted(long delta) {
@@ -146,14 +156,38 @@ final class RangeSearch {
   }
 
   private int[] search(long[] words, long[] targets) {
-    return search((candidate, row) -> Long.compare(words[candidate], targets[row]));
+    long flip = key.descending() ? -1 : 0;
+    boolean inclusive = isEnd;
+    return search(
+        (from, to, places) -> {
+          int cursor = from;
+          for (int row = from; row < to; row++) {
+            long target = targets[row] ^ flip;
+            if (row > from && target < (targets[row - 1] ^ flip)) {
+              while (cursor > from && !precedes(words[cursor - 1] ^ flip, target, inclusive)) {
+                cursor--;
+              }
+            }
+            while (cursor < to && precedes(words[cursor] ^ flip, target, inclusive)) {
+              cursor++;
+            }
+            places[row] = cursor;
+          }
+        });
   }
 
-  /** {@code order} compares a candidate's key with a row's target. NULL reaches only NULLs. */
-  private int[] search(IntBinaryOperator order) {
+  private static boolean precedes(long word, long target, boolean inclusive) {
+    return inclusive ? word <= target : word < target;
+  }
+
+  /** Finds the places for the rows of one partition that have a key. */
+  private interface Sweep {
+    void place(int from, int to, int[] places);
+  }
+
+  /** NULL reaches only NULLs. */
+  private int[] search(Sweep sweep) {
     int[] places = new int[slab.rows];
-    int direction = key.descending() ? -1 : 1;
-    int passed = isEnd ? 1 : 0;
     for (int first = 0; first < slab.rows; first = slab.partitions.end[first]) {
       int from = first;
       int to = slab.partitions.end[first];
@@ -165,16 +199,7 @@ final class RangeSearch {
       Arrays.fill(places, firstNull, firstNull + nulls, isEnd ? firstNull + nulls : firstNull);
       from += key.nullsFirst() ? nulls : 0;
       to -= key.nullsFirst() ? 0 : nulls;
-      int cursor = from;
-      for (int row = from; row < to; row++) {
-        while (cursor < to && direction * order.applyAsInt(cursor, row) < passed) {
-          cursor++;
-        }
-        while (cursor > from && direction * order.applyAsInt(cursor - 1, row) >= passed) {
-          cursor--;
-        }
-        places[row] = cursor;
-      }
+      sweep.place(from, to, places);
     }
     return places;
   }

@@ -25,18 +25,30 @@ public final class WindowOperator extends Operator {
       CloseableIterator<Batch> input, List<WindowSpec> specs, ExecContext context) {
     super(context);
     places = new int[specs.stream().mapToInt(spec -> spec.calls().size()).sum()];
-    CloseableIterator<Batch> chain = input;
+    List<Pass> plan = Pass.plan(specs);
     int appended = 0;
-    for (Pass pass : Pass.plan(specs)) {
-      chain =
-          pass.needsSort()
-              ? new SortedWindow(chain, pass, context)
-              : new HashedWindow(chain, pass, context);
+    for (Pass pass : plan) {
       for (Pass.Item item : pass.items()) {
         places[item.index()] = appended++;
       }
     }
-    passes = chain;
+    List<Integer> commonKeys =
+        specs.get(0).partition().stream()
+            .filter(key -> specs.stream().allMatch(spec -> spec.partition().contains(key)))
+            .toList();
+    passes = new RisingChunks(input, commonKeys, rows -> chain(rows, plan, context), context);
+  }
+
+  private static CloseableIterator<Batch> chain(
+      CloseableIterator<Batch> input, List<Pass> plan, ExecContext context) {
+    CloseableIterator<Batch> chain = input;
+    for (Pass pass : plan) {
+      chain =
+          pass.needsSort()
+              ? new SortedWindow(chain, pass, context)
+              : new HashedWindow(chain, pass, context);
+    }
+    return chain;
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.math.RoundingMode;
 import quern.execution.function.Formula;
 import quern.execution.function.Int128;
 import quern.execution.type.DecimalType;
+import quern.execution.type.Layout;
 
 /**
  * Rounds a decimal of scale {@code from} to {@code digits} after the point, which may be negative,
@@ -17,10 +18,24 @@ public record Rescale(int from, int digits, RoundingMode mode, DecimalType resul
    * The formula for {@code value} in either carrier. Its own carrier is that of {@link #result}.
    */
   public Formula of(Formula value) {
+    boolean holdsLongs =
+        from == digits && from == result.scale() && result.layout() == Layout.INT128;
     return Decimals.as(
         result,
         Formula.callWide(
-            Rescale.class, "apply", Decimals.wide(value), Formula.of(this, Rescale.class)));
+            Rescale.class,
+            holdsLongs ? "narrow" : "apply",
+            Decimals.wide(value),
+            Formula.of(this, Rescale.class)));
+  }
+
+  /** For a result with the same scale and room for any {@code long}, which most values are. */
+  public static void narrow(Int128 value, Rescale rescale, Int128 out) {
+    if (value.fitsLong()) {
+      out.set(value.low, value.high);
+    } else {
+      apply(value, rescale, out);
+    }
   }
 
   public static void apply(Int128 value, Rescale rescale, Int128 out) {
