@@ -12,6 +12,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import quern.testing.Databases;
+import quern.testing.Setup;
 
 /**
  * Windows and joins on a table in which one key has half of all rows, against DuckDB. Batches are
@@ -96,6 +97,18 @@ class SkewPropertyTest {
       }
     }
     assertThat(split).isGreaterThan(QUERIES / 3);
+  }
+
+  @Test
+  void splitWindowsSurviveFaultsAndSpills() throws SQLException {
+    for (Setup setup : List.of(Setup.FAULTS, Setup.SPILL)) {
+      try (Connection quern = setup.connect()) {
+        Databases.execute(quern, List.of(TABLE));
+        for (int seed = 0; seed < QUERIES / 6; seed++) {
+          check(quern, window(new Random(seed)));
+        }
+      }
+    }
   }
 
   @Test

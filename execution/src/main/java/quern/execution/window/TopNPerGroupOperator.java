@@ -44,7 +44,10 @@ public final class TopNPerGroupOperator extends Operator {
   private long[] prefixes = {};
   private int[] rows = {};
 
-  /** {@code limit} slots a group, worst first. Empty slots hold the greatest long. */
+  /**
+   * {@code limit} slots a group, worst first: a heap, or for dense ranks in order. Empty slots hold
+   * the greatest long.
+   */
   private Buffer best;
 
   private int groupCount;
@@ -121,7 +124,11 @@ public final class TopNPerGroupOperator extends Operator {
     for (int row = 0; row < groups.length; row++) {
       long slot = (long) groups[row] * limit;
       if (prefixes[row] < best.getLong(slot)) {
-        insert(slot, prefixes[row]);
+        if (dense) {
+          insertDistinct(slot, prefixes[row]);
+        } else {
+          replaceTop(slot, prefixes[row]);
+        }
       }
     }
     int count = contenders(groups);
@@ -143,12 +150,29 @@ public final class TopNPerGroupOperator extends Operator {
   }
 
   /** Pushes out the worst prefix of the group at {@code first}. */
-  private void insert(long first, long prefix) {
+  private void replaceTop(long first, long prefix) {
+    int place = 0;
+    for (int child = 1; child < limit; child = 2 * place + 1) {
+      int worse =
+          child + 1 < limit && best.getLong(first + child + 1) > best.getLong(first + child)
+              ? child + 1
+              : child;
+      if (best.getLong(first + worse) <= prefix) {
+        break;
+      }
+      best.setLong(first + place, best.getLong(first + worse));
+      place = worse;
+    }
+    best.setLong(first + place, prefix);
+  }
+
+  /** Likewise, unless the group has this prefix already. */
+  private void insertDistinct(long first, long prefix) {
     long place = first;
     while (place + 1 < first + limit && best.getLong(place + 1) > prefix) {
       place++;
     }
-    if (dense && place + 1 < first + limit && best.getLong(place + 1) == prefix) {
+    if (place + 1 < first + limit && best.getLong(place + 1) == prefix) {
       return;
     }
     for (long slot = first; slot < place; slot++) {

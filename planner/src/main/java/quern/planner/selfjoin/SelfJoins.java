@@ -49,7 +49,7 @@ public final class SelfJoins {
   private RelNode visit(RelNode rel, Attempt attempt) {
     RelNode result = done.get(rel);
     if (result == null) {
-      result = visitOnce(rel, attempt);
+      result = tables.hasSelfJoin(rel) ? visitOnce(rel, attempt) : rel;
       done.put(rel, result);
     }
     return result;

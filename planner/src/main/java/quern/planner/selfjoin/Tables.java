@@ -10,13 +10,14 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.Scan;
-import quern.planner.subquery.Plans;
 
 /** The tables that plans read. */
 final class Tables {
   private record Table(Object content, String name, long rows) {}
 
   private final IdentityHashMap<RelNode, Set<Table>> known = new IdentityHashMap<>();
+
+  private final IdentityHashMap<RelNode, Boolean> selfJoins = new IdentityHashMap<>();
 
   /** The name of the largest table that both plans read, or null if there is none. */
   @Nullable String common(RelNode left, RelNode right) {
@@ -30,10 +31,15 @@ final class Tables {
 
   /** Whether any node of the plan joins two inputs that read one table. */
   boolean hasSelfJoin(RelNode plan) {
-    return Plans.anyNode(
-        plan,
-        true,
-        rel -> rel instanceof BiRel join && common(join.getLeft(), join.getRight()) != null);
+    Boolean found = selfJoins.get(plan);
+    if (found == null) {
+      found = plan instanceof BiRel join && common(join.getLeft(), join.getRight()) != null;
+      for (RelNode input : plan.getInputs()) {
+        found = found || hasSelfJoin(input);
+      }
+      selfJoins.put(plan, found);
+    }
+    return found;
   }
 
   /** How many aggregates lie one above another at the top of a plan. */
