@@ -91,6 +91,20 @@ class AggregateRewritesTest {
   }
 
   @Test
+  void usesOfAViewAgree() throws SQLException {
+    assertAgreement(
+        QUERIES / 2,
+        "Reuse",
+        () ->
+            "WITH v AS (SELECT a, b, "
+                + call()
+                + " AS x, max(n) AS m FROM f WHERE k > 8 GROUP BY a, b) SELECT * FROM v WHERE "
+                + test(TESTS)
+                + " UNION ALL SELECT * FROM v WHERE "
+                + test(TESTS));
+  }
+
+  @Test
   void aFailingArgumentSeesOnlyItsOwnRows() throws SQLException {
     assertAgreement(
         1,

@@ -7,7 +7,7 @@ public final class Costs {
   private static final double COMPARED_PAIR = 0.5;
   private static final double GROUPED_ROW = 2;
   private static final double DECODED_VALUE = 1.5;
-  private static final double CONDITIONAL_CALL = 0.6;
+  private static final double CONDITIONAL_CALL = 0.7;
   private static final double BYTES_COPIED_IN_ONE_PROBE = 16;
   private static final double BYTES_HASHED_IN_ONE_PROBE = 4;
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -36,7 +37,12 @@ record Fusion(RelNode rel, List<View> views) {
   private static final double MAX_GROWTH = 2;
 
   /** Some columns of the rows that pass a condition. The condition cannot fail. */
-  record View(List<RexNode> columns, RexNode condition) {}
+  record View(List<RexNode> columns, RexNode condition) {
+    /** The keys of an aggregate of this view. */
+    List<RexNode> keys(Aggregate aggregate) {
+      return Lists.map(aggregate.getGroupSet().toList(), columns::get);
+    }
+  }
 
   /** What plans must have in common to be fused, or null if this one cannot be. */
   static @Nullable List<Object> shape(RelNode plan) {
