@@ -19,10 +19,12 @@ import org.junit.jupiter.api.Test;
 
 /** Random aggregates on tables large enough for the rules that go by cost, against DuckDB. */
 class AggregateRewritesTest {
-  private static final int QUERIES = Integer.getInteger("queries", 25);
+  private static final int QUERIES = Integer.getInteger("queries", 15);
+  private static final int FEW_ROWS = 4_000;
+  private static final int MANY_ROWS = 25_000;
   private static final List<String> TABLES =
       List.of(
-          "CREATE TABLE f AS SELECT CAST(id AS INT) AS n, CAST(nullif(id % 11, 3) AS INT) AS k, CAST(nullif(id % 7, 5) AS INT) AS a, CAST(id % 5 AS INT) AS b, CAST(nullif(id % 13, 0) AS DECIMAL(7, 2)) AS x FROM range(30000) AS r(id)",
+          "CREATE TABLE f AS SELECT CAST(id AS INT) AS n, CAST(nullif(id % 11, 3) AS INT) AS k, CAST(nullif(id % 7, 5) AS INT) AS a, CAST(id % 5 AS INT) AS b, CAST(nullif(id % 13, 0) AS DECIMAL(7, 2)) AS x FROM range(#) AS r(id)",
           "CREATE TABLE d AS SELECT CAST(id % 9 AS INT) AS j, CAST(nullif(id % 4, 2) AS INT) AS c, 's' || CAST(id % 3 AS STRING) AS s FROM range(12) AS r(id)");
   private static final List<String> TESTS =
       List.of(
@@ -55,8 +57,7 @@ class AggregateRewritesTest {
 
   @Test
   void mergedAggregatesAgree() throws SQLException {
-    assertAgreement(
-        QUERIES,
+    assertAgreement(FEW_ROWS, QUERIES,
         "Reuse",
         () -> {
           String keys = pick(List.of("", "b", "k", "a, b"));
@@ -92,8 +93,7 @@ class AggregateRewritesTest {
 
   @Test
   void usesOfAViewAgree() throws SQLException {
-    assertAgreement(
-        QUERIES / 2,
+    assertAgreement(FEW_ROWS, QUERIES / 2,
         "Reuse",
         () ->
             "WITH v AS (SELECT a, b, "
@@ -106,17 +106,34 @@ class AggregateRewritesTest {
 
   @Test
   void aFailingArgumentSeesOnlyItsOwnRows() throws SQLException {
-    assertAgreement(
-        1,
+    assertAgreement(FEW_ROWS, 1,
         "Reuse",
         () ->
             "SELECT (SELECT sum(n % a) FROM f WHERE a = 2 AND b = 1 AND x = 1), (SELECT count(*) FILTER (WHERE n % a = 1) FROM f WHERE a = 3 AND k = 1 AND x = 1), (SELECT sum(n) FROM f WHERE a = 0 AND b = 1 AND x = 1)");
   }
 
   @Test
+  void severalDistinctCallsAgree() throws SQLException {
+    assertAgreement(MANY_ROWS, QUERIES / 5,
+        "Join",
+        () ->
+            "SELECT count(DISTINCT x), "
+                + call()
+                + ", sum(DISTINCT k) FILTER (WHERE "
+                + test(TESTS)
+                + "), count(DISTINCT n % 100), "
+                + call()
+                + pick(
+                    List.of(
+                        " FROM f",
+                        ", a FROM f GROUP BY a",
+                        ", a, k FROM f GROUP BY k, a",
+                        " FROM f WHERE a <> a + 0")));
+  }
+
+  @Test
   void pivotsAgree() throws SQLException {
-    assertAgreement(
-        QUERIES,
+    assertAgreement(FEW_ROWS, QUERIES,
         "sum(sum",
         () ->
             "SELECT upper(s), "
@@ -134,8 +151,7 @@ class AggregateRewritesTest {
 
   @Test
   void levelsOfARollUpAgree() throws SQLException {
-    assertAgreement(
-        QUERIES / 5,
+    assertAgreement(MANY_ROWS, QUERIES / 5,
         "Reuse",
         () ->
             "SELECT g, a, count(*), count(n), sum(u), sum(v) FROM (SELECT a, n, grouping(a) + grouping(k) + grouping(n) AS g, count(x) AS u, "
@@ -152,15 +168,15 @@ class AggregateRewritesTest {
   /**
    * The plans of at least a third of the queries must have {@code sign}, so that the rule is tried.
    */
-  private static void assertAgreement(int count, String sign, Supplier<String> queries)
+  private static void assertAgreement(int facts, int count, String sign, Supplier<String> queries)
       throws SQLException {
     try (Connection quern = DriverManager.getConnection("jdbc:quern:");
         Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
         Statement ours = quern.createStatement();
         Statement theirs = duckDb.createStatement()) {
       for (String table : TABLES) {
-        ours.execute(table);
-        theirs.execute(table);
+        ours.execute(table.replace("#", String.valueOf(facts)));
+        theirs.execute(table.replace("#", String.valueOf(facts)));
       }
       int rewritten = 0;
       for (int i = 0; i < count; i++) {

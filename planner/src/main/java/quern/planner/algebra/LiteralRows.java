@@ -1,7 +1,6 @@
 package quern.planner.algebra;
 
 import java.util.List;
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 import quern.execution.expr.Literal;
@@ -11,8 +10,8 @@ import quern.execution.type.Field;
 public final class LiteralRows extends AbstractRelNode {
   private final List<List<Literal>> rows;
 
-  public LiteralRows(RelOptCluster cluster, List<Field> fields, List<List<Literal>> rows) {
-    super(cluster, cluster.traitSet());
+  public LiteralRows(List<Field> fields, List<List<Literal>> rows) {
+    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
     this.rowType = Types.row(fields);
     this.rows = List.copyOf(rows);
   }

@@ -2,7 +2,6 @@ package quern.planner.algebra;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
@@ -20,8 +19,8 @@ public final class Opaque extends AbstractRelNode {
   private final List<Field> fields;
   private final List<RelNode> inputs;
 
-  public Opaque(RelOptCluster cluster, Step step, List<Field> fields, List<RelNode> inputs) {
-    super(cluster, cluster.traitSet());
+  public Opaque(Step step, List<Field> fields, List<RelNode> inputs) {
+    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
     this.step = step;
     this.fields = List.copyOf(fields);
     this.inputs = new ArrayList<>(inputs);
@@ -56,7 +55,7 @@ public final class Opaque extends AbstractRelNode {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> newInputs) {
-    return new Opaque(getCluster(), step, fields, newInputs);
+    return new Opaque(step, fields, newInputs);
   }
 
   @Override

@@ -221,7 +221,7 @@ public final class Rels {
 
   /** No rows, with the columns of {@code like}. */
   public static RelNode empty(RelNode like) {
-    return new LiteralRows(like.getCluster(), Types.schema(like).fields(), List.of());
+    return new LiteralRows(Types.schema(like).fields(), List.of());
   }
 
   public static boolean isEmpty(RelNode rel) {
@@ -229,8 +229,8 @@ public final class Rels {
   }
 
   /** One row without columns: the input of a SELECT without FROM. */
-  public static RelNode oneRow(RelOptCluster cluster) {
-    return new LiteralRows(cluster, List.of(), List.of(List.of()));
+  public static RelNode oneRow() {
+    return new LiteralRows(List.of(), List.of(List.of()));
   }
 
   private static RelOptCluster newCluster() {

@@ -1,7 +1,6 @@
 package quern.planner.algebra;
 
 import java.util.List;
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
@@ -14,12 +13,12 @@ public final class Scan extends AbstractRelNode {
   private final List<Integer> columns;
 
   /** Reads every column. */
-  public Scan(RelOptCluster cluster, TableSource source) {
-    this(cluster, source, Rels.range(0, source.schema().size()));
+  public Scan(TableSource source) {
+    this(source, Rels.range(0, source.schema().size()));
   }
 
-  public Scan(RelOptCluster cluster, TableSource source, List<Integer> columns) {
-    super(cluster, cluster.traitSet());
+  public Scan(TableSource source, List<Integer> columns) {
+    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
     this.source = source;
     this.columns = List.copyOf(columns);
   }

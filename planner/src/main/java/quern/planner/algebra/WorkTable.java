@@ -1,7 +1,6 @@
 package quern.planner.algebra;
 
 import java.util.List;
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 import quern.execution.type.Field;
@@ -10,8 +9,8 @@ import quern.execution.type.Field;
 public final class WorkTable extends AbstractRelNode {
   private final int tableId;
 
-  public WorkTable(RelOptCluster cluster, int tableId, List<Field> fields) {
-    super(cluster, cluster.traitSet());
+  public WorkTable(int tableId, List<Field> fields) {
+    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
     this.tableId = tableId;
     this.rowType = Types.row(fields);
   }

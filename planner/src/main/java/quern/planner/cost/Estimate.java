@@ -1,6 +1,5 @@
 package quern.planner.cost;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +26,18 @@ record Estimate(double rows, List<ColumnEstimate> columns) {
   /** The same columns once only so many rows are left, chosen blindly. */
   Estimate withRows(double remaining) {
     double kept = Math.max(remaining, 1);
-    return new Estimate(kept, Lists.map(columns, column -> column.thinned(rows, kept)));
+    return new Estimate(kept, LazyColumns.map(columns, column -> column.thinned(rows, kept)));
   }
 
   /** These rows with more columns. */
   Estimate plus(List<ColumnEstimate> added) {
-    List<ColumnEstimate> all = new ArrayList<>(columns);
-    all.addAll(added);
-    return new Estimate(rows, all);
+    return new Estimate(rows, LazyColumns.concat(columns, added));
+  }
+
+  /** These expressions over each row. */
+  Estimate project(List<RexNode> expressions) {
+    return new Estimate(
+        rows, new LazyColumns(expressions.size(), i -> valueOf(expressions.get(i))));
   }
 
   /** The values of an expression over these rows. */

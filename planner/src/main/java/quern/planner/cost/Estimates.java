@@ -1,9 +1,7 @@
 package quern.planner.cost;
 
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -102,9 +100,9 @@ public final class Estimates {
           new ColumnEstimate.Source(scan.getId(), Math.max(scan.source().statistics().rows(), 1));
       return new Estimate(
           table.rows(),
-          IntStream.range(0, Rels.width(scan))
-              .mapToObj(i -> ColumnEstimate.of(scan.statistics(i), Types.dataType(scan, i), table))
-              .toList());
+          new LazyColumns(
+              Rels.width(scan),
+              i -> ColumnEstimate.of(scan.statistics(i), Types.dataType(scan, i), table)));
     }
     double rows = rel instanceof LiteralRows literal ? literal.rows().size() : UNKNOWN_ROWS;
     return withNewColumns(rel, new Estimate(rows, List.of()));
@@ -112,7 +110,7 @@ public final class Estimates {
 
   private Estimate derive(RelNode rel, Estimate input) {
     if (rel instanceof Project project) {
-      return new Estimate(input.rows(), Lists.map(project.getProjects(), input::valueOf));
+      return input.project(project.getProjects());
     }
     if (rel instanceof Filter filter) {
       List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
@@ -140,11 +138,7 @@ public final class Estimates {
       return union(rel, Lists.map(rel.getInputs(), this::of));
     }
     if (rel instanceof Expand expand) {
-      return union(
-          rel,
-          Lists.map(
-              expand.projections(),
-              row -> new Estimate(input.rows(), Lists.map(row, input::valueOf))));
+      return union(rel, Lists.map(expand.projections(), input::project));
     }
     if (rel instanceof Opaque) {
       return withNewColumns(rel, new Estimate(input.rows(), List.of()));
@@ -168,18 +162,20 @@ public final class Estimates {
 
   private static Estimate union(RelNode rel, List<Estimate> branches) {
     double rows = branches.stream().mapToDouble(Estimate::rows).sum();
-    List<ColumnEstimate> columns = new ArrayList<>();
-    for (int i = 0; i < Rels.width(rel); i++) {
-      ColumnEstimate merged = branches.get(0).columns().get(i);
-      double mergedRows = branches.get(0).rows();
-      for (Estimate branch : branches.subList(1, branches.size())) {
-        merged =
-            merge(merged, branch.columns().get(i), branch.rows() / (mergedRows + branch.rows()));
-        mergedRows += branch.rows();
-      }
-      columns.add(merged.withSource(new ColumnEstimate.Source(rel.getId(), rows)));
+    ColumnEstimate.Source source = new ColumnEstimate.Source(rel.getId(), rows);
+    return new Estimate(
+        rows, new LazyColumns(Rels.width(rel), i -> merge(branches, i).withSource(source)));
+  }
+
+  private static ColumnEstimate merge(List<Estimate> branches, int column) {
+    ColumnEstimate merged = branches.get(0).columns().get(column);
+    double mergedRows = branches.get(0).rows();
+    for (Estimate branch : branches.subList(1, branches.size())) {
+      merged =
+          merge(merged, branch.columns().get(column), branch.rows() / (mergedRows + branch.rows()));
+      mergedRows += branch.rows();
     }
-    return new Estimate(rows, columns);
+    return merged;
   }
 
   /** Branches mostly draw on the same values, unless they are constants that tell them apart. */
@@ -198,9 +194,10 @@ public final class Estimates {
   /** Completes an estimate of a node's first columns. */
   private static Estimate withNewColumns(RelNode rel, Estimate first) {
     ColumnEstimate.Source source = new ColumnEstimate.Source(rel.getId(), first.rows());
+    int known = first.columns().size();
     return first.plus(
-        IntStream.range(first.columns().size(), Rels.width(rel))
-            .mapToObj(i -> ColumnEstimate.unknown(Types.dataType(rel, i), first.rows(), source))
-            .toList());
+        new LazyColumns(
+            Rels.width(rel) - known,
+            i -> ColumnEstimate.unknown(Types.dataType(rel, known + i), first.rows(), source)));
   }
 }

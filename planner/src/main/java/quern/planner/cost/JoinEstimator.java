@@ -1,6 +1,5 @@
 package quern.planner.cost;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexInputRef;
@@ -49,17 +48,18 @@ final class JoinEstimator {
   Estimate estimate(JoinRelType type) {
     double rows = Math.max(left.rows() * fanOut(type), 1);
     boolean matchedOnly = type == JoinRelType.INNER || type == JoinRelType.SEMI;
-    List<ColumnEstimate> columns = side(0, rows, matchedOnly);
-    if (type.projectsRight()) {
-      columns.addAll(side(1, rows, matchedOnly));
+    Estimate joined = new Estimate(rows, side(0, rows, matchedOnly));
+    if (!type.projectsRight()) {
+      return joined;
     }
+    List<ColumnEstimate> added = side(1, rows, matchedOnly);
     if (type.generatesNullsOnRight()) {
       double padded = Math.max(1 - fanOut(JoinRelType.INNER) / fanOut(type), MIN_UNMATCHED);
-      columns
-          .subList(left.columns().size(), columns.size())
-          .replaceAll(column -> column.withNullShare(Math.max(padded, column.nullShare())));
+      added =
+          LazyColumns.map(
+              added, column -> column.withNullShare(Math.max(padded, column.nullShare())));
     }
-    return new Estimate(rows, columns);
+    return joined.plus(added);
   }
 
   private double matchedShare(double partners) {
@@ -72,8 +72,7 @@ final class JoinEstimator {
   }
 
   private List<ColumnEstimate> side(int input, double rows, boolean matchedOnly) {
-    List<ColumnEstimate> columns =
-        new ArrayList<>((input == 0 ? left : right).withRows(rows).columns());
+    List<ColumnEstimate> columns = (input == 0 ? left : right).withRows(rows).columns();
     for (int i = 0; matchedOnly && i < keys.size(); i++) {
       if (condition.keys().get(i).side(input) instanceof RexInputRef column) {
         JoinSize.KeyPair key = keys.get(i);
@@ -84,11 +83,13 @@ final class JoinEstimator {
             matched.distinct() > rows ? matched.thinned(matched.distinct(), rows) : matched);
         int id = matched.source().id();
         double share = matched.distinct() / matched.domain();
-        columns.replaceAll(
-            each ->
-                each.source().id() == id && id >= 0
-                    ? each.withSource(each.source().withLiveShare(share))
-                    : each);
+        columns =
+            LazyColumns.map(
+                columns,
+                each ->
+                    each.source().id() == id && id >= 0
+                        ? each.withSource(each.source().withLiveShare(share))
+                        : each);
       }
     }
     return columns;

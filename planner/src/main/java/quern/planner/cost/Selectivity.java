@@ -1,6 +1,5 @@
 package quern.planner.cost;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,7 @@ final class Selectivity {
 
   /** The rows that pass, with the columns that the conjuncts narrow. */
   static Estimate filter(Estimate input, List<RexNode> conjuncts) {
-    List<ColumnEstimate> columns = new ArrayList<>(input.columns());
+    List<ColumnEstimate> columns = LazyColumns.copyOf(input.columns());
     // Each conjunct sees what those before it left, so that two bounds make one range.
     Estimate narrowing = new Estimate(input.rows(), columns);
     Map<Integer, Double> ownShares = new HashMap<>();
@@ -36,10 +35,11 @@ final class Selectivity {
       }
     }
     double rows = Math.max(input.rows() * share, 1);
-    for (int i = 0; i < columns.size(); i++) {
-      columns.set(i, columns.get(i).thinned(input.rows() * ownShares.getOrDefault(i, 1.0), rows));
-    }
-    return new Estimate(rows, columns);
+    return new Estimate(
+        rows,
+        new LazyColumns(
+            columns.size(),
+            i -> columns.get(i).thinned(input.rows() * ownShares.getOrDefault(i, 1.0), rows)));
   }
 
   /** Whether a conjunct compares a column with constants. */
@@ -84,7 +84,7 @@ final class Selectivity {
   }
 
   private static double ofAll(List<RexNode> conjuncts, Estimate input) {
-    Estimate narrowing = new Estimate(input.rows(), new ArrayList<>(input.columns()));
+    Estimate narrowing = new Estimate(input.rows(), LazyColumns.copyOf(input.columns()));
     double share = 1;
     for (RexNode conjunct : conjuncts) {
       double passing = of(conjunct, narrowing);

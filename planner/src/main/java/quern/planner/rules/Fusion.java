@@ -96,7 +96,7 @@ record Fusion(RelNode rel, List<View> views) {
   private static Fusion scans(List<Scan> scans) {
     Set<Integer> read = new TreeSet<>();
     scans.forEach(scan -> read.addAll(scan.columns()));
-    Scan all = new Scan(scans.get(0).getCluster(), scans.get(0).source(), List.copyOf(read));
+    Scan all = new Scan(scans.get(0).source(), List.copyOf(read));
     return new Fusion(
         all,
         Lists.map(

@@ -80,6 +80,7 @@ public final class Optimizer {
     pass("self-join", rel -> SelfJoins.rewrite(rel, rewriter, estimates, zone));
     pass("expand-group-joins", GroupJoins::expandAll);
     pass("lower-set-operations", LowerSetOperations::lower);
+    pass(SplitDistinct.NAME, rel -> SplitDistinct.apply(rel, estimates));
     pass("lower-distinct", LowerDistinct::lower);
     if (!plan.equals(normalized)) {
       normalize();
@@ -87,6 +88,9 @@ public final class Optimizer {
 
     pass(SharedSubplans.RULE, rel -> SharedSubplans.share(rel, estimates));
     prune();
+    // Copies that are alike as written may get different orders, or become alike by early
+    // aggregation.
+    mergeAggregates();
     pass(JoinOrder.NAME, new JoinOrder(estimates)::reorder);
     prune();
 
@@ -95,9 +99,7 @@ public final class Optimizer {
     pass(GroupByConditions.NAME, rel -> GroupByConditions.apply(rel, estimates));
     pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
     prune();
-    RelNode unmerged = plan;
-    pass(MergeAggregates.NAME, new MergeAggregates(estimates)::rewrite);
-    if (plan != unmerged) {
+    if (mergeAggregates()) {
       pass(GroupByConditions.NAME, rel -> GroupByConditions.apply(rel, estimates));
     }
     rules(List.of(new MergeProjects(), new ComputeBelowJoin(estimates)));
@@ -112,6 +114,12 @@ public final class Optimizer {
     pass(OuterToInner.NAME, new OuterToInner(simplifier)::rewrite);
     pass(PushFilters.NAME, new PushFilters(simplifier, rewriter)::push);
     rules(NORMALIZING);
+  }
+
+  private boolean mergeAggregates() {
+    RelNode before = plan;
+    pass(MergeAggregates.NAME, new MergeAggregates(estimates)::rewrite);
+    return plan != before;
   }
 
   private void prune() {

@@ -74,8 +74,7 @@ final class PruneColumns {
 
   private Pruned atLeast(RelNode rel, ImmutableBitSet needed) {
     if (rel instanceof Scan scan) {
-      return new Pruned(
-          new Scan(scan.getCluster(), scan.source(), pick(scan.columns(), needed)), needed);
+      return new Pruned(new Scan(scan.source(), pick(scan.columns(), needed)), needed);
     }
     if (rel instanceof Project project) {
       List<RexNode> expressions = pick(project.getProjects(), needed);
@@ -177,7 +176,7 @@ final class PruneColumns {
   private Pruned aggregate(Aggregate aggregate, ImmutableBitSet needed) {
     ImmutableBitSet keys = ImmutableBitSet.range(aggregate.getGroupCount());
     if (keys.isEmpty() && needed.isEmpty()) {
-      return new Pruned(Rels.oneRow(aggregate.getCluster()), needed);
+      return new Pruned(Rels.oneRow(), needed);
     }
     List<AggregateCall> calls =
         pick(aggregate.getAggCallList(), needed.except(keys).shift(-keys.length()));

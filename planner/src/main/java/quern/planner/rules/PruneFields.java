@@ -138,7 +138,7 @@ final class PruneFields {
     if (source.schema().equals(scan.source().schema())) {
       return scan;
     }
-    Scan pruned = new Scan(scan.getCluster(), source, scan.columns());
+    Scan pruned = new Scan(source, scan.columns());
     narrowed.put(pruned, notes);
     return pruned;
   }

@@ -32,6 +32,7 @@ public final class RuleNames {
           NotInToAnti.NAME,
           PushLimit.NAME,
           DropSort.NAME,
+          SplitDistinct.NAME,
           SharedSubplans.RULE,
           PruneColumns.NAME,
           DropUnusedJoin.NAME,

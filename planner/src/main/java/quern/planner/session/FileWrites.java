@@ -19,7 +19,6 @@ import quern.formats.table.FileTable;
 import quern.formats.write.Output;
 import quern.formats.write.WriteSpec;
 import quern.planner.algebra.LiteralRows;
-import quern.planner.algebra.Rels;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableColumn;
@@ -123,9 +122,7 @@ final class FileWrites {
             requireNonNull(table.format()), table.paths().get(0), options, shape, table.managed()),
         mode,
         Map.of(),
-        () ->
-            new BoundQuery(
-                new LiteralRows(Rels.CLUSTER, shape.schema().fields(), List.of()), shape.schema()));
+        () -> new BoundQuery(new LiteralRows(shape.schema().fields(), List.of()), shape.schema()));
   }
 
   /**

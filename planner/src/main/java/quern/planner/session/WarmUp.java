@@ -44,7 +44,7 @@ public final class WarmUp {
   private static final class Calcite implements Runnable {
     @Override
     public void run() {
-      Rels.oneRow(Rels.CLUSTER);
+      Rels.oneRow();
     }
   }
 

@@ -47,7 +47,7 @@ public final class Plans {
   }
 
   /** Whether a second run might give other rows, so that a rewrite must share rather than copy. */
-  static boolean mustShare(RelNode plan) {
+  public static boolean mustShare(RelNode plan) {
     return anyNode(plan, false, rel -> isRandom(rel) || dependsOnOrder(rel));
   }
 

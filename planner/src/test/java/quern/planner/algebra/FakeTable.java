@@ -52,6 +52,11 @@ public record FakeTable(String name, long rows, List<Column> columns)
   }
 
   @Override
+  public boolean isColumnar() {
+    return true;
+  }
+
+  @Override
   public StructType schema() {
     return new StructType(
         columns.stream().map(column -> new Field(column.name, column.type)).toList());

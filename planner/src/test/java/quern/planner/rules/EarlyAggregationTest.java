@@ -134,6 +134,18 @@ class EarlyAggregationTest {
         .doesNotContain(")[person]");
   }
 
+  @Test
+  void givesEachDistinctArgumentItsOwnAggregate() {
+    String query = "SELECT room, count(DISTINCT guest), count(DISTINCT ticket) FROM ";
+    assertThat(plan(query + "visit GROUP BY room"))
+        .contains("aggregate(room, guest)", "aggregate(room, ticket)")
+        .doesNotContain("expand", "shared");
+    assertThat(plan(query + "visit WHERE rand() < 0.9 GROUP BY room")).contains("shared[");
+    assertThat(plan(query + "(FROM visit, person) WHERE rand() < age GROUP BY room"))
+        .contains("expand");
+    assertThat(plan(query + "visit WHERE ticket < 99 GROUP BY room")).contains("expand");
+  }
+
   private static String plan(String sql) {
     return Outline.of(optimize(sql, TABLES, "").plan());
   }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import quern.error.ErrorCode;
@@ -12,7 +11,6 @@ import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.planner.algebra.Lists;
-import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Shared;
 
@@ -23,14 +21,12 @@ public final class Emitter {
 
   private record Use(Subplan plan, List<RexNode> arguments) {}
 
-  private final RelOptCluster cluster;
   private final Symbols symbols;
   private final Map<Use, RelNode> emitted;
   private final Map<ColumnRef, RexNode> parameters = new HashMap<>();
   private int depth;
 
-  private Emitter(RelOptCluster cluster, Symbols symbols, Map<Use, RelNode> emitted, int depth) {
-    this.cluster = cluster;
+  private Emitter(Symbols symbols, Map<Use, RelNode> emitted, int depth) {
     this.symbols = symbols;
     this.emitted = emitted;
     this.depth = depth;
@@ -38,12 +34,12 @@ public final class Emitter {
 
   /** The node for the plan of a whole statement. */
   public static RelNode toAlgebra(Plan plan, Symbols symbols) {
-    return new Emitter(Rels.CLUSTER, symbols, new HashMap<>(), 0).emit(plan);
+    return new Emitter(symbols, new HashMap<>(), 0).emit(plan);
   }
 
   /** Whether two subqueries are the same steps on the same tables. */
   public static boolean areEqual(Subplan a, Subplan b, List<Expr> arguments, Symbols symbols) {
-    Emitter emitter = new Emitter(Rels.CLUSTER, symbols, new HashMap<>(), 0);
+    Emitter emitter = new Emitter(symbols, new HashMap<>(), 0);
     List<RexNode> values =
         Lists.map(
             arguments,
@@ -75,7 +71,7 @@ public final class Emitter {
     Use use = new Use(subplan, arguments);
     RelNode node = emitted.get(use);
     if (node == null) {
-      Emitter inner = new Emitter(cluster, symbols, emitted, depth);
+      Emitter inner = new Emitter(symbols, emitted, depth);
       for (int i = 0; i < arguments.size(); i++) {
         inner.parameters.put(subplan.parameters().get(i), arguments.get(i));
       }
@@ -98,10 +94,6 @@ public final class Emitter {
           ErrorCode.INTERNAL_ERROR, "No input gives the column " + symbols.name(symbol));
     }
     return value;
-  }
-
-  RelOptCluster cluster() {
-    return cluster;
   }
 
   Symbols symbols() {

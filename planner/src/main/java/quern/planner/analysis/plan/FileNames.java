@@ -63,7 +63,7 @@ final class FileNames {
       TableSource named = scan.source().withFileNames().orElseThrow();
       List<Integer> columns = new ArrayList<>(scan.columns());
       columns.add(named.schema().size() - 1);
-      return new Scan(node.getCluster(), named, columns);
+      return new Scan(named, columns);
     }
     if (node instanceof Project project) {
       RelNode input = withName(project.getInput());

@@ -62,8 +62,7 @@ final class InputRow {
   RelNode filter(Expr condition) {
     RexNode test = translate(condition, false);
     return FileNames.resolve(
-        new LogicalFilter(
-            emitter.cluster(), emitter.cluster().traitSet(), inputs.get(0), test, variables()),
+        new LogicalFilter(Rels.CLUSTER, Rels.CLUSTER.traitSet(), inputs.get(0), test, variables()),
         List.of(test));
   }
 
@@ -132,7 +131,7 @@ final class InputRow {
 
   private RexNode correlated(int position) {
     correlatedColumns.set(position);
-    return emitter.cluster().getRexBuilder().makeFieldAccess(variable(), position);
+    return Rels.CLUSTER.getRexBuilder().makeFieldAccess(variable(), position);
   }
 
   private RexCorrelVariable variable() {
@@ -142,7 +141,7 @@ final class InputRow {
               inputs.stream().flatMap(input -> Types.schema(input).fields().stream()).toList());
       variable =
           (RexCorrelVariable)
-              emitter.cluster().getRexBuilder().makeCorrel(row, emitter.cluster().createCorrel());
+              Rels.CLUSTER.getRexBuilder().makeCorrel(row, Rels.CLUSTER.createCorrel());
     }
     return variable;
   }

@@ -50,46 +50,33 @@ public final class Plan {
 
   public static Plan scan(TableSource source, Symbols symbols) {
     return new Plan(
-        symbols.columns(source.schema().fields()),
-        List.of(),
-        emitter -> new Scan(emitter.cluster(), source));
+        symbols.columns(source.schema().fields()), List.of(), emitter -> new Scan(source));
   }
 
   public static Plan rows(List<Field> fields, List<List<Literal>> rows, Symbols symbols) {
-    return new Plan(
-        symbols.columns(fields),
-        List.of(),
-        emitter -> new LiteralRows(emitter.cluster(), fields, rows));
+    return new Plan(symbols.columns(fields), List.of(), emitter -> new LiteralRows(fields, rows));
   }
 
   /** No rows, under symbols that exist already. */
   public static Plan empty(List<ColumnRef> columns, Symbols symbols) {
     return new Plan(
-        columns,
-        List.of(),
-        emitter -> new LiteralRows(emitter.cluster(), symbols.fields(columns), List.of()));
+        columns, List.of(), emitter -> new LiteralRows(symbols.fields(columns), List.of()));
   }
 
   /** The rows that a physical step makes of its inputs'. */
   public static Plan opaque(Step step, List<Field> fields, List<Plan> inputs, Symbols symbols) {
     return new Plan(
-        symbols.columns(fields),
-        inputs,
-        emitter -> new Opaque(emitter.cluster(), step, fields, emitter.emit(inputs)));
+        symbols.columns(fields), inputs, emitter -> new Opaque(step, fields, emitter.emit(inputs)));
   }
 
   /** The input of a SELECT without FROM. */
   public static Plan oneRow() {
-    return new Plan(List.of(), List.of(), emitter -> Rels.oneRow(emitter.cluster()));
+    return new Plan(List.of(), List.of(), emitter -> Rels.oneRow());
   }
 
   /** The rows of the last round of the recursive query with this id. */
   public static Plan workTable(int id, List<Field> fields, Symbols symbols) {
-    Plan table =
-        new Plan(
-            symbols.columns(fields),
-            List.of(),
-            emitter -> new WorkTable(emitter.cluster(), id, fields));
+    Plan table = new Plan(symbols.columns(fields), List.of(), emitter -> new WorkTable(id, fields));
     table.workTables.add(id);
     return table;
   }
