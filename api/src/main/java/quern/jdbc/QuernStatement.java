@@ -271,7 +271,12 @@ class QuernStatement extends BaseStatement {
     // A close since the first check has thrown the cancellation of the statement before.
     checkOpen();
     startTimer(current);
-    Result result = SqlErrors.call(() -> connection.execute(command.get(), current));
+    Result result =
+        SqlErrors.call(
+            () ->
+                connection
+                    .session()
+                    .inOneGo(current, () -> connection.execute(command.get(), current)));
     updateCount = result.updateCount();
     result.warnings().forEach(this::addWarning);
     if (result.hasRows()) {

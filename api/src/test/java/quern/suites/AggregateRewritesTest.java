@@ -57,7 +57,9 @@ class AggregateRewritesTest {
 
   @Test
   void mergedAggregatesAgree() throws SQLException {
-    assertAgreement(FEW_ROWS, QUERIES,
+    assertAgreement(
+        FEW_ROWS,
+        QUERIES,
         "Reuse",
         () -> {
           String keys = pick(List.of("", "b", "k", "a, b"));
@@ -93,7 +95,9 @@ class AggregateRewritesTest {
 
   @Test
   void usesOfAViewAgree() throws SQLException {
-    assertAgreement(FEW_ROWS, QUERIES / 2,
+    assertAgreement(
+        FEW_ROWS,
+        QUERIES / 2,
         "Reuse",
         () ->
             "WITH v AS (SELECT a, b, "
@@ -106,7 +110,9 @@ class AggregateRewritesTest {
 
   @Test
   void aFailingArgumentSeesOnlyItsOwnRows() throws SQLException {
-    assertAgreement(FEW_ROWS, 1,
+    assertAgreement(
+        FEW_ROWS,
+        1,
         "Reuse",
         () ->
             "SELECT (SELECT sum(n % a) FROM f WHERE a = 2 AND b = 1 AND x = 1), (SELECT count(*) FILTER (WHERE n % a = 1) FROM f WHERE a = 3 AND k = 1 AND x = 1), (SELECT sum(n) FROM f WHERE a = 0 AND b = 1 AND x = 1)");
@@ -114,7 +120,9 @@ class AggregateRewritesTest {
 
   @Test
   void severalDistinctCallsAgree() throws SQLException {
-    assertAgreement(MANY_ROWS, QUERIES / 5,
+    assertAgreement(
+        MANY_ROWS,
+        QUERIES / 5,
         "Join",
         () ->
             "SELECT count(DISTINCT x), "
@@ -133,7 +141,9 @@ class AggregateRewritesTest {
 
   @Test
   void pivotsAgree() throws SQLException {
-    assertAgreement(FEW_ROWS, QUERIES,
+    assertAgreement(
+        FEW_ROWS,
+        QUERIES,
         "sum(sum",
         () ->
             "SELECT upper(s), "
@@ -151,7 +161,9 @@ class AggregateRewritesTest {
 
   @Test
   void levelsOfARollUpAgree() throws SQLException {
-    assertAgreement(MANY_ROWS, QUERIES / 5,
+    assertAgreement(
+        MANY_ROWS,
+        QUERIES / 5,
         "Reuse",
         () ->
             "SELECT g, a, count(*), count(n), sum(u), sum(v) FROM (SELECT a, n, grouping(a) + grouping(k) + grouping(n) AS g, count(x) AS u, "

@@ -138,7 +138,7 @@ final class Shell {
     Cancellation own = new Cancellation();
     try (Cancellation.Registration link = cancellation.onCancel(own::cancel);
         Writer bar = style.progress ? new ProgressBar(out, session.rddContext()) : null;
-        Result result = session.prepare(session.parse(sql), List.of()).execute(own)) {
+        Result result = session.execute(sql, own)) {
       long rows =
           result.hasRows()
               ? style.format.print(result, style, bar == null ? out : bar)

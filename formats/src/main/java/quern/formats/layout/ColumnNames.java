@@ -29,6 +29,9 @@ public final class ColumnNames {
 
   /** For each of {@code wanted}, its place in {@code given}, where no place serves twice. */
   public static int[] match(List<String> wanted, List<String> given) {
+    if (wanted.equals(given)) {
+      return IntStream.range(0, wanted.size()).toArray();
+    }
     int[] places = new int[wanted.size()];
     Arrays.fill(places, ABSENT);
     BitSet taken = new BitSet();

@@ -56,6 +56,9 @@ public record FileOptions(Map<String, String> values, ZoneId zone) implements Se
   }
 
   public FileOptions without(Collection<String> names) {
+    if (values.isEmpty()) {
+      return this;
+    }
     Map<String, String> rest = new HashMap<>(values);
     names.forEach(name -> rest.remove(key(name)));
     return new FileOptions(rest, zone);

@@ -73,7 +73,7 @@ final class MergeAggregates {
       if (fusion != null) {
         SharedAggregate merged = new SharedAggregate(group, fusion);
         if (pays(group, merged.input(), merged.conditionalCalls())) {
-          replacements.putAll(merged.parts());
+          merged.parts().forEach(replacements::put);
         }
       }
       waiting.removeAll(group);

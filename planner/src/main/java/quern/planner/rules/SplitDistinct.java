@@ -75,7 +75,7 @@ final class SplitDistinct {
     RelNode rows = repeats ? input : new Shared(input);
 
     List<Integer> keys = Rels.range(0, aggregate.getGroupCount());
-    Map<AggregateCall, Integer> places = new IdentityHashMap<>();
+    IdentityHashMap<AggregateCall, Integer> places = new IdentityHashMap<>();
     RelNode joined = null;
     for (List<AggregateCall> calls : parts.values()) {
       RelNode part = Rels.aggregate(rows, aggregate.getGroupSet(), calls);

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.function.Supplier;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.rdd.Cancellation;
@@ -14,9 +13,6 @@ import quern.rdd.Cancellation;
 final class Failures {
   /** Only the part that is touched costs memory. It is several times what the limits need. */
   private static final long STACK_BYTES = 512L << 20;
-
-  /** So many characters cannot nest deeply enough to trouble an ordinary stack. */
-  private static final int SHALLOW_TEXT = 160;
 
   private Failures() {}
 
@@ -27,9 +23,11 @@ final class Failures {
   static <T> T onDeepStack(Cancellation cancellation, Callable<T> work) {
     WarmUp.awaitCalcite();
     FutureTask<T> task = new FutureTask<>(work);
-    Thread thread = new Thread(null, task, "quern-planner", STACK_BYTES);
-    thread.setDaemon(true);
-    thread.start();
+    if (Thread.currentThread() instanceof DeepThread) {
+      task.run();
+    } else {
+      new DeepThread(task).start();
+    }
     boolean interrupted = false;
     try {
       while (true) {
@@ -46,21 +44,6 @@ final class Failures {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
-    }
-  }
-
-  /**
-   * Runs a pass over a statement's syntax, which needs no thread of its own if the text is short.
-   */
-  static <T> T onStackFor(String sql, Supplier<T> work) {
-    if (sql.length() > SHALLOW_TEXT) {
-      return onDeepStack(new Cancellation(), work::get);
-    }
-    WarmUp.awaitCalcite();
-    try {
-      return work.get();
-    } catch (RuntimeException | AssertionError | VirtualMachineError e) {
-      throw asQuernException(e);
     }
   }
 
@@ -84,5 +67,12 @@ final class Failures {
     return new QuernException(
             ErrorCode.INTERNAL_ERROR, "Quern failed unexpectedly: " + summary, failure)
         .withHint("This is a bug in Quern; please report it with the statement.");
+  }
+
+  private static final class DeepThread extends Thread {
+    DeepThread(Runnable work) {
+      super(null, work, "quern-planner", STACK_BYTES);
+      setDaemon(true);
+    }
   }
 }

@@ -3,6 +3,7 @@ package quern.planner.session;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
@@ -105,13 +106,26 @@ public final class Session implements AutoCloseable {
   /** Checks the syntax of one statement, which can then run any number of times. */
   public ParsedStatement parse(String sql) {
     checkOpen();
-    return Failures.onStackFor(
-        sql, () -> ParsedStatement.parse(sql, settings.get(Setting.DIALECT)));
+    return Failures.onDeepStack(
+        new Cancellation(), () -> ParsedStatement.parse(sql, settings.get(Setting.DIALECT)));
   }
 
   /** Runs a statement without parameters. */
   public Result execute(String sql) {
-    return prepare(parse(sql), List.of()).execute(new Cancellation());
+    return execute(sql, new Cancellation());
+  }
+
+  /** The caller closes the result, which also throws {@code cancellation}. */
+  public Result execute(String sql, Cancellation cancellation) {
+    return inOneGo(cancellation, () -> prepare(parse(sql), List.of()).execute(cancellation));
+  }
+
+  /**
+   * Parses, prepares and starts a statement on one thread, where each step alone would start its
+   * own. An interrupt of the caller throws {@code cancellation}.
+   */
+  public Result inOneGo(Cancellation cancellation, Supplier<Result> steps) {
+    return Failures.onDeepStack(cancellation, steps::get);
   }
 
   /** A statement with the values of its parameters, by index. */
@@ -132,7 +146,7 @@ public final class Session implements AutoCloseable {
     Command.Scope scope =
         new Command.Scope(catalog, settings, List.copyOf(parameters), parsed.text());
     Statement statement =
-        Failures.onStackFor(parsed.text(), () -> parsed.build(name -> nameText(name, scope)));
+        Failures.onDeepStack(new Cancellation(), () -> parsed.build(name -> nameText(name, scope)));
     return new Command(this, statement, scope);
   }
 

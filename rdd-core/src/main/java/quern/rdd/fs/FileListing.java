@@ -57,6 +57,8 @@ public record FileListing(FileStatus root, List<FileStatus> files) {
     }
     if (root.isFolder()) {
       watch.watchWithTable(root.path());
+    } else if (plain == names.size()) {
+      return new FileListing(root, List.of(root));
     }
     List<FileStatus> matches = expand(watch, root, names.subList(plain, names.size()));
     if (matches.isEmpty() && watch.sawNoCommit()) {
