@@ -69,8 +69,11 @@ public final class Shelf implements Reclaimer, AutoCloseable {
   public final class Item implements AutoCloseable {
     private final int rows;
     private final long bytes;
+
+    /** Changed under the shelf's lock and the item's. A scan takes only the second. */
     private @Nullable Batch batch;
-    private BatchFile.@Nullable Entry entry;
+
+    private volatile BatchFile.@Nullable Entry entry;
 
     private Item(Batch batch) {
       this.rows = batch.rows();
@@ -85,7 +88,7 @@ public final class Shelf implements Reclaimer, AutoCloseable {
     /** The batch itself, or a copy from disk in the memory of {@code allocator}. */
     public Batch open(Allocator allocator) {
       BatchFile.Entry written;
-      synchronized (Shelf.this) {
+      synchronized (this) {
         if (batch != null) {
           return batch.retain();
         }
@@ -115,7 +118,7 @@ public final class Shelf implements Reclaimer, AutoCloseable {
       leaveMemory();
     }
 
-    private void leaveMemory() {
+    private synchronized void leaveMemory() {
       if (batch != null) {
         batch.close();
         batch = null;

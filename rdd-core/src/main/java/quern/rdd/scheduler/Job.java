@@ -197,7 +197,11 @@ final class Job implements AutoCloseable {
   }
 
   void submit(Runnable step) {
-    workers.submit(lane, step);
+    submit(step, 1);
+  }
+
+  void submit(Runnable step, int times) {
+    workers.submit(lane, step, times);
   }
 
   private History history(Rdd<?> rdd, int partition) {

@@ -58,9 +58,7 @@ final class Stage<T, U> {
   void run(List<Integer> partitions, @Nullable ShuffleDependency<?, ?> output) {
     int stageId = job.startStage(rdd, partitions, output);
     waiting.addAll(partitions);
-    for (int i = 0; i < Math.min(partitions.size(), job.workers.count()); i++) {
-      job.submit(() -> step(stageId));
-    }
+    job.submit(() -> step(stageId), Math.min(partitions.size(), job.workers.count()));
     job.await(this::isOver);
     job.events.accept(new SchedulerEvent.StageEnded(job.id, stageId));
     job.stop.check();

@@ -63,9 +63,13 @@ final class Workers {
     return count;
   }
 
-  synchronized void submit(Lane lane, Runnable step) {
+  /**
+   * Queues a step so many times. That is one call, since the first thread to wake may take the
+   * caller's processor, and the others would then wait for their steps.
+   */
+  synchronized void submit(Lane lane, Runnable step, int times) {
     // After close every job is cancelled, so a step that comes late has nothing to do.
-    if (!closed) {
+    for (int i = 0; i < times && !closed; i++) {
       lane.steps.add(step);
       waiting.add(lane);
       wakeOne();
