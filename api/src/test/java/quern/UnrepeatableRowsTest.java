@@ -98,6 +98,15 @@ class UnrepeatableRowsTest {
   }
 
   @Test
+  void thePairsAndTheMarksOfAnOuterJoinComeFromOneTry() {
+    String sql =
+        """
+        SELECT count(*), sum(id) FROM (SELECT /*+ BROADCAST(a) */ a.id, b.id AS other
+          FROM range(600) a LEFT JOIN range(6000) b ON a.id = b.id AND rand() < 0.5 + (a.id - b.id))""";
+    assertUnderEveryLoss(EACH_ONCE, () -> quern.sql(sql).first());
+  }
+
+  @Test
   void aWriteStartsOverAndCommitsOneTry(@TempDir Path folder) {
     String path = folder.resolve("t").toString();
     assertUnderEveryLoss(

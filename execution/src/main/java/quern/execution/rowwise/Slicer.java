@@ -116,18 +116,21 @@ public abstract class Slicer extends Operator {
     }
   }
 
-  /** Nothing tells how large a function's values will be, so it starts with one row and watches. */
+  /** Nothing tells how large a function's values will be, so it starts with few rows and watches. */
   private static final class ByUse extends Slicer {
     private static final int MOST_GROWTH = 64;
 
-    private long allowedRows = 1;
-    private double bytesARow;
+    private static final int FIRST_GUESS_BYTES = 1 << 20;
+
+    private long allowedRows;
+    private double bytesARow = FIRST_GUESS_BYTES;
     private int lastRows;
     private long heldBefore;
     private long peakBefore;
 
     ByUse(CloseableIterator<Batch> input, ExecContext context) {
       super(input, context);
+      allowedRows = mostBytes() / FIRST_GUESS_BYTES;
     }
 
     @Override

@@ -87,12 +87,6 @@ final class Jobs implements Parallel {
     Partitioning target = plan.partitioning();
     boolean dealt = !target.isSingle() && !target.isHashed() && target.ranges().isEmpty();
     Rdd<Batch> input = plan.input(0).toRdd(context, query);
-    if (dealt) {
-      input =
-          new MapPartitionsRdd<Batch, Batch>(input, (task, batches) -> batches, false)
-              .setName("Deal")
-              .varying(Variation.FOLLOWS_ORDER);
-    }
     BatchShuffle writer = new BatchShuffle(query, query.metrics().numberOf(plan));
     if (target.isSingle()) {
       return finish(plan, writer, writer.gather(input, plan.types()), false);
@@ -104,7 +98,9 @@ final class Jobs implements Parallel {
             : dealt ? new RoundRobin(target.count()) : byRanges(plan.input(0), target);
     BatchPartitioner partitioner =
         hashes != null ? hashes : new BatchPartitioner(target.count(), List.of());
-    return finish(plan, writer, writer.scatter(input, plan.types(), partitioner, router), false);
+    ShuffleDependency<Integer, Batch> shuffle = writer.scatter(input, plan.types(), partitioner, router);
+    shuffle.rdd().varying(dealt ? Variation.FOLLOWS_ORDER : Variation.NONE);
+    return finish(plan, writer, shuffle, false);
   }
 
   /** Runs a {@link BroadcastStep} whose input has finished; null if there is no room for it. */
