@@ -13,6 +13,7 @@ public final class Allocator {
   private final @Nullable Allocator parent;
   private long heldBytes;
   private long peakBytes;
+  private long takenBytes;
   private long spilledBytes;
 
   Allocator(Blocks blocks, @Nullable Allocator parent) {
@@ -95,6 +96,13 @@ public final class Allocator {
     }
   }
 
+  /** All that it has ever counted, which unlike the others no thread can lower by a close. */
+  public long takenBytes() {
+    synchronized (blocks) {
+      return takenBytes;
+    }
+  }
+
   public long spilledBytes() {
     synchronized (blocks) {
       return spilledBytes;
@@ -119,6 +127,7 @@ public final class Allocator {
   void count(long bytes) {
     for (Allocator level = this; level != null; level = level.parent) {
       level.heldBytes += bytes;
+      level.takenBytes += Math.max(0, bytes);
       level.peakBytes = Math.max(level.peakBytes, level.heldBytes);
     }
   }

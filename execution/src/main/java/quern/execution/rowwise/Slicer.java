@@ -116,7 +116,9 @@ public abstract class Slicer extends Operator {
     }
   }
 
-  /** Nothing tells how large a function's values will be, so it starts with few rows and watches. */
+  /**
+   * Nothing tells how large a function's values will be, so it starts with few rows and watches.
+   */
   private static final class ByUse extends Slicer {
     private static final int MOST_GROWTH = 64;
 
@@ -125,8 +127,7 @@ public abstract class Slicer extends Operator {
     private long allowedRows;
     private double bytesARow = FIRST_GUESS_BYTES;
     private int lastRows;
-    private long heldBefore;
-    private long peakBefore;
+    private long takenBefore;
 
     ByUse(CloseableIterator<Batch> input, ExecContext context) {
       super(input, context);
@@ -136,21 +137,13 @@ public abstract class Slicer extends Operator {
     @Override
     protected @Nullable Batch produce() {
       if (lastRows > 0) {
-        learnFromLastPiece();
+        bytesARow = (double) (context.allocator().takenBytes() - takenBefore) / lastRows;
+        allowedRows = Math.max(allowedRows, (long) MOST_GROWTH * lastRows);
       }
       Batch piece = super.produce();
       lastRows = piece == null ? 0 : piece.rows();
-      heldBefore = context.allocator().heldBytes();
-      peakBefore = context.allocator().peakBytes();
+      takenBefore = context.allocator().takenBytes();
       return piece;
-    }
-
-    /** Unless the piece raised the peak, that is only a bound on what it took. */
-    private void learnFromLastPiece() {
-      long peak = context.allocator().peakBytes();
-      double taken = (double) (peak - heldBefore) / lastRows;
-      bytesARow = peak > peakBefore ? taken : Math.min(bytesARow, taken);
-      allowedRows = Math.max(allowedRows, (long) MOST_GROWTH * lastRows);
     }
 
     @Override

@@ -98,7 +98,8 @@ final class Jobs implements Parallel {
             : dealt ? new RoundRobin(target.count()) : byRanges(plan.input(0), target);
     BatchPartitioner partitioner =
         hashes != null ? hashes : new BatchPartitioner(target.count(), List.of());
-    ShuffleDependency<Integer, Batch> shuffle = writer.scatter(input, plan.types(), partitioner, router);
+    ShuffleDependency<Integer, Batch> shuffle =
+        writer.scatter(input, plan.types(), partitioner, router);
     shuffle.rdd().varying(dealt ? Variation.FOLLOWS_ORDER : Variation.NONE);
     return finish(plan, writer, shuffle, false);
   }

@@ -61,7 +61,7 @@ public final class Rows {
     @Override
     protected @Nullable Batch produce() {
       int count = 0;
-      long full = context.allocator().heldBytes() + 4 * context.batchBytes();
+      long full = context.allocator().takenBytes() + 4 * context.batchBytes();
       while (count < context.batchRows() && !(count > 0 && isOver(full, count)) && hasRow()) {
         List<?> row = rows.next();
         for (int column = 0; column < builders.length; column++) {
@@ -84,7 +84,7 @@ public final class Rows {
     /** Looks at each of the first rows and then seldom, since asking takes a lock. */
     private boolean isOver(long bytes, int count) {
       return (count < ROWS_A_LOOK || count % ROWS_A_LOOK == 0)
-          && context.allocator().heldBytes() > bytes;
+          && context.allocator().takenBytes() > bytes;
     }
 
     /** A user's iterator is not asked again once it has ended. */
