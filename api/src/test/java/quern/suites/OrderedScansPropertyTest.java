@@ -78,6 +78,26 @@ class OrderedScansPropertyTest {
   }
 
   @Test
+  void groupsOfAKeyThatRisesNeedNoShuffle(@TempDir Path folder) throws SQLException {
+    String file = "'" + folder.resolve("t.parquet") + "'";
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Connection quern = DriverManager.getConnection("jdbc:quern:?threads=2")) {
+      String rows =
+          "SELECT id // 7 AS k, id // 700 AS coarse, id % 2 AS odd, id FROM range(36000) r(id)";
+      Databases.execute(
+          duckDb, List.of("COPY (" + rows + ") TO " + file + " (ROW_GROUP_SIZE 2048)"));
+      for (String keys : List.of("k", "odd, k", "coarse")) {
+        String sql = "SELECT %s, count(*), max(id) FROM %s GROUP BY ALL".formatted(keys, file);
+        assertThat(Databases.answer(quern, sql).differenceFrom(Databases.answer(duckDb, sql), sql))
+            .isEmpty();
+        assertThat(Databases.answer(quern, "EXPLAIN " + sql).rows().toString().contains("Shuffle"))
+            .as(sql)
+            .isEqualTo(keys.equals("coarse"));
+      }
+    }
+  }
+
+  @Test
   void windowsWaitToSeeWhetherAKeyKeepsRising() throws SQLException {
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
         Connection quern = DriverManager.getConnection("jdbc:quern:?threads=1&batch.rows=16")) {

@@ -7,11 +7,8 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.memory.Allocator;
 import quern.execution.source.KeyFilter;
-import quern.execution.type.DataType;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Gather;
-import quern.execution.vector.Vector;
-import quern.execution.vector.VectorBuilder;
 
 /**
  * A join's build side, ready to be probed by any number of threads.
@@ -36,19 +33,7 @@ public final class JoinTable implements AutoCloseable {
           "The smaller side of a join has over 2^30 rows in one partition");
     }
     Parallel parallel = threads.forRows(count);
-    List<DataType> types = join.types(join.build());
-    Vector[] columns = new Vector[types.size()];
-    parallel.run(
-        columns.length,
-        i -> {
-          VectorBuilder column = new VectorBuilder(types.get(i), (int) count, allocator);
-          for (Batch batch : batches) {
-            parallel.checkCancelled();
-            column.appendRange(batch.column(i), 0, batch.rows());
-          }
-          columns[i] = column.build();
-        });
-    Batch rows = new Batch((int) count, columns);
+    Batch rows = Concatenation.of(join.types(join.build()), batches, parallel, allocator);
     exact = new IndexedRows(rows, join.keys(), join.build(), parallel, allocator);
     if (join.isNullAware()) {
       int[] chosen = new int[rows.rows()];

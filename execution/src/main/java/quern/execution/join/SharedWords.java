@@ -12,7 +12,7 @@ final class SharedWords {
   /** An atomic write is slow, so none is made for bits that are set already. */
   static void set(long[] words, int index, long bits) {
     if ((bits & ~words[index]) != 0) {
-      long unused = (long) WORDS.getAndBitwiseOr(words, index, bits);
+      WORDS.getAndBitwiseOr(words, index, bits);
     }
   }
 }

@@ -7,9 +7,7 @@ import quern.execution.plan.Distribution;
 import quern.execution.plan.JoinStep;
 import quern.execution.plan.Plan;
 import quern.execution.plan.ShuffleStep;
-import quern.execution.plan.SortStep;
 import quern.execution.plan.UnaryStep;
-import quern.execution.plan.WindowStep;
 import quern.rdd.Cluster;
 
 /**
@@ -156,10 +154,7 @@ final class Placement {
         || step.requires().isMetBy(placed.input(0).partitioning())) {
       return placed;
     }
-    Plan ranged =
-        step instanceof WindowStep || step instanceof SortStep
-            ? rangedScans().meeting(step.requires(), placed.input(0))
-            : null;
+    Plan ranged = rangedScans().sparing(placed);
     if (ranged != null) {
       return placed.withInput(0, ranged);
     }
