@@ -8,6 +8,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ModifierSupport;
@@ -43,8 +44,9 @@ public final class LeakCheck implements BeforeAllCallback, BeforeEachCallback {
     return !AnnotationSupport.findAnnotatedMethods(
                 type, AfterAll.class, HierarchyTraversalMode.TOP_DOWN)
             .isEmpty()
-        || !AnnotationSupport.findAnnotatedFields(type, AutoClose.class, ModifierSupport::isStatic)
-            .isEmpty();
+        || Stream.of(AutoClose.class, RegisterExtension.class)
+            .flatMap(mark -> AnnotationSupport.findAnnotatedFields(type, mark).stream())
+            .anyMatch(ModifierSupport::isStatic);
   }
 
   /** The store is closed last, after the test's own fields. */
