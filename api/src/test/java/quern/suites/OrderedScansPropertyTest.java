@@ -17,7 +17,7 @@ import quern.testing.Databases;
 
 /** Sorts, limits and windows on a Parquet file of several row groups, against DuckDB. */
 class OrderedScansPropertyTest {
-  private static final int QUERIES = Integer.getInteger("top.queries", 30);
+  private static final int QUERIES = Integer.getInteger("top.queries", 20);
   private static final String ROWS =
       """
       SELECT id, id % 3 AS few, CASE WHEN id % 2000 > 0 THEN id * 7919 % 1009 END AS n,

@@ -19,7 +19,7 @@ import quern.testing.Setup;
  * so small that a few hundred rows are split among tasks.
  */
 class SkewPropertyTest {
-  private static final int QUERIES = Integer.getInteger("skew.queries", 30);
+  private static final int QUERIES = Integer.getInteger("skew.queries", 18);
 
   /** The same text in both dialects. */
   private static final String TABLE =

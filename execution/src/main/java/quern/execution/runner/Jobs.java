@@ -26,6 +26,7 @@ import quern.execution.plan.Step;
 import quern.execution.shuffle.BatchPartitioner;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.shuffle.CompactOperator;
+import quern.execution.shuffle.RangeRouter;
 import quern.execution.shuffle.RoundRobin;
 import quern.execution.shuffle.Router;
 import quern.execution.sort.RangeBounds;
@@ -240,7 +241,7 @@ final class Jobs implements Parallel {
                 (batches, task) -> sample(batches, types, share, task),
                 (samples, driver) ->
                     new RangeBounds(samples, target.ranges(), target.count(), driver.allocator())));
-    return bounds::assign;
+    return new RangeRouter(bounds);
   }
 
   private List<Batch> collect(

@@ -40,31 +40,36 @@ public final class RangeBounds implements Serializable {
     }
   }
 
-  /** Fills {@code targets} with the partition of each row. */
-  public void assign(Batch batch, int[] targets, Allocator allocator) {
-    try (KeyDigits digits = new KeyDigits(batch, keys, allocator)) {
-      new Descent(digits, batch.rows(), targets).place(root, 0, batch.rows());
-    }
+  /** What routes the batches of one task. */
+  public Descent newDescent() {
+    return new Descent();
   }
 
-  /** Takes the rows of one batch down the tree, all those of a node at a time. */
-  private static final class Descent {
-    private final KeyDigits keys;
-    private final int[] targets;
-    private final int[] rows;
-    private final int[] cells;
-    private final long[] digits;
+  /** Takes the rows of a batch down the tree, all those of a node at a time. */
+  public final class Descent {
+    private int[] rows = {};
+    private int[] cells = {};
+    private long[] digits = {};
 
-    Descent(KeyDigits keys, int count, int[] targets) {
-      this.keys = keys;
-      this.targets = targets;
-      this.rows = Gather.sequence(0, count);
-      this.cells = new int[count];
-      this.digits = new long[count];
+    private Descent() {}
+
+    /** Fills {@code targets} with the partition of each row. */
+    public void assign(Batch batch, int[] targets, Allocator allocator) {
+      if (rows.length < batch.rows()) {
+        rows = new int[batch.rows()];
+        cells = new int[rows.length];
+        digits = new long[rows.length];
+      }
+      for (int row = 0; row < batch.rows(); row++) {
+        rows[row] = row;
+      }
+      try (KeyDigits source = new KeyDigits(batch, keys, allocator)) {
+        place(source, root, 0, batch.rows(), targets);
+      }
     }
 
-    void place(Node node, int from, int to) {
-      keys.fill(node.level, rows, from, to, digits);
+    private void place(KeyDigits source, Node node, int from, int to, int[] targets) {
+      source.fill(node.level, rows, from, to, digits);
       node.findCells(digits, from, to, cells);
       // The rows that go on move to the front, each packed with the number of its child.
       int end = from;
@@ -90,7 +95,7 @@ public final class RangeBounds implements Serializable {
       }
       for (int child = 0, start = from; child < node.children.length; start = ends[child++]) {
         if (start < ends[child]) {
-          place(node.children[child], start, ends[child]);
+          place(source, node.children[child], start, ends[child], targets);
         }
       }
     }

@@ -84,7 +84,8 @@ public final class SortWords {
     return Vector.fixed(Primitive.BIGINT, rows, validity == null ? null : validity.retain(), words);
   }
 
-  private static void fill(Vector vector, long[] words) {
+  /** Writes the word of each row to the start of {@code words}. */
+  public static void fill(Vector vector, long[] words) {
     int rows = vector.length();
     if (vector.layout() == Layout.INT64) {
       Buffer data = vector.data();
@@ -100,6 +101,11 @@ public final class SortWords {
       Buffer data = vector.data();
       for (int row = 0; row < rows; row++) {
         words[row] = ofDouble(data.getDouble(row));
+      }
+    } else if (vector.layout() == Layout.INT128) {
+      Buffer data = vector.data();
+      for (int row = 0; row < rows; row++) {
+        words[row] = saturate(data.getLong(2L * row), data.getLong(2L * row + 1));
       }
     } else {
       for (int row = 0; row < rows; row++) {

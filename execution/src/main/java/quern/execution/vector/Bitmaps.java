@@ -24,6 +24,28 @@ public final class Bitmaps {
     return bitmap.getLong(row >>> 6) << ~row >> 63;
   }
 
+  /** The {@code count} bits from {@code from}; null if all of them are set. */
+  static @Nullable Buffer range(@Nullable Buffer source, int from, int count, Allocator allocator) {
+    if (source == null) {
+      return null;
+    }
+    Buffer bitmap = allocator.allocate(bytes(count));
+    boolean allSet = true;
+    int shift = from & 7;
+    for (int start = 0; start < count; start += 64) {
+      long at = ((long) from + start) >>> 3;
+      long word =
+          (source.getLongAt(at) >>> shift) | ((source.getLongAt(at + 8) << 1) << (63 - shift));
+      bitmap.setLong(start >>> 6, word);
+      allSet &= (~word << (64 - Math.min(64, count - start))) == 0;
+    }
+    if (allSet) {
+      bitmap.close();
+      return null;
+    }
+    return bitmap;
+  }
+
   /** The rows that are valid in both. */
   public static @Nullable Buffer and(
       @Nullable Buffer a, @Nullable Buffer b, int bits, Allocator allocator) {

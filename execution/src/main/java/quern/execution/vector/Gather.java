@@ -51,12 +51,17 @@ public final class Gather {
       return source.retain();
     }
     int width = source.layout().width();
-    if (width == 0 || source.mayHaveNulls()) {
-      return rows(source, sequence(from, count), count, allocator);
+    Buffer validity = Bitmaps.range(source.validity(), from, count, allocator);
+    if (width == 0) {
+      Buffer indices = allocator.allocate(4L * count);
+      for (int i = 0; i < count; i++) {
+        indices.setInt(i, source.position(from + i));
+      }
+      return Vector.dictionary(count, validity, indices, source.values().retain());
     }
     Buffer data = allocator.allocate((long) count * width);
     data.copyFrom(0, source.data(), (long) from * width, (long) count * width);
-    return Vector.fixed(source.type(), count, null, data);
+    return Vector.fixed(source.type(), count, validity, data);
   }
 
   public static Batch range(Batch source, int from, int count, Allocator allocator) {

@@ -32,7 +32,8 @@ interface BlockCall extends AutoCloseable {
       @Override
       public Vector evaluate(int block, CallInput input) {
         positions.moveTo(block);
-        Vector ranks = Ranking.evaluate(input, positions, item.order(), denseRank);
+        Vector ranks =
+            Ranking.evaluate(input, positions, item.order(), new Ranking.Standing(0, 0, denseRank));
         if (item.call().function().equals("dense_rank")) {
           denseRank = (int) ranks.getLong(input.rows - 1);
         }

@@ -79,23 +79,24 @@ final class ExactSums {
     if (outside.bitLength() >= Long.SIZE - 1) {
       return null;
     }
-    long[] words = SortWords.of(values);
-    long[] prefix = new long[words.length + 1];
+    long[] prefix = new long[counts.length + 1];
+    SortWords.fill(values, prefix);
     long total = 0;
     long magnitude = Math.abs(outside.longValue());
     long overflowed = 0;
-    for (int row = 0; row < words.length; row++) {
-      long value = eligible[row] ? words[row] : 0;
+    for (int row = 0; row < counts.length; row++) {
+      long value = eligible[row] ? prefix[row] : 0;
+      prefix[row] = total;
       total += value;
-      prefix[row + 1] = total;
       magnitude += Math.abs(value);
       // The word of a value that is wider than a long is the greatest or least long.
       overflowed |= magnitude | (magnitude + 1);
     }
+    prefix[counts.length] = total;
     if (overflowed < 0) {
       return null;
     }
-    long[] sums = new long[words.length];
+    long[] sums = new long[counts.length];
     Arrays.fill(sums, outside.longValue());
     for (Ranges piece : frames.pieces) {
       for (int row = 0; row < sums.length; row++) {

@@ -41,7 +41,10 @@ final class Frames {
     this.context = context;
     int[] start = places(slab, order, frame.unit(), frame.start(), false, context);
     int[] end = places(slab, order, frame.unit(), frame.end(), true, context);
-    this.whole = new Ranges(start, new Ranges(start, slab.partitions().end).clamp(end));
+    this.whole =
+        new Ranges(
+            start,
+            isOrdered(start, end) ? end : new Ranges(start, slab.partitions().end).clamp(end));
     this.pieces =
         switch (frame.exclusion()) {
           case NO_OTHERS -> List.of(whole);
@@ -64,8 +67,16 @@ final class Frames {
 
   /** The number of {@code eligible} rows in each frame. */
   int[] count(boolean[] eligible) {
-    int[] before = countBefore(eligible);
     int[] counts = new int[rows];
+    if (allOf(eligible)) {
+      for (Ranges piece : pieces) {
+        for (int row = 0; row < rows; row++) {
+          counts[row] += piece.end[row] - piece.start[row];
+        }
+      }
+      return counts;
+    }
+    int[] before = countBefore(eligible);
     for (Ranges piece : pieces) {
       for (int row = 0; row < rows; row++) {
         counts[row] += before[piece.end[row]] - before[piece.start[row]];
@@ -126,6 +137,23 @@ final class Frames {
         context.checkCancelled();
       }
     }
+  }
+
+  private static boolean isOrdered(int[] start, int[] end) {
+    int signs = 0;
+    for (int row = 0; row < start.length; row++) {
+      signs |= end[row] - start[row];
+    }
+    return signs >= 0;
+  }
+
+  private static boolean allOf(boolean[] flags) {
+    for (boolean flag : flags) {
+      if (!flag) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private Ranges currentRows() {

@@ -1,60 +1,79 @@
 package quern.execution.window;
 
+import java.io.Serializable;
 import java.util.List;
 import quern.execution.memory.Allocator;
 import quern.execution.sort.SortKey;
-import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 
 /** The functions that tell where a row stands in its partition. */
 final class Ranking {
   private Ranking() {}
 
-  /** {@code denseRankBefore} is that of the row before the first, if that is in its partition. */
-  static Vector evaluate(
-      CallInput input, Positions slab, List<SortKey> order, int denseRankBefore) {
+  /**
+   * What the positions leave out of a partition.
+   *
+   * @param denseRank that of the row before the first, if that is in its partition
+   */
+  record Standing(int rowsBefore, int rowsAfter, int denseRank) implements Serializable {
+    static final Standing ALONE = new Standing(0, 0, 0);
+  }
+
+  static Vector evaluate(CallInput input, Positions slab, List<SortKey> order, Standing standing) {
     Ranges partitions = slab.partitions();
     Allocator allocator = input.context.allocator();
     String function = input.call.function();
     if (function.equals("percent_rank") || function.equals("cume_dist")) {
-      double[] shares = shares(partitions, slab.peers(order), function.equals("cume_dist"));
+      double[] shares =
+          shares(partitions, slab.peers(order), standing, function.equals("cume_dist"));
       return Results.doubles(shares, null, allocator);
     }
     int[] numbers =
         switch (function) {
-          case "row_number" -> ranks(partitions, Gather.sequence(slab.first(), slab.rows()));
-          case "rank" -> ranks(partitions, slab.peers(order).start);
-          case "dense_rank" ->
-              denseRanks(partitions, slab.peers(order), slab.first(), denseRankBefore);
-          default -> tiles(input, partitions, slab.first());
+          case "row_number" -> rowNumbers(partitions, slab.first() + standing.rowsBefore());
+          case "rank" -> ranks(partitions, slab.peers(order), standing.rowsBefore());
+          case "dense_rank" -> denseRanks(partitions, slab.peers(order), slab.first(), standing);
+          default -> tiles(input, partitions, slab.first(), standing);
         };
     return Results.integers(input.call.type(), numbers, allocator);
   }
 
-  private static int[] ranks(Ranges partitions, int[] places) {
-    int[] ranks = new int[places.length];
+  private static int[] rowNumbers(Ranges partitions, int first) {
+    int[] numbers = new int[partitions.start.length];
+    for (int row = 0; row < numbers.length; row++) {
+      numbers[row] = first + row - partitions.start[row] + 1;
+    }
+    return numbers;
+  }
+
+  private static int[] ranks(Ranges partitions, Ranges peers, int before) {
+    int[] ranks = new int[peers.start.length];
     for (int row = 0; row < ranks.length; row++) {
-      ranks[row] = places[row] - partitions.start[row] + 1;
+      ranks[row] = before + peers.start[row] - partitions.start[row] + 1;
     }
     return ranks;
   }
 
-  private static int[] denseRanks(Ranges partitions, Ranges peers, int first, int before) {
+  private static int[] denseRanks(Ranges partitions, Ranges peers, int first, Standing standing) {
     int[] ranks = new int[peers.start.length];
-    int rank = before;
+    int rank = standing.denseRank();
+    boolean continues = standing.rowsBefore() > 0;
     for (int row = 0; row < ranks.length; row++) {
       int place = first + row;
-      rank = (partitions.start[row] == place ? 0 : rank) + (peers.start[row] == place ? 1 : 0);
+      rank =
+          (partitions.start[row] == place && !continues ? 0 : rank)
+              + (peers.start[row] == place ? 1 : 0);
       ranks[row] = rank;
     }
     return ranks;
   }
 
-  private static double[] shares(Ranges partitions, Ranges peers, boolean cumulative) {
+  private static double[] shares(
+      Ranges partitions, Ranges peers, Standing standing, boolean cumulative) {
     double[] shares = new double[peers.start.length];
     for (int row = 0; row < shares.length; row++) {
-      int first = partitions.start[row];
-      double size = partitions.end[row] - first;
+      int first = partitions.start[row] - standing.rowsBefore();
+      double size = partitions.end[row] + standing.rowsAfter() - first;
       shares[row] =
           cumulative
               ? (peers.end[row] - first) / size
@@ -64,12 +83,13 @@ final class Ranking {
   }
 
   /** The first tiles take one row more where the rows do not divide evenly. */
-  private static int[] tiles(CallInput input, Ranges partitions, int first) {
+  private static int[] tiles(CallInput input, Ranges partitions, int first, Standing standing) {
     int[] tiles = new int[input.rows];
     for (int row = 0; row < tiles.length; row++) {
       long count = input.arguments.length == 0 ? 1 : input.arguments[0].getLong(row);
-      int size = partitions.end[row] - partitions.start[row];
-      int index = first + row - partitions.start[row];
+      int start = partitions.start[row] - standing.rowsBefore();
+      int size = partitions.end[row] + standing.rowsAfter() - start;
+      int index = first + row - start;
       long small = size / count;
       long inLarge = (size % count) * (small + 1);
       long tile = index < inLarge ? index / (small + 1) : size % count + (index - inLarge) / small;

@@ -6,8 +6,9 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import quern.execution.memory.Buffer;
 import quern.execution.sort.SortKey;
-import quern.execution.sort.SortWords;
+import quern.execution.type.Layout;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Ordering;
 import quern.execution.vector.Vector;
@@ -59,10 +60,20 @@ final class Slab implements Positions {
   private boolean[] markChanges(boolean[] firsts, List<SortKey> keys) {
     for (SortKey key : keys) {
       Vector vector = batch.column(key.column());
-      if (SortWords.isExact(vector.layout()) && !vector.mayHaveNulls()) {
-        long[] words = SortWords.of(vector);
+      if (vector.layout() == Layout.INT32 && !vector.mayHaveNulls()) {
+        Buffer data = vector.data();
         for (int row = 1; row < rows; row++) {
-          firsts[row] |= words[row] != words[row - 1];
+          firsts[row] |= data.getInt(row) != data.getInt(row - 1L);
+        }
+      } else if (vector.layout() == Layout.INT64 && !vector.mayHaveNulls()) {
+        Buffer data = vector.data();
+        for (int row = 1; row < rows; row++) {
+          firsts[row] |= data.getLong(row) != data.getLong(row - 1L);
+        }
+      } else if (vector.layout() == Layout.FLOAT64 && !vector.mayHaveNulls()) {
+        Buffer data = vector.data();
+        for (int row = 1; row < rows; row++) {
+          firsts[row] |= Ordering.compare(data.getDouble(row), data.getDouble(row - 1L)) != 0;
         }
       } else {
         for (int row = 1; row < rows; row++) {

@@ -154,9 +154,10 @@ public final class Stitching {
         IntStream.range(0, window.reaches.size())
             .mapToObj(call -> surroundings(call, first, end))
             .toList(),
-        starts[first] - start,
-        ends[endOfPartition(first) - 1] - start,
-        starts[first] == start ? 0 : denseRanks[first - 1]);
+        new Ranking.Standing(
+            starts[first] - start,
+            ends[endOfPartition(first) - 1] - ends[end - 1],
+            starts[first] == start ? 0 : denseRanks[first - 1]));
   }
 
   private Stretch.Surroundings surroundings(int call, int first, int end) {

@@ -9,16 +9,8 @@ import java.util.List;
  *
  * @param from the place of its first row among those that its task reads
  * @param surroundings one for each call; none for whole partitions
- * @param rowsBefore those of its partition
- * @param denseRankBefore that of the row before its first
  */
-public record Stretch(
-    int from,
-    int to,
-    List<Surroundings> surroundings,
-    int rowsBefore,
-    int partitionRows,
-    int denseRankBefore)
+public record Stretch(int from, int to, List<Surroundings> surroundings, Ranking.Standing standing)
     implements Serializable {
 
   /** A call reads so many rows on either side, and takes summaries for those beyond. */
@@ -26,13 +18,12 @@ public record Stretch(
       implements Serializable {}
 
   static Stretch ofWholePartitions(int from, int to) {
-    return new Stretch(from, to, List.of(), 0, 0, 0);
+    return new Stretch(from, to, List.of(), Ranking.Standing.ALONE);
   }
 
   /** The same for a task that starts to read {@code rows} later. */
   Stretch skipping(int rows) {
-    return new Stretch(
-        from - rows, to - rows, surroundings, rowsBefore, partitionRows, denseRankBefore);
+    return new Stretch(from - rows, to - rows, surroundings, standing);
   }
 
   /** The first row that some call reads. */

@@ -59,7 +59,7 @@ final class WindowEvaluator {
     WindowCall call = item.call();
     try (CallInput input = new CallInput(call, slab.batch, context)) {
       if (isRanking(call)) {
-        return Ranking.evaluate(input, slab, item.order(), 0);
+        return Ranking.evaluate(input, slab, item.order(), Ranking.Standing.ALONE);
       }
       return Navigation.computes(call)
           ? Navigation.evaluate(input, new SlabCandidates(input), slab, item.order())

@@ -2,6 +2,7 @@ package quern.execution.window;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import quern.execution.sort.SortKey;
 
@@ -14,6 +15,14 @@ public record WindowSpec(List<Integer> partition, List<SortKey> order, List<Wind
     partition = List.copyOf(partition);
     order = List.copyOf(order);
     calls = List.copyOf(calls);
+  }
+
+  /** This window over a batch that has column {@code i} at {@code mapping(i)}. */
+  WindowSpec remap(IntUnaryOperator mapping) {
+    return new WindowSpec(
+        partition.stream().map(mapping::applyAsInt).toList(),
+        order.stream().map(key -> key.remap(mapping)).toList(),
+        calls.stream().map(call -> call.remap(mapping)).toList());
   }
 
   /** The order that brings each partition together, sorted. */

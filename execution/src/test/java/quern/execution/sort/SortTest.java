@@ -115,6 +115,7 @@ class SortTest {
         Batch all = table.batch(input.types(), input.sorted())) {
       int[] targets = new int[all.rows()];
       new RangeBounds(samples, input.keys(), partitions, table.context.allocator())
+          .newDescent()
           .assign(all, targets, table.context.allocator());
       return targets;
     }
