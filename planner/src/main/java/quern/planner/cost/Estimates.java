@@ -2,6 +2,7 @@ package quern.planner.cost;
 
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -10,8 +11,11 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
 import quern.execution.source.ScanRequest;
@@ -23,11 +27,13 @@ import quern.planner.algebra.Lists;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Opaque;
+import quern.planner.algebra.Origin;
 import quern.planner.algebra.RecursiveUnion;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Scan;
 import quern.planner.algebra.Types;
+import quern.planner.algebra.Window;
 
 /**
  * Guesses at the nodes of one statement's plans, each worked out when first asked for. What is
@@ -116,7 +122,7 @@ public final class Estimates {
       List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
       return filter.getInput() instanceof Scan scan
           ? scanFilters.apply(scan, input, conjuncts)
-          : Selectivity.filter(input, conjuncts);
+          : filter(filter.getInput(), input, conjuncts);
     }
     if (rel instanceof Join join) {
       return new JoinEstimator(input, of(join.getRight()), join.getCondition())
@@ -148,6 +154,34 @@ public final class Estimates {
             ? GENERATED_ROWS
             : rel instanceof RecursiveUnion ? RECURSION_ROUNDS : 1;
     return withNewColumns(rel, new Estimate(input.rows() * growth, input.columns()));
+  }
+
+  /** A row of each partition equals the partition's least or greatest value. */
+  private Estimate filter(RelNode rel, Estimate input, List<RexNode> conjuncts) {
+    for (RexNode conjunct : Lists.filter(conjuncts, each -> each.isA(SqlKind.EQUALS))) {
+      for (RexNode operand : Rex.operands(conjunct)) {
+        Window window =
+            operand instanceof RexInputRef column ? extremeOf(rel, column.getIndex()) : null;
+        if (window != null) {
+          Estimate rest =
+              Selectivity.filter(input, Lists.filter(conjuncts, other -> other != conjunct));
+          return rest.withRows(
+              rest.rows()
+                  * groups(window, ImmutableBitSet.of(window.spec().partition()))
+                  / rows(window));
+        }
+      }
+    }
+    return Selectivity.filter(input, conjuncts);
+  }
+
+  /** The window whose {@code min} or {@code max} a column is, or null. */
+  private static @Nullable Window extremeOf(RelNode rel, int column) {
+    if (rel instanceof Window window && Set.of("min", "max").contains(window.function(column))) {
+      return window;
+    }
+    Origin origin = Origin.of(rel, column);
+    return origin == null ? null : extremeOf(origin.input(), origin.column());
   }
 
   private static Estimate aggregate(Aggregate aggregate, Estimate input) {

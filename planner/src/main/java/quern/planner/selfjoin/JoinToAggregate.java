@@ -5,19 +5,15 @@ import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Literal;
 import quern.execution.type.DataType;
-import quern.planner.algebra.Aggregates;
 import quern.planner.algebra.JoinKeys;
-import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Types;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /** The spelling that joins rows to their own groups' aggregates, on all the keys of the groups. */
 final class JoinToAggregate {
@@ -28,10 +24,7 @@ final class JoinToAggregate {
     if (!(split.right() instanceof Aggregate groups)) {
       return null;
     }
-    if (isScalarSubquery(groups) && Plans.anyNode(split.left(), false, Join.class::isInstance)) {
-      // Its test for a second row can fail, so as a filter it would stay above all the joins.
-      return attempt.decline("its one value can filter a table before the other joins");
-    }
+
     RelNode rows = groups.getInput();
     List<RexNode> remaining = new ArrayList<>(split.conditions());
     List<RexNode> conditions = new ArrayList<>();
@@ -84,13 +77,6 @@ final class JoinToAggregate {
       }
     }
     return null;
-  }
-
-  /** Whether the aggregate only picks the one row of an uncorrelated subquery. */
-  private static boolean isScalarSubquery(Aggregate groups) {
-    return groups.getGroupCount() == 0
-        && Lists.any(
-            groups.getAggCallList(), call -> Aggregates.function(call).equals("any_value"));
   }
 
   /** A group's key is 0.0 where a row has -0.0, and adding 0.0 makes it so. */

@@ -5,8 +5,10 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import quern.planner.algebra.JoinKeys;
+import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Scan;
@@ -67,7 +69,46 @@ final class WindowCost {
     if (frame.partition().isEmpty() && frame.order().isEmpty() && !site.complete()) {
       return false;
     }
-    return rows * windowPerRow(rows) <= join(site, inner);
+    double reached = rows * keptByKeyJoins(site);
+    return reached * windowPerRow(reached) <= join(site, inner);
+  }
+
+  /**
+   * The share of the window's rows that a join with another table on its one key lets through. That
+   * join's runtime filter passes the window, as it drops whole partitions.
+   */
+  private double keptByKeyJoins(Site site) {
+    List<RexNode> askedKeys = askedKeys();
+    if (frame.partition().size() != 1 || askedKeys.size() != 1) {
+      return 1;
+    }
+    Block outer = Block.of(lookup.left());
+    RexNode key = Rex.substitute(askedKeys.get(0), outer.columns());
+    List<RexNode> equalities =
+        Lists.filter(
+            outer.tests(), test -> test.isA(SqlKind.EQUALS) && Rex.operands(test).contains(key));
+    double groups = groups(site.base(), frame.partition());
+    double kept = groups;
+    Tables tables = new Tables();
+    for (int leaf = 0; leaf < outer.leaves().size(); leaf++) {
+      RelNode other = outer.leaves().get(leaf);
+      if (tables.common(other, site.base()) != null) {
+        continue;
+      }
+      for (RexNode column : Rex.identity(other)) {
+        RexNode joined = Rex.shift(column, outer.first(leaf));
+        if (Lists.any(equalities, test -> Rex.operands(test).contains(joined))) {
+          kept = Math.min(kept, groups(outer.part(List.of(leaf)), List.of(column)));
+        }
+      }
+    }
+    return kept / groups;
+  }
+
+  /** The values that a left row looks up, over the left columns. */
+  private List<RexNode> askedKeys() {
+    return Lists.map(
+        JoinKeys.of(Rex.and(lookup.conditions()), lookup.rightWidth()).keys(), JoinKeys.Key::right);
   }
 
   private double windowPerRow(double rows) {
@@ -81,12 +122,9 @@ final class WindowCost {
     double groups = groups(site.base(), frame.partition());
     double askers = estimates.rows(lookup.left());
     double innerRows = estimates.rows(inner.rows());
-    List<RexNode> askedKeys =
-        JoinKeys.of(Rex.and(lookup.conditions()), lookup.rightWidth()).keys().stream()
-            .map(JoinKeys.Key::right)
-            .toList();
+
     // A runtime filter drops the inner rows whose key no outer row has.
-    double asked = Math.min(groups, groups(lookup.left(), askedKeys));
+    double asked = Math.min(groups, groups(lookup.left(), askedKeys()));
     double reached = innerRows * asked / groups;
     double hashing =
         asked <= CACHED_GROUPS

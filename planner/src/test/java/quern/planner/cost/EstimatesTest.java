@@ -26,6 +26,8 @@ class EstimatesTest {
           SELECT * FROM sale SEMI JOIN store ON s_store = t_id AND t_region = 1         | 200000
           SELECT * FROM sale ANTI JOIN store ON s_store = t_id AND t_region = 1         | 800000
           SELECT * FROM sale LEFT JOIN store ON s_store = t_id AND t_region = 1         | 1000000
+          SELECT * FROM (SELECT *, max(s_qty) OVER (PARTITION BY s_item) m FROM sale) WHERE s_qty = m | 10000
+          SELECT c_day FROM sale JOIN calendar ON s_day = c_day GROUP BY c_day, c_year  | 1000
           SELECT * FROM sale LIMIT 7                                                    | 7
           """)
   void guessesTheRowsOfUniformData(String sql, double rows) {
