@@ -48,7 +48,7 @@ final class Snappy {
     if (size < 2 * BLOCK || length > size - size / 8) {
       return null;
     }
-    long written = (size / 2 + BLOCK / 2) & -BLOCK;
+    long written = (size / 2L + BLOCK / 2) & -BLOCK;
     long expected = in.position() + length * written / size;
     long reach = Math.min(length / SEARCHED_PART + Buffer.PADDING, length * BLOCK / size / 3);
     long end = in.position() + length;
