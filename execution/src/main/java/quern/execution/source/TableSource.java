@@ -24,6 +24,16 @@ public interface TableSource extends Serializable {
   /** Computed from metadata, when a plan first asks. */
   TableStatistics statistics();
 
+  /** The number of rows, if metadata proves it. */
+  default OptionalLong exactRows() {
+    return OptionalLong.empty();
+  }
+
+  /** What metadata proves of a column. */
+  default ColumnFacts facts(int column) {
+    return ColumnFacts.UNKNOWN;
+  }
+
   /**
    * The share of rows that pass {@code filters}, which are over {@link #schema} and cannot fail, if
    * the source can judge it better than {@link #statistics} allow: from a sample, say.

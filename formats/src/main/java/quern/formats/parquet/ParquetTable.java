@@ -7,6 +7,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
+import quern.execution.source.ColumnFacts;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableStatistics;
 import quern.execution.type.StructType;
@@ -71,6 +72,17 @@ final class ParquetTable implements FileSource {
   @Override
   public TableStatistics statistics() {
     return profile.statistics();
+  }
+
+  @Override
+  public OptionalLong exactRows(List<FileStatus> some) {
+    return OptionalLong.of(
+        some.stream().mapToLong(file -> Segment.rows(profile.files().segmentsOf(file))).sum());
+  }
+
+  @Override
+  public ColumnFacts facts(int column) {
+    return profile.facts(column);
   }
 
   @Override

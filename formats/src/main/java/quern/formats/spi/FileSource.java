@@ -1,6 +1,7 @@
 package quern.formats.spi;
 
 import java.util.List;
+import java.util.OptionalLong;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableSource;
 import quern.rdd.fs.FileStatus;
@@ -15,6 +16,11 @@ public interface FileSource extends TableSource {
    * file, so its time does not depend on the other files. Small files share a split.
    */
   List<Split> splits(List<FileStatus> some, ScanRequest request, int threads);
+
+  /** The number of rows in some of the files, if metadata proves it. */
+  default OptionalLong exactRows(List<FileStatus> some) {
+    return OptionalLong.empty();
+  }
 
   default Conventions conventions() {
     return Conventions.NONE;

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import quern.execution.QuerySettings;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.source.Buckets;
+import quern.execution.source.ColumnFacts;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableSource;
 import quern.execution.source.TableStatistics;
@@ -163,6 +165,19 @@ public final class FileTable implements TableSource {
       statistics = MergedStatistics.of(schema, members, runs);
     }
     return statistics;
+  }
+
+  // Where errors are ignored, a file may give fewer rows than its footer says.
+  @Override
+  public OptionalLong exactRows() {
+    return description.ignored().isEmpty() ? MergedFacts.rows(members, runs) : OptionalLong.empty();
+  }
+
+  @Override
+  public ColumnFacts facts(int column) {
+    return exactRows().isPresent()
+        ? MergedFacts.of(column, schema, members, runs)
+        : ColumnFacts.UNKNOWN;
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
+import quern.execution.source.ColumnFacts;
 import quern.execution.source.ColumnStatistics;
 import quern.execution.source.TableSource;
 
@@ -34,6 +35,10 @@ public final class Scan extends AbstractRelNode {
 
   public ColumnStatistics statistics(int column) {
     return source.statistics().columns().get(columns.get(column));
+  }
+
+  public ColumnFacts facts(int column) {
+    return source.facts(columns.get(column));
   }
 
   @Override

@@ -40,7 +40,8 @@ public final class Optimizer {
           new NotInToAnti(),
           new PushLimit(),
           new DropSort(),
-          new RankLimit());
+          new RankLimit(),
+          new AggregateFromMetadata());
   private static final List<Rule<?>> AFTER_PRUNING =
       List.of(
           new MergeProjects(), new DropIdentityProject(), new DropUnusedJoin(), new DropDistinct());
@@ -96,8 +97,10 @@ public final class Optimizer {
 
     pass(InnerToSemi.NAME, new InnerToSemi()::rewrite);
     rules(List.of(new AggregateBelowExpand(estimates)));
+    rules(List.of(new DropDependentKeys(), new FactorSums()));
     pass(GroupByConditions.NAME, rel -> GroupByConditions.apply(rel, estimates));
     pass(AggregateBelowJoin.NAME, rel -> AggregateBelowJoin.apply(rel, estimates));
+    rules(List.of(new CountRows()));
     prune();
     if (mergeAggregates()) {
       pass(GroupByConditions.NAME, rel -> GroupByConditions.apply(rel, estimates));

@@ -11,24 +11,70 @@ import quern.execution.type.Binary;
  * @param signedOrder whether the bounds are of the old kind, which took every type as signed
  */
 public record ChunkStatistics(
-    @Nullable Binary min, @Nullable Binary max, boolean signedOrder, long nulls, long distinct)
+    @Nullable Binary min,
+    @Nullable Binary max,
+    boolean signedOrder,
+    long nulls,
+    long distinct,
+    Exactness minExactness,
+    Exactness maxExactness)
     implements Serializable {
   static final ChunkStatistics NONE = new ChunkStatistics(null, null, false, -1, -1);
+
+  /** Why a bound can be taken for one of the values. */
+  public enum Exactness {
+    NONE,
+    /** It is in the old field too, which the format defines as the extreme value itself. */
+    IMPLIED,
+    STATED;
+
+    /** Writers cut long strings, so of those only a statement will do. */
+    public boolean holdsFor(Column column) {
+      return this == STATED || (this == IMPLIED && column.physical() != PhysicalType.BYTE_ARRAY);
+    }
+
+    private static Exactness of(
+        @Nullable Boolean stated, @Nullable Binary bound, @Nullable Binary oldBound) {
+      if (stated != null) {
+        return stated ? STATED : NONE;
+      }
+      return bound != null && bound.equals(oldBound) ? IMPLIED : NONE;
+    }
+  }
+
+  /** With bounds that need not be values. */
+  public ChunkStatistics(
+      @Nullable Binary min, @Nullable Binary max, boolean signedOrder, long nulls, long distinct) {
+    this(min, max, signedOrder, nulls, distinct, Exactness.NONE, Exactness.NONE);
+  }
 
   static ChunkStatistics read(ThriftReader in) {
     // The old maximum and minimum are fields 1 and 2, and the new ones 5 and 6.
     @Nullable Binary[] bounds = new Binary[7];
     long nulls = -1;
     long distinct = -1;
+    Boolean maxStated = null;
+    Boolean minStated = null;
     for (int id = in.nextField(0); id != ThriftReader.END; id = in.nextField(id)) {
       switch (id) {
         case 1, 2, 5, 6 -> bounds[id] = new Binary(in.readBinary());
         case 3 -> nulls = in.readLong();
         case 4 -> distinct = in.readLong();
+        case 7 -> maxStated = in.readBoolean();
+        case 8 -> minStated = in.readBoolean();
         default -> in.skip();
       }
     }
     boolean old = bounds[5] == null || bounds[6] == null;
-    return new ChunkStatistics(bounds[old ? 2 : 6], bounds[old ? 1 : 5], old, nulls, distinct);
+    Binary min = bounds[old ? 2 : 6];
+    Binary max = bounds[old ? 1 : 5];
+    return new ChunkStatistics(
+        min,
+        max,
+        old,
+        nulls,
+        distinct,
+        Exactness.of(minStated, min, bounds[2]),
+        Exactness.of(maxStated, max, bounds[1]));
   }
 }

@@ -28,15 +28,18 @@ public record ColumnChunk(
     return new ColumnChunk(start, other, codec, entries, uncompressedBytes, statistics, indexes);
   }
 
+  /** This chunk with no statistics, for itself or for its pages. */
+  ColumnChunk withoutStatistics() {
+    return with(ChunkStatistics.NONE);
+  }
+
   /** This chunk with no bounds, for itself or for its pages. */
   ColumnChunk withoutBounds() {
-    return new ColumnChunk(
-        start,
-        end,
-        codec,
-        entries,
-        uncompressedBytes,
-        new ChunkStatistics(null, null, false, statistics.nulls(), statistics.distinct()),
-        new Indexes(indexes.pageLocations(), 0, indexes.bloomFilter()));
+    return with(new ChunkStatistics(null, null, false, statistics.nulls(), statistics.distinct()));
+  }
+
+  private ColumnChunk with(ChunkStatistics fewer) {
+    Indexes kept = new Indexes(indexes.pageLocations(), 0, indexes.bloomFilter());
+    return new ColumnChunk(start, end, codec, entries, uncompressedBytes, fewer, kept);
   }
 }

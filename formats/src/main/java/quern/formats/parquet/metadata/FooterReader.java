@@ -29,6 +29,10 @@ final class FooterReader {
   private static final Pattern SHORT_CHUNKS =
       Pattern.compile("parquet-mr( version 1\\.([01]\\.\\d+|2\\.[0-8])\\b.*)?");
 
+  /** Before 6.0 Arrow's writer counted no NULLs in strings that it was given with a dictionary. */
+  private static final Pattern UNCOUNTED_NULLS =
+      Pattern.compile("parquet-cpp( version 1\\.5|-arrow version [45]\\.).*");
+
   /** The last of the orders that agree with SQL's, but for NaN: the type's own, and IEEE 754's. */
   private static final int LAST_KNOWN_ORDER = 2;
 
@@ -88,6 +92,14 @@ final class FooterReader {
             .flatMap(column -> column.leaves().stream())
             .filter(this::isMisordered)
             .toList();
+    List<Column> miscounted =
+        UNCOUNTED_NULLS.matcher(writer).matches()
+            ? columns.stream()
+                .flatMap(column -> column.leaves().stream())
+                .filter(
+                    leaf -> leaf.refusal() == null && leaf.physical() == PhysicalType.BYTE_ARRAY)
+                .toList()
+            : List.of();
     boolean shortChunks = SHORT_CHUNKS.matcher(writer).matches();
     List<RowGroup> kept = new ArrayList<>();
     for (RowGroup group : groups) {
@@ -96,6 +108,11 @@ final class FooterReader {
         List<ColumnChunk> chunks = new ArrayList<>(group.chunks());
         for (Column column : misordered) {
           chunks.set(column.leaf(), group.chunk(column).withoutBounds());
+        }
+        for (Column column : miscounted) {
+          if (group.chunk(column).statistics().nulls() == 0) {
+            chunks.set(column.leaf(), group.chunk(column).withoutStatistics());
+          }
         }
         if (shortChunks) {
           chunks.replaceAll(

@@ -1,0 +1,48 @@
+package quern.formats.parquet;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import quern.execution.source.ColumnFacts;
+import quern.execution.source.ColumnStatistics;
+import quern.execution.type.Binary;
+import quern.execution.type.Primitive;
+import quern.formats.parquet.metadata.Bounds;
+import quern.formats.parquet.metadata.ChunkStatistics;
+import quern.formats.parquet.metadata.Column;
+
+/** Tells what a footer proves of one column in one row group. */
+final class ChunkFacts {
+  private ChunkFacts() {}
+
+  static ColumnFacts of(Segment group, int column) {
+    Column leaf = group.flat(column);
+    if (leaf == null || leaf.type() == Primitive.VOID) {
+      return ColumnFacts.UNKNOWN;
+    }
+    long nulls = group.nulls(column);
+    long values =
+        nulls < 0 || nulls > group.rows() ? ColumnStatistics.UNKNOWN : group.rows() - nulls;
+    Bounds bounds = group.bounds(column);
+    if (bounds == null || values == 0 || leaf.type().isFloating()) {
+      return new ColumnFacts(values, null, null);
+    }
+    ChunkStatistics statistics = group.group().chunk(leaf).statistics();
+    // Some writers give a chunk of NULLs arbitrary bounds.
+    boolean hasValues = values > 0;
+    return new ColumnFacts(
+        values,
+        limit(leaf, bounds.min(), hasValues && statistics.minExactness().holdsFor(leaf)),
+        limit(leaf, bounds.max(), hasValues && statistics.maxExactness().holdsFor(leaf)));
+  }
+
+  private static ColumnFacts.@Nullable Limit limit(Column leaf, Object bound, boolean isReached) {
+    if (leaf.type() != Primitive.STRING) {
+      return new ColumnFacts.Limit(bound, isReached);
+    }
+    byte[] bytes = ((Binary) bound).bytes();
+    String text = new String(bytes, StandardCharsets.UTF_8);
+    boolean wellFormed = Arrays.equals(bytes, text.getBytes(StandardCharsets.UTF_8));
+    return wellFormed ? new ColumnFacts.Limit(text, isReached) : null;
+  }
+}
