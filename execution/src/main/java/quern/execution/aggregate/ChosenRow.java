@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
+import quern.execution.sort.SortWords;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
 import quern.execution.vector.Gather;
@@ -16,8 +17,9 @@ import quern.execution.vector.VectorBuilder;
  * Keeps one row for each group: the first, the last, or the one with the least or greatest key. A
  * row is a value and a key, and a row whose key is NULL is passed over.
  *
- * <p>The winners of each batch are copied to a chunk, and a group's word says which chunk and row
- * it has. When most of the copies have been beaten, the rest are gathered into one chunk.
+ * <p>The winners of each batch are copied to a chunk, and a group's first word says which chunk and
+ * row it has. When most of the copies have been beaten, the rest are gathered into one chunk. The
+ * second word is the key's {@link SortWords sort word}, by which most rows lose.
  */
 final class ChosenRow extends WordStates {
   private static final int SPARE_ROWS = 1 << 14;
@@ -38,7 +40,7 @@ final class ChosenRow extends WordStates {
   private int groupLimit;
 
   ChosenRow(Rule rule, AggregateCall call, Allocator allocator) {
-    super(1, allocator);
+    super(2, allocator);
     this.rule = rule;
     this.ignoreNulls = Parameters.ignoresNulls(call);
     this.types = stateTypes(rule, call);
@@ -76,19 +78,21 @@ final class ChosenRow extends WordStates {
     long chunk = (long) chunks.size() << 32;
     int[] changed = new int[rows];
     int count = 0;
+    long[] words = isByKey(rule) ? SortWords.of(state[1]) : new long[rows];
     for (int row = 0; row < rows; row++) {
-      long held = states.getLong(groups[row]);
-      if (!state[1].isNull(row) && (held == 0 || beats(state[1], row, held))) {
+      long held = held(groups[row]);
+      if (!state[1].isNull(row) && (held == 0 || beats(state[1], row, words[row], groups[row]))) {
         changed[count] = groups[row];
         count += held < chunk ? 1 : 0;
-        states.setLong(groups[row], chunk | row);
+        states.setLong(2L * groups[row], chunk | row);
+        states.setLong(2L * groups[row] + 1, words[row]);
         groupLimit = Math.max(groupLimit, groups[row] + 1);
       }
     }
     replaceChunksFrom(chunks.size() - 1, changed, count);
     if (copiedRows > 2L * groupLimit + SPARE_ROWS) {
       List<Vector[]> old = List.copyOf(chunks);
-      int[] filled = IntStream.range(0, groupLimit).filter(g -> states.getLong(g) != 0).toArray();
+      int[] filled = IntStream.range(0, groupLimit).filter(g -> held(g) != 0).toArray();
       copiedRows = 0;
       replaceChunksFrom(0, filled, filled.length);
       old.forEach(Vector::closeAll);
@@ -112,11 +116,18 @@ final class ChosenRow extends WordStates {
     chunks.forEach(Vector::closeAll);
   }
 
-  private boolean beats(Vector keys, int row, long held) {
+  private long held(int group) {
+    return states.getLong(2L * group);
+  }
+
+  private boolean beats(Vector keys, int row, long word, int group) {
     if (!isByKey(rule)) {
       return rule == Rule.LAST;
     }
-    int order = Ordering.compare(keys, row, chunkOf(held)[1], (int) held);
+    int order = Long.compare(word, states.getLong(2L * group + 1));
+    if (order == 0) {
+      order = Ordering.compare(keys, row, chunkOf(held(group))[1], (int) held(group));
+    }
     return rule == Rule.GREATEST ? order >= 0 : order <= 0;
   }
 
@@ -129,7 +140,7 @@ final class ChosenRow extends WordStates {
       chunks.add(chunk);
     }
     for (int i = 0; i < count; i++) {
-      states.setLong(groups[i], ((long) chunks.size() << 32) | i);
+      states.setLong(2L * groups[i], ((long) chunks.size() << 32) | i);
     }
     copiedRows += count;
   }
@@ -137,7 +148,7 @@ final class ChosenRow extends WordStates {
   private Vector copy(int column, int[] groups, int count) {
     VectorBuilder out = new VectorBuilder(types.get(column), count, allocator);
     for (int i = 0; i < count; i++) {
-      long held = states.getLong(groups[i]);
+      long held = held(groups[i]);
       if (held == 0) {
         out.appendNull();
       } else {

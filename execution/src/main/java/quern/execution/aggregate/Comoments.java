@@ -1,6 +1,7 @@
 package quern.execution.aggregate;
 
 import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
 import quern.execution.vector.Vector;
 
 /** What {@link Moments} keeps, for pairs (y, x) in which neither is NULL. */
@@ -39,6 +40,37 @@ final class Comoments extends DoubleStates {
     state[YY] += dy * (y - state[MEAN_Y]);
     state[XX] += dx * (x - state[MEAN_X]);
     state[XY] += dy * (x - state[MEAN_X]);
+  }
+
+  @Override
+  void summarize(Vector[] arguments, int[] rows, int from, int to, double[] run) {
+    Buffer ys = arguments[0].data();
+    Buffer xs = arguments[1].data();
+    double meanY = mean(ys, rows, from, to);
+    double meanX = mean(xs, rows, from, to);
+    double yy = 0;
+    double xx = 0;
+    double xy = 0;
+    for (int i = from; i < to; i++) {
+      double dy = ys.getDouble(rows[i]) - meanY;
+      double dx = xs.getDouble(rows[i]) - meanX;
+      yy += dy * dy;
+      xx += dx * dx;
+      xy += dx * dy;
+    }
+    run[COUNT] = to - from;
+    run[MEAN_Y] = meanY;
+    run[MEAN_X] = meanX;
+    run[YY] = yy;
+    run[XX] = xx;
+    run[XY] = xy;
+  }
+
+  /** Exact where all the values are equal, so that they have no variance. */
+  private static double mean(Buffer values, int[] rows, int from, int to) {
+    double first = values.getDouble(rows[from]);
+    double origin = Double.isFinite(first) ? first : 0;
+    return origin + meanFrom(origin, values, rows, from, to);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package quern.execution.aggregate;
 
+import quern.execution.function.VectorKernel;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.type.Primitive;
@@ -14,12 +15,7 @@ final class Count extends WordStates implements RunAccumulator {
 
   @Override
   public void add(int[] groups, Vector[] arguments, int rows) {
-    Buffer valid = null;
-    for (Vector argument : arguments) {
-      try (Buffer before = valid) {
-        valid = Bitmaps.and(before, argument.validity(), rows, allocator);
-      }
-    }
+    Buffer valid = VectorKernel.validInAll(arguments, rows, allocator);
     if (valid == null) {
       countAll(groups, rows);
       return;

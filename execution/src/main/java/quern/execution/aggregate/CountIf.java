@@ -1,11 +1,12 @@
 package quern.execution.aggregate;
 
 import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
 import quern.execution.type.Primitive;
 import quern.execution.vector.Vector;
 
 /** Counts the rows in which a condition is true. */
-final class CountIf extends ResultStates {
+final class CountIf extends ResultStates implements RunAccumulator {
   CountIf(Allocator allocator) {
     super(1, allocator);
   }
@@ -18,6 +19,16 @@ final class CountIf extends ResultStates {
       long count = counts.isNull(row) ? 0 : counts.getLong(row);
       states.setLong(groups[row], states.getLong(groups[row]) + count);
     }
+  }
+
+  @Override
+  public void addRun(int group, Vector[] arguments, int[] rows, int from, int to) {
+    Buffer truths = arguments[0].data();
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      count += truths.getByte(rows[i]);
+    }
+    states.setLong(group, states.getLong(group) + count);
   }
 
   @Override

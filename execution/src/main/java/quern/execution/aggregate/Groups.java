@@ -8,9 +8,12 @@ import quern.execution.ExecContext;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.function.VectorKernel;
 import quern.execution.hash.GroupTable;
 import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
 import quern.execution.vector.Batch;
+import quern.execution.vector.Bitmaps;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
@@ -24,7 +27,7 @@ final class Groups implements AutoCloseable {
   private final Accumulator[] accumulators;
   private final int[] stateWidths;
   private final Runs runs = new Runs();
-  private final int runAccumulators;
+  private final int savingOfRuns;
   private int[] groups = {};
 
   Groups(Aggregation aggregation, ExecContext context) {
@@ -46,8 +49,10 @@ final class Groups implements AutoCloseable {
       accumulators[i].grow(table.size());
       stateWidths[i] = Aggregation.stateTypes(call).size();
     }
-    runAccumulators =
-        (int) Arrays.stream(accumulators).filter(RunAccumulator.class::isInstance).count();
+    savingOfRuns =
+        Arrays.stream(accumulators)
+            .mapToInt(each -> each instanceof RunAccumulator byRun ? byRun.saving() : 0)
+            .sum();
   }
 
   int size() {
@@ -112,7 +117,7 @@ final class Groups implements AutoCloseable {
   private void accumulate(Batch batch, int groupCount) {
     int state = keyColumns.length;
     boolean inRuns =
-        aggregation.phase() != Aggregation.Phase.FINAL && Runs.pay(groupCount, runAccumulators);
+        aggregation.phase() != Aggregation.Phase.FINAL && Runs.pay(groupCount, savingOfRuns);
     if (inRuns) {
       runs.sort(groups, batch.rows(), groupCount);
     }
@@ -131,7 +136,6 @@ final class Groups implements AutoCloseable {
   }
 
   private void addRows(AggregateCall call, Accumulator accumulator, Batch batch, boolean inRuns) {
-    boolean nulls = false;
     Vector[] arguments = new Vector[call.arguments().size()];
     for (int i = 0; i < arguments.length; i++) {
       Expr argument = call.arguments().get(i);
@@ -139,13 +143,17 @@ final class Groups implements AutoCloseable {
           argument instanceof ColumnRef column
               ? batch.column(column.index()).retain()
               : Vectors.constant((Literal) argument, batch.rows(), allocator);
-      nulls |= arguments[i].mayHaveNulls();
     }
     ColumnRef filter = call.filter();
-    if (filter != null) {
+    if (inRuns && accumulator instanceof RunAccumulator byRun) {
+      try (Buffer valid = VectorKernel.validInAll(arguments, batch.rows(), allocator);
+          Buffer passing =
+              filter == null ? null : Bitmaps.ofTrue(batch.column(filter.index()), allocator);
+          Buffer wanted = Bitmaps.and(valid, passing, batch.rows(), allocator)) {
+        runs.addTo(byRun, arguments, wanted);
+      }
+    } else if (filter != null) {
       addChosen(accumulator, arguments, batch.column(filter.index()));
-    } else if (inRuns && !nulls && accumulator instanceof RunAccumulator byRun) {
-      runs.addTo(byRun, arguments);
     } else {
       accumulator.add(groups, arguments, batch.rows());
     }

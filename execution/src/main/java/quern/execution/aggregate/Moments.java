@@ -1,6 +1,7 @@
 package quern.execution.aggregate;
 
 import quern.execution.memory.Allocator;
+import quern.execution.memory.Buffer;
 import quern.execution.vector.Vector;
 
 /**
@@ -55,6 +56,31 @@ final class Moments extends DoubleStates {
               - 4 * step * state[M3]
               - 6 * step2 * state[M2]
               + delta * (delta * delta2 - step * step2);
+    }
+  }
+
+  @Override
+  void summarize(Vector[] arguments, int[] rows, int from, int to, double[] run) {
+    Buffer values = arguments[0].data();
+    double origin = values.getDouble(rows[from]);
+    double mean = meanFrom(origin, values, rows, from, to);
+    double squares = 0;
+    double cubes = 0;
+    double fourths = 0;
+    for (int i = from; i < to; i++) {
+      double deviation = (values.getDouble(rows[i]) - origin) - mean;
+      double square = deviation * deviation;
+      squares += square;
+      cubes += square * deviation;
+      fourths += square * square;
+    }
+    run[COUNT] = to - from;
+    run[ORIGIN] = origin;
+    run[MEAN] = mean;
+    run[M2] = squares;
+    if (run.length > M3) {
+      run[M3] = cubes;
+      run[M4] = fourths;
     }
   }
 

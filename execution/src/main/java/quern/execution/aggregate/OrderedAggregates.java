@@ -43,7 +43,7 @@ public final class OrderedAggregates implements FunctionFamily {
             "The most frequent x. Of several, the least, or the first in the order.")
         .signature(Orderings::valueAndFlag)
         .neverFails()
-        .implementation(Implementation.collecting(Mode::new));
+        .implementation(new Implementation(Mode::stateTypes, Mode::new));
     functions
         .aggregate("mode" + Parameters.WITHIN_GROUP)
         .signature(
@@ -52,7 +52,7 @@ public final class OrderedAggregates implements FunctionFamily {
               return arguments.returns(arguments.type(0));
             })
         .neverFails()
-        .implementation(Implementation.collecting(Mode::new));
+        .implementation(new Implementation(Mode::stateTypes, Mode::new));
   }
 
   private static FunctionDefinition quantile(FunctionDefinition function) {

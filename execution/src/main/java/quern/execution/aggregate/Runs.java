@@ -1,6 +1,9 @@
 package quern.execution.aggregate;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import quern.execution.memory.Buffer;
+import quern.execution.vector.Bitmaps;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Vector;
 
@@ -8,15 +11,16 @@ import quern.execution.vector.Vector;
 final class Runs {
   static final int MOST_GROUPS = 32;
 
-  /** Sorting costs about as much as it saves this many aggregates. */
-  private static final int FEWEST_AGGREGATES = 3;
+  /** Sorting costs about as much as it saves this many sums. */
+  private static final int LEAST_SAVING = 3;
 
   private final int[] starts = new int[MOST_GROUPS + 2];
   private int[] rows = {};
+  private int[] chosen = {};
   private int groupCount;
 
-  static boolean pay(int groups, int aggregates) {
-    return groups == 1 || (groups <= MOST_GROUPS && aggregates >= FEWEST_AGGREGATES);
+  static boolean pay(int groups, int saving) {
+    return groups == 1 || (groups <= MOST_GROUPS && saving >= LEAST_SAVING);
   }
 
   void sort(int[] groups, int count, int distinct) {
@@ -40,11 +44,29 @@ final class Runs {
     }
   }
 
-  void addTo(RunAccumulator accumulator, Vector[] arguments) {
+  /** Adds the rows whose bits are set in {@code wanted}, or all if that is null. */
+  void addTo(RunAccumulator accumulator, Vector[] arguments, @Nullable Buffer wanted) {
     for (int group = 0; group < groupCount; group++) {
-      if (starts[group] < starts[group + 1]) {
-        accumulator.addRun(group, arguments, rows, starts[group], starts[group + 1]);
+      int from = wanted == null ? starts[group] : 0;
+      int to = wanted == null ? starts[group + 1] : choose(group, wanted);
+      if (from < to) {
+        accumulator.addRun(group, arguments, wanted == null ? rows : chosen, from, to);
       }
     }
+  }
+
+  private int choose(int group, Buffer wanted) {
+    if (chosen.length < rows.length) {
+      chosen = new int[rows.length];
+    }
+    int[] out = chosen;
+    int end = starts[group + 1];
+    int count = 0;
+    for (int i = starts[group]; i < end; i++) {
+      int row = rows[i];
+      out[count] = row;
+      count -= (int) Bitmaps.mask(wanted, row);
+    }
+    return count;
   }
 }

@@ -12,7 +12,7 @@ import quern.execution.vector.VectorBuilder;
  * The least or greatest of values that fit a word. A group holds a flag for having seen a value,
  * and the greatest of its values under a mapping that sends the worst possible one to zero.
  */
-final class WordExtreme extends ResultStates {
+final class WordExtreme extends ResultStates implements RunAccumulator {
   private final DataType type;
 
   /** Maps the wanted order to the unsigned order, and back. */
@@ -36,6 +36,23 @@ final class WordExtreme extends ResultStates {
     } else {
       addAny(groups, values, rows);
     }
+  }
+
+  @Override
+  public void addRun(int group, Vector[] arguments, int[] rows, int from, int to) {
+    Vector values = arguments[0];
+    long inversion = flip ^ Long.MIN_VALUE;
+    long best = Long.MIN_VALUE;
+    if (type.isFloating()) {
+      for (int i = from; i < to; i++) {
+        best = Math.max(best, OrderedBytes.orderedBits(values.getDouble(rows[i])) ^ inversion);
+      }
+    } else {
+      for (int i = from; i < to; i++) {
+        best = Math.max(best, values.getLong(rows[i]) ^ inversion);
+      }
+    }
+    offer(group, best ^ inversion);
   }
 
   @Override

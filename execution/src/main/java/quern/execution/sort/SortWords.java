@@ -26,7 +26,7 @@ public final class SortWords {
   }
 
   /** All ones if {@code a < b}, and else 0. A comparison may be compiled to a branch. */
-  static long below(long a, long b) {
+  public static long below(long a, long b) {
     long difference = a - b;
     return (difference ^ ((a ^ b) & (difference ^ a))) >> 63;
   }

@@ -1,5 +1,6 @@
 package quern.execution.vector;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
@@ -60,6 +61,20 @@ public final class Bitmaps {
       both.setLong(word, a.getLong(word) & b.getLong(word));
     }
     return both;
+  }
+
+  /** The rows at which a boolean is TRUE. */
+  public static Buffer ofTrue(Vector truths, Allocator allocator) {
+    int rows = truths.length();
+    Buffer data = truths.data();
+    try (Buffer bitmap = allocator.allocate(bytes(rows))) {
+      for (int i = 0; i < (rows + 7) >>> 3; i++) {
+        // The product gathers the low bits of eight bytes in its top byte.
+        long eight = data.getLong(i) & 0x0101010101010101L;
+        bitmap.setByte(i, (byte) ((eight * 0x0102040810204080L) >>> 56));
+      }
+      return Objects.requireNonNull(and(bitmap, truths.validity(), rows, allocator));
+    }
   }
 
   /** The bits at {@code base} plus each of {@code rows}; null if all of them are set. */

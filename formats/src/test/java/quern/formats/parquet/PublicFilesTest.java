@@ -10,12 +10,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.function.Calls;
+import quern.execution.source.ColumnFacts;
+import quern.execution.source.ColumnStatistics;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableSource;
 import quern.execution.type.DataType;
@@ -78,6 +81,45 @@ class PublicFilesTest extends ParquetFilesTest {
         }
       }
     }
+  }
+
+  @Test
+  void whatFootersProveIsSoOfTheValues() throws Exception {
+    int reached = 0;
+    for (Path file : files(".parquet")) {
+      TableSource table = scans.open(file);
+      List<List<Object>> rows = scans.rows(file);
+      assertThat(table.exactRows()).as("%s", file).hasValue(rows.size());
+      for (int column = 0; column < table.schema().size(); column++) {
+        ColumnFacts facts = table.facts(column);
+        ColumnFacts actual = ColumnFacts.NO_VALUES;
+        for (List<Object> row : rows) {
+          if (row.get(column) != null) {
+            ColumnFacts.Limit value =
+                facts.lower() == null && facts.upper() == null
+                    ? null
+                    : new ColumnFacts.Limit(row.get(column), true);
+            actual = actual.union(new ColumnFacts(1, value, value));
+          }
+        }
+        assertThat(facts.values())
+            .as("%s %d", file, column)
+            .isIn(actual.values(), ColumnStatistics.UNKNOWN);
+        reached +=
+            checkLimit(facts.lower(), actual.lower(), file)
+                + checkLimit(facts.upper(), actual.upper(), file);
+      }
+    }
+    assertThat(reached).isGreaterThan(50);
+  }
+
+  private static int checkLimit(
+      ColumnFacts.@Nullable Limit proven, ColumnFacts.@Nullable Limit actual, Path file) {
+    if (proven == null || !proven.isReached()) {
+      return 0;
+    }
+    assertThat(proven).as("%s", file).isEqualTo(actual);
+    return 1;
   }
 
   @Test

@@ -30,10 +30,12 @@ final class Simplifier {
   static final String NAME = "simplify";
 
   private final ExecContext context;
+  private final TimeRanges timeRanges;
   private final Map<RexNode, RexNode> folded = new HashMap<>();
 
   Simplifier(ExecContext context) {
     this.context = context;
+    this.timeRanges = new TimeRanges(context.settings().zone());
   }
 
   /** The plan with the expressions of all its nodes simplified. */
@@ -69,7 +71,7 @@ final class Simplifier {
       case "case" -> caseWhen(call);
       case "coalesce" -> coalesce(call, neverNull);
       case "in" -> Comparisons.in(call);
-      default -> Rex.isComparison(call) ? Comparisons.simplify(call) : call;
+      default -> Rex.isComparison(call) ? timeRanges.simplify(Comparisons.simplify(call)) : call;
     };
   }
 

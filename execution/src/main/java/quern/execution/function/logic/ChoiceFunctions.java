@@ -19,6 +19,7 @@ import quern.execution.function.Expansion;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionFamily;
 import quern.execution.function.Resolution;
+import quern.execution.function.RowKernel;
 import quern.execution.type.DataType;
 import quern.execution.vector.Ordering;
 import quern.execution.vector.Vector;
@@ -176,19 +177,25 @@ public final class ChoiceFunctions implements FunctionFamily {
         .signature(ChoiceFunctions::resolveExtreme)
         .seesNulls()
         .neverFails()
-        .rows(
+        .kernel(
             site ->
-                (arguments, row, out) -> {
-                  Vector best = arguments[0];
-                  for (int i = 1; i < arguments.length; i++) {
-                    if (best.isNull(row)
-                        || (!arguments[i].isNull(row)
-                            && sign * Ordering.compare(arguments[i], row, best, row) > 0)) {
-                      best = arguments[i];
-                    }
-                  }
-                  out.append(best, row);
-                });
+                ExtremeOfWords.takes(site.type())
+                    ? new ExtremeOfWords(site.type(), sign > 0 ? 0 : -1, site.context().allocator())
+                    : extremeOfRow(sign));
+  }
+
+  private static RowKernel extremeOfRow(int sign) {
+    return (arguments, row, out) -> {
+      Vector best = arguments[0];
+      for (int i = 1; i < arguments.length; i++) {
+        if (best.isNull(row)
+            || (!arguments[i].isNull(row)
+                && sign * Ordering.compare(arguments[i], row, best, row) > 0)) {
+          best = arguments[i];
+        }
+      }
+      out.append(best, row);
+    };
   }
 
   private static Resolution resolveExtreme(Arguments arguments) {
