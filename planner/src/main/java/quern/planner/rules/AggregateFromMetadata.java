@@ -56,7 +56,6 @@ final class AggregateFromMetadata extends Rule<Aggregate> {
     }
     return left.isEmpty()
         ? new LiteralRows(
-            aggregate.getCluster(),
             Types.schema(aggregate).fields(),
             List.of(Lists.map(results, result -> Objects.requireNonNull(Rex.literal(result)))))
         : Rels.project(

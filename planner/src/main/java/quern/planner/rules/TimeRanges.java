@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.zone.ZoneOffsetTransition;
@@ -133,7 +134,8 @@ final class TimeRanges {
     if (type == Primitive.DATE) {
       return time.toLocalDate().toEpochDay();
     }
-    return time.atZone(zoneOf(type)).toEpochSecond() * 1_000_000 + time.getNano() / 1000;
+    return time.atZone(zoneOf(type)).toEpochSecond() * 1_000_000
+        + time.get(ChronoField.MICRO_OF_SECOND);
   }
 
   private boolean isClear(LocalDateTime time) {
