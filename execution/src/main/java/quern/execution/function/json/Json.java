@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +96,11 @@ final class Json {
       writing.write(out);
     }
     return text.toString();
+  }
+
+  /** A writer of one value after another, with nothing between them. */
+  JsonGenerator generator(Writer text) throws IOException {
+    return factory.createGenerator(text).setRootValueSeparator(null);
   }
 
   /** Takes the current value: a string as it is, and anything else as JSON. */

@@ -107,9 +107,7 @@ public final class JsonFunctions implements FunctionFamily {
   private static RowKernel extract(CallSite site) {
     Json json = new Json();
     ParsedArgument<JsonPath> path = new ParsedArgument<>(site, 1, text -> new JsonPath(text, json));
-    return (arguments, row, out) ->
-        Texts.appendOrNull(
-            out, path.at(arguments, row).extract(Vectors.getString(arguments[0], row)));
+    return (arguments, row, out) -> path.at(arguments, row).extract(arguments[0], row, out);
   }
 
   private static RowKernel reading(Json.Reading<Object> reading) {

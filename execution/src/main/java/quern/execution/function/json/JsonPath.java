@@ -8,6 +8,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import quern.execution.function.string.Texts;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
+import quern.execution.vector.Vectors;
 
 /**
  * A path of {@code get_json_object}: {@code $}, then {@code .name}, {@code ['name']}, {@code [0]}
@@ -19,16 +23,28 @@ final class JsonPath {
   private static final int EVERY = -1;
 
   /** A name, or else an index. */
-  private record Step(@Nullable String name, int index) {}
+  record Step(@Nullable String name, int index) {}
 
   /** Null for a malformed path, which matches nothing. */
   private final @Nullable List<Step> steps;
 
   private final Json json;
+  private final @Nullable PlainJson shortcut;
 
   JsonPath(String path, Json json) {
     this.steps = parse(path);
     this.json = json;
+    this.shortcut =
+        steps == null || steps.stream().anyMatch(step -> step.index() == EVERY)
+            ? null
+            : new PlainJson(steps);
+  }
+
+  /** Appends what {@link #extract(String)} gives for one row. */
+  void extract(Vector texts, int row, VectorBuilder out) {
+    if (shortcut == null || !shortcut.extract(texts, row, out)) {
+      Texts.appendOrNull(out, extract(Vectors.getString(texts, row)));
+    }
   }
 
   /** One string as it is, any other value as JSON, several as an array; null if there is none. */

@@ -2,6 +2,7 @@ package quern.execution.function.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,10 @@ final class ToJson implements RowKernel {
   private final FieldText fields;
   private final boolean skipsNullFields;
   private final boolean pretty;
+  private final StringWriter text = new StringWriter();
+
+  /** The last row's generator, unless that failed within a value. */
+  private @Nullable JsonGenerator idle;
 
   ToJson(CallSite site) {
     TextOptions options = new TextOptions(site.arguments(), 1, OPTIONS);
@@ -49,13 +54,17 @@ final class ToJson implements RowKernel {
   @Override
   public void apply(Vector[] arguments, int row, VectorBuilder out) {
     try {
-      out.appendString(
-          json.write(
-              text ->
-                  write(
-                      Vectors.get(arguments[0], row),
-                      arguments[0].type(),
-                      pretty ? text.useDefaultPrettyPrinter() : text)));
+      // A pretty printer would put a space before each later value.
+      JsonGenerator generator = idle == null || pretty ? json.generator(text) : idle;
+      idle = null;
+      text.getBuffer().setLength(0);
+      write(
+          Vectors.get(arguments[0], row),
+          arguments[0].type(),
+          pretty ? generator.useDefaultPrettyPrinter() : generator);
+      generator.flush();
+      idle = generator;
+      out.appendString(text.toString());
     } catch (IOException e) {
       throw new QuernException(
           ErrorCode.LIMIT_EXCEEDED, "`to_json` cannot write a value: " + e.getMessage(), e);
@@ -71,6 +80,8 @@ final class ToJson implements RowKernel {
       out.writeBinary(binary.bytes());
     } else if (value instanceof Boolean truth) {
       out.writeBoolean(truth);
+    } else if (type.isIntegral()) {
+      out.writeNumber((long) (Long) value);
     } else if (type.isNumeric() && !(value instanceof Double number && !Double.isFinite(number))) {
       out.writeNumber(fields.format(value, type));
     } else {

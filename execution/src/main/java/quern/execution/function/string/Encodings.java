@@ -29,6 +29,8 @@ import quern.execution.function.Resolution;
 import quern.execution.function.RowKernel;
 import quern.execution.type.Binary;
 import quern.execution.type.DataType;
+import quern.execution.vector.Vector;
+import quern.execution.vector.VectorBuilder;
 import quern.execution.vector.Vectors;
 
 /** Converts between characters, their numbers, bytes and text that stands for bytes. */
@@ -90,14 +92,7 @@ public final class Encodings implements FunctionFamily {
                 arguments.returns(
                     STRING, arguments.implicit(0, hexInput(arguments.requireCount(1).type(0)))))
         .neverFails()
-        .rows(
-            site ->
-                (arguments, row, out) ->
-                    out.appendString(
-                        (site.type(0) == BIGINT
-                                ? Long.toHexString(arguments[0].getLong(row))
-                                : HexFormat.of().formatHex(Vectors.getBytes(arguments[0], row)))
-                            .toUpperCase(Locale.ROOT)));
+        .rows(site -> site.type(0) == BIGINT ? Encodings::hexOfNumber : Encodings::hexOfBytes);
     functions
         .scalar("unhex")
         .help("unhex(text)", "The bytes that base-16 digits stand for; NULL for other text.")
@@ -169,6 +164,27 @@ public final class Encodings implements FunctionFamily {
         .rows(
             site ->
                 (arguments, row, out) -> out.appendString(Vectors.getString(arguments[0], row)));
+  }
+
+  private static void hexOfNumber(Vector[] arguments, int row, VectorBuilder out) {
+    long value = arguments[0].getLong(row);
+    for (int shift = (63 - Long.numberOfLeadingZeros(value | 1)) & ~3; shift >= 0; shift -= 4) {
+      out.addByte(hexDigit((int) (value >>> shift)));
+    }
+    out.endBytes();
+  }
+
+  private static void hexOfBytes(Vector[] arguments, int row, VectorBuilder out) {
+    Vector bytes = arguments[0];
+    for (int at = bytes.start(row); at < bytes.end(row); at++) {
+      out.addByte(hexDigit(bytes.data().getByte(at) >> 4));
+      out.addByte(hexDigit(bytes.data().getByte(at)));
+    }
+    out.endBytes();
+  }
+
+  private static byte hexDigit(int bits) {
+    return (byte) "0123456789ABCDEF".charAt(bits & 15);
   }
 
   private static DataType hexInput(DataType type) {

@@ -16,6 +16,7 @@ import quern.execution.function.FunctionFamily;
 import quern.execution.function.ParsedArgument;
 import quern.execution.function.Resolution;
 import quern.execution.function.RowKernel;
+import quern.execution.memory.Buffer;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.Layout;
@@ -244,7 +245,29 @@ public final class StringEdits implements FunctionFamily {
   }
 
   private static void initcap(Vector[] arguments, int row, VectorBuilder out) {
-    String lower = Vectors.getString(arguments[0], row).toLowerCase(Locale.ROOT);
+    Vector text = arguments[0];
+    int start = text.start(row);
+    int end = text.end(row);
+    Buffer data = text.data();
+    int ascii = start;
+    while (ascii < end && data.getByte(ascii) >= 0) {
+      ascii++;
+    }
+    if (ascii < end) {
+      out.appendString(initcap(Vectors.getString(text, row)));
+      return;
+    }
+    for (int at = start; at < end; at++) {
+      int small = data.getByte(at) | 0x20;
+      boolean capital = at == start || data.getByte(at - 1L) == ' ';
+      out.addByte(
+          small < 'a' || small > 'z' ? data.getByte(at) : (byte) (capital ? small ^ 0x20 : small));
+    }
+    out.endBytes();
+  }
+
+  private static String initcap(String text) {
+    String lower = text.toLowerCase(Locale.ROOT);
     StringBuilder result = new StringBuilder(lower.length());
     for (int at = 0; at < lower.length(); ) {
       int letter = lower.codePointAt(at);
@@ -260,7 +283,7 @@ public final class StringEdits implements FunctionFamily {
       }
       at += Character.charCount(letter);
     }
-    out.appendString(result.toString());
+    return result.toString();
   }
 
   private static void elt(Vector[] arguments, int row, VectorBuilder out) {

@@ -22,9 +22,11 @@ import quern.execution.function.ParsedArgument;
 import quern.execution.function.Resolution;
 import quern.execution.function.RowKernel;
 import quern.execution.function.cast.ValueText;
+import quern.execution.function.text.Digits;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Primitive;
+import quern.execution.vector.VectorBuilder;
 import quern.execution.vector.Vectors;
 
 /** Writes values by a format, and reads numbers by one. */
@@ -129,11 +131,46 @@ public final class TextFormats implements FunctionFamily {
           out.appendNull();
           return;
         }
+        if (site.type(0) == Primitive.DOUBLE
+            && appendGrouped(arguments[0].getDouble(row), decimals, out)) {
+          return;
+        }
         format.setMaximumFractionDigits(decimals);
         format.setMinimumFractionDigits(decimals);
       }
       out.appendString(format.format(Vectors.get(arguments[0], row)));
     };
+  }
+
+  /** Writes a number of a few digits, unless it rounds to zero or is nearly a tie. */
+  private static boolean appendGrouped(double value, int decimals, VectorBuilder out) {
+    if (decimals > Digits.MOST) {
+      return false;
+    }
+    long unit = Digits.power(decimals);
+    double scaled = Math.abs(value) * (double) unit;
+    long rounded = Math.round(scaled);
+    if (!(scaled < 1e12) || rounded == 0 || Math.abs(scaled - (double) rounded) > 0.499) {
+      return false;
+    }
+    if (value < 0) {
+      out.addByte((byte) '-');
+    }
+    addThousands(rounded / unit, out);
+    if (decimals > 0) {
+      out.addByte((byte) '.');
+      Digits.add(rounded % unit, decimals, out);
+    }
+    out.endBytes();
+    return true;
+  }
+
+  private static void addThousands(long whole, VectorBuilder out) {
+    if (whole >= 1000) {
+      addThousands(whole / 1000, out);
+      out.addByte((byte) ',');
+    }
+    Digits.add(whole % 1000, whole >= 1000 ? 3 : 1, out);
   }
 
   private static DecimalFormat decimalFormat(String pattern) {
