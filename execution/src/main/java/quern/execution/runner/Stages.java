@@ -39,6 +39,7 @@ final class Stages {
   private final RunOptions options;
   private final Placement placement;
   private final WindowSplit windows;
+  private final WindowSkew largeWindows;
 
   /** The output of each {@link SharedStep} that has run. */
   private final Map<Step, Plan> shared = new HashMap<>();
@@ -48,6 +49,7 @@ final class Stages {
     this.options = options;
     this.placement = placement;
     this.windows = new WindowSplit(this, jobs, placement.taskBytes());
+    this.largeWindows = new WindowSkew(placement.skew(), windows);
   }
 
   /**
@@ -151,7 +153,7 @@ final class Stages {
   private boolean isLargeWindow(Plan plan) {
     return options.adaptive()
         && plan.step() instanceof WindowStep window
-        && placement.skew().hasLargePartitions(window, plan.input(0).rows())
+        && largeWindows.hasLargePartitions(window, plan.input(0).rows())
         && windows.takes(plan);
   }
 
@@ -170,7 +172,7 @@ final class Stages {
     }
     Plan kept =
         window.withInput(0, rows.step() instanceof FinishedStep ? rows : jobs.keep(rows, false));
-    return isLargeWindow(kept) ? placement.skew().splitAll(kept, windows) : kept;
+    return isLargeWindow(kept) ? largeWindows.splitAll(kept) : kept;
   }
 
   /** No branch's partitioning matters above a union, so each is planned without the others. */
@@ -216,11 +218,11 @@ final class Stages {
 
   /** Splits the skewed partitions of windows, and of joins unless a later step needs their keys. */
   private Plan withoutSkew(Plan root) {
-    Skew skew = placement.skew();
-    Plan joins = root.rewrite((node, below) -> skew.splitJoin(node.mapInputs(below)));
+    JoinSkew skew = new JoinSkew(placement.skew());
+    Plan joins = root.rewrite((node, below) -> skew.split(node.mapInputs(below)));
     boolean pays = !joins.equals(root) && shuffles(placement.apply(joins)) <= shuffles(root);
     return (pays ? joins : root)
-        .rewrite((node, below) -> skew.splitWindow(node.mapInputs(below), windows));
+        .rewrite((node, below) -> largeWindows.split(node.mapInputs(below)));
   }
 
   private static long shuffles(Plan plan) {
