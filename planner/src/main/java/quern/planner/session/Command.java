@@ -108,12 +108,13 @@ public final class Command {
 
   /** Does {@code work} in a new run, which stays open unless it fails. */
   private <T> T start(Cancellation cancellation, Function<Run, T> work) {
-    return session.begin(scope, cancellation).perform(work);
+    return session.onDeepStack(
+        cancellation, () -> session.begin(scope, cancellation).perform(work));
   }
 
   private <T> T complete(Cancellation cancellation, Function<Run, T> work) {
     try (Run run = session.begin(scope, cancellation)) {
-      return run.perform(work);
+      return session.onDeepStack(cancellation, () -> run.perform(work));
     }
   }
 }

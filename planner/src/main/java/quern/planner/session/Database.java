@@ -253,6 +253,10 @@ final class Database {
     return rddContext(session);
   }
 
+  synchronized boolean isLent() {
+    return lent;
+  }
+
   synchronized QueryRunner runner(Settings session) {
     return new QueryRunner(rddContext(session), pool);
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -11,8 +12,6 @@ import quern.rdd.Cancellation;
 
 /** Keeps the failure of a statement from being the failure of its host. */
 final class Failures {
-  /** Only the part that is touched costs memory. It is several times what the limits need. */
-  private static final long STACK_BYTES = 512L << 20;
 
   private Failures() {}
 
@@ -21,12 +20,16 @@ final class Failures {
    * interrupt of the caller cancels it.
    */
   static <T> T onDeepStack(Cancellation cancellation, Callable<T> work) {
+    return onDeepStack(DeepThreads::startNew, cancellation, work);
+  }
+
+  static <T> T onDeepStack(Executor deepThreads, Cancellation cancellation, Callable<T> work) {
     WarmUp.awaitCalcite();
     FutureTask<T> task = new FutureTask<>(work);
-    if (Thread.currentThread() instanceof DeepThread) {
+    if (DeepThreads.isCurrent()) {
       task.run();
     } else {
-      new DeepThread(task).start();
+      deepThreads.execute(task);
     }
     boolean interrupted = false;
     try {
@@ -67,12 +70,5 @@ final class Failures {
     return new QuernException(
             ErrorCode.INTERNAL_ERROR, "Quern failed unexpectedly: " + summary, failure)
         .withHint("This is a bug in Quern; please report it with the statement.");
-  }
-
-  private static final class DeepThread extends Thread {
-    DeepThread(Runnable work) {
-      super(null, work, "quern-planner", STACK_BYTES);
-      setDaemon(true);
-    }
   }
 }

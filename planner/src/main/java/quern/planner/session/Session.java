@@ -3,6 +3,7 @@ package quern.planner.session;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class Session implements AutoCloseable {
   private final Object closing = new Object();
   private final Catalog catalog;
   private final Settings initialSettings;
+  private final DeepThreads threads = new DeepThreads();
   private final Set<Run> runs = new HashSet<>();
   private volatile Settings settings;
   private volatile boolean closed;
@@ -106,7 +108,7 @@ public final class Session implements AutoCloseable {
   /** Checks the syntax of one statement, which can then run any number of times. */
   public ParsedStatement parse(String sql) {
     checkOpen();
-    return Failures.onDeepStack(
+    return onDeepStack(
         new Cancellation(), () -> ParsedStatement.parse(sql, settings.get(Setting.DIALECT)));
   }
 
@@ -121,11 +123,17 @@ public final class Session implements AutoCloseable {
   }
 
   /**
-   * Parses, prepares and starts a statement on one thread, where each step alone would start its
-   * own. An interrupt of the caller throws {@code cancellation}.
+   * Parses, prepares and starts a statement with one change of thread, and not one for each step.
+   * An interrupt of the caller throws {@code cancellation}.
    */
   public Result inOneGo(Cancellation cancellation, Supplier<Result> steps) {
-    return Failures.onDeepStack(cancellation, steps::get);
+    return onDeepStack(cancellation, steps::get);
+  }
+
+  <T> T onDeepStack(Cancellation cancellation, Callable<T> work) {
+    // A program's job groups and Spark's properties reach only a thread that is started now.
+    boolean inherits = database.isLent() || !settings.get(Setting.MASTER).isEmpty();
+    return Failures.onDeepStack(inherits ? DeepThreads::startNew : threads, cancellation, work);
   }
 
   /** A statement with the values of its parameters, by index. */
@@ -146,14 +154,14 @@ public final class Session implements AutoCloseable {
     Command.Scope scope =
         new Command.Scope(catalog, settings, List.copyOf(parameters), parsed.text());
     Statement statement =
-        Failures.onDeepStack(new Cancellation(), () -> parsed.build(name -> nameText(name, scope)));
+        onDeepStack(new Cancellation(), () -> parsed.build(name -> nameText(name, scope)));
     return new Command(this, statement, scope);
   }
 
   /** The columns of a table or view, as it would be read now. */
   public StructType columnsOf(TableDefinition table) {
     Cancellation cancellation = new Cancellation();
-    return Failures.onDeepStack(
+    return onDeepStack(
         cancellation,
         () -> {
           try (Run run = begin(new Command.Scope(catalog, settings, List.of()), cancellation)) {
@@ -206,6 +214,7 @@ public final class Session implements AutoCloseable {
     }
     database.monitoring().leave(this);
     open.forEach(Run::close);
+    threads.close();
     database.release();
   }
 
