@@ -119,6 +119,8 @@ class SkewPropertyTest {
             "SELECT id, sum(n) OVER w, max(s) OVER w, median(x) OVER w FROM t WINDOW w AS (%s)";
         assertThat(check(quern, sql.formatted(keys))).contains("Aggregate");
       }
+      assertThat(check(quern, "SELECT id, array_contains(array_agg(id) OVER (), id + 5) FROM t"))
+          .doesNotContain("Join");
     }
   }
 

@@ -51,8 +51,13 @@ final class WindowSplit {
         .allMatch(
             spec ->
                 spec.order().isEmpty()
-                    ? spec.calls().stream().allMatch(WindowCall::isGroupAggregate)
+                    ? spec.calls().stream().allMatch(WindowSplit::joinsBack)
                     : ranged(spec, window) != null);
+  }
+
+  /** A collected list is better left in its partition, whose rows share it and any search of it. */
+  private static boolean joinsBack(WindowCall call) {
+    return call.isGroupAggregate() && call.type().childTypes().isEmpty();
   }
 
   /** Whether it reads its input more than once. */
