@@ -43,7 +43,7 @@ public final class SuiteRace {
       RaceOptions options, Suite suite, BigDecimal scale, List<Entrant> entrants)
       throws IOException, SQLException, InterruptedException {
     DataFolder data = suite.generate(scale, options.data);
-    List<Query> queries = options.chosen(suite.queries(options.sparkJars, scale));
+    List<Query> queries = options.chosen(suite.queries(options.sparkJars));
     Map<Engine, Heat.Result> results = new LinkedHashMap<>();
     for (Entrant entrant : entrants) {
       System.err.printf("Running %s on %s%n", suite, entrant.engine());

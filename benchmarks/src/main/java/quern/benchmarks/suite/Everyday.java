@@ -22,27 +22,26 @@ final class Everyday {
 
   /** Writes the table to {@code folder}, unless it is there already. */
   static DataFolder generate(double scale, Path folder) throws IOException, SQLException {
-    List<String> statements = List.of(script("everyday-data.sql", scale).split("(?m);$"));
+    String rows = Long.toString(Math.round(ROWS_AT_SCALE_1 * scale));
+    List<String> statements =
+        List.of(script("everyday-data.sql").replace("${rows}", rows).split("(?m);$"));
     int last = statements.size() - 1;
     DataFolder data = new DataFolder(folder);
     data.write("events", statements.subList(0, last), statements.get(last));
     return data;
   }
 
-  static List<Query> queries(double scale) {
+  static List<Query> queries() {
     return NAMED_QUERY
-        .matcher(script("everyday.sql", scale))
+        .matcher(script("everyday.sql"))
         .results()
         .map(match -> new Query(match.group(1), match.group(2)))
         .toList();
   }
 
-  private static String script(String name, double scale) {
-    long rows = Math.round(ROWS_AT_SCALE_1 * scale);
+  private static String script(String name) {
     try (InputStream in = requireNonNull(Everyday.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), UTF_8)
-          .replace("${rows}", Long.toString(rows))
-          .replace("${middle}", Long.toString(rows / 2));
+      return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

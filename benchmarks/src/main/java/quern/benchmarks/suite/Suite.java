@@ -22,14 +22,14 @@ public enum Suite {
   TPCDS,
   EVERYDAY;
 
-  public List<Query> queries(SparkJars spark, BigDecimal scale) {
+  public List<Query> queries(SparkJars spark) {
     return switch (this) {
       case TPCH -> Queries.tpch();
       case TPCH_SPARK -> spark.queries("tpch");
       case SELF_JOIN -> Queries.selfJoins();
       case WINDOW -> Queries.windowForms();
       case TPCDS -> spark.queries("tpcds").stream().map(TpcdsData::withGeneratorsNames).toList();
-      case EVERYDAY -> Everyday.queries(scale.doubleValue());
+      case EVERYDAY -> Everyday.queries();
     };
   }
 

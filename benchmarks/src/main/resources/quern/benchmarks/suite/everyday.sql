@@ -98,10 +98,14 @@ SELECT event_id, user_id, country, device, region_id, status, url, title, search
 FROM events WHERE status = 200 ORDER BY duration_ms DESC, event_id LIMIT 20;
 
 -- 25-sort-numbers
-SELECT duration_ms, user_id, event_id FROM events ORDER BY duration_ms, user_id, event_id LIMIT 10 OFFSET ${middle};
+SELECT place, duration_ms, user_id, event_id
+FROM (SELECT *, row_number() OVER (ORDER BY duration_ms, user_id, event_id) AS place FROM events) t
+WHERE place % 9973 = 0 ORDER BY place;
 
 -- 26-sort-strings
-SELECT title, event_id FROM events ORDER BY title, event_id LIMIT 10 OFFSET ${middle};
+SELECT place, title, event_id
+FROM (SELECT *, row_number() OVER (ORDER BY title, event_id) AS place FROM events) t
+WHERE place % 9973 = 0 ORDER BY place;
 
 -- 27-rank
 SELECT country, sum(place) AS places, max(place) AS last_place
