@@ -6,6 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,6 +51,26 @@ class ReadWriteTest extends FrameFixture {
     read.filter("id = 1").write().mode("overwrite").parquet(path);
     assertThat(read.count()).isEqualTo(2);
     assertFails(ErrorCode.PATH_NOT_FOUND, () -> quern.read().parquet(path + "x"));
+  }
+
+  @Test
+  void answersFromFootersFollowTheFiles(@TempDir Path folder) throws SQLException {
+    String path = folder.resolve("out").toString();
+    quern.range(3).write().parquet(path);
+    DataFrame totals =
+        quern.read().parquet(path, path).selectExpr("count(*) - count(id)", "max(id)");
+    try (Connection connection = DriverManager.getConnection("jdbc:quern:");
+        PreparedStatement greatest =
+            connection.prepareStatement("SELECT max(id) FROM '" + path + "'")) {
+      for (long end : List.of(5L, 2L)) {
+        quern.range(end).write().mode("overwrite").parquet(path);
+        assertRows(totals).containsExactly("[0," + (end - 1) + "]");
+        try (ResultSet rows = greatest.executeQuery()) {
+          assertThat(rows.next()).isTrue();
+          assertThat(rows.getLong(1)).isEqualTo(end - 1);
+        }
+      }
+    }
   }
 
   @Test

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What metadata proves of one column in some rows, unlike the estimates of {@link
- * ColumnStatistics}. A floating-point column has no limits, because of NaN and the two zeros.
+ * ColumnStatistics}. No limit is NaN or a floating-point zero.
  *
  * @param values how many are not NULL, or {@link ColumnStatistics#UNKNOWN}
  * @param lower null if unknown, or if there are no values

@@ -24,10 +24,11 @@ final class ChunkFacts {
     long values =
         nulls < 0 || nulls > group.rows() ? ColumnStatistics.UNKNOWN : group.rows() - nulls;
     Bounds bounds = group.bounds(column);
-    if (bounds == null || values == 0 || leaf.type().isFloating()) {
+    ChunkStatistics statistics = group.group().chunk(leaf).statistics();
+    // Bounds leave out NaN, which is the greatest value.
+    if (bounds == null || values == 0 || (leaf.type().isFloating() && statistics.nans() != 0)) {
       return new ColumnFacts(values, null, null);
     }
-    ChunkStatistics statistics = group.group().chunk(leaf).statistics();
     // Some writers give a chunk of NULLs arbitrary bounds.
     boolean hasValues = values > 0;
     return new ColumnFacts(
@@ -37,6 +38,10 @@ final class ChunkFacts {
   }
 
   private static ColumnFacts.@Nullable Limit limit(Column leaf, Object bound, boolean isReached) {
+    if (bound instanceof Double number && number == 0) {
+      // Writers need not keep the sign of a zero.
+      return null;
+    }
     if (leaf.type() != Primitive.STRING) {
       return new ColumnFacts.Limit(bound, isReached);
     }

@@ -81,8 +81,11 @@ final class ParquetTable implements FileSource {
   }
 
   @Override
-  public ColumnFacts facts(int column) {
-    return profile.facts(column);
+  public ColumnFacts facts(List<FileStatus> some, int column) {
+    return some.stream()
+        .flatMap(file -> profile.files().segmentsOf(file).stream())
+        .map(group -> ChunkFacts.of(group, column))
+        .reduce(ColumnFacts.NO_VALUES, ColumnFacts::union);
   }
 
   @Override

@@ -13,7 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.expr.Expr;
-import quern.execution.source.ColumnFacts;
 import quern.execution.source.ColumnStatistics;
 import quern.execution.source.TableStatistics;
 import quern.execution.type.Binary;
@@ -36,7 +35,6 @@ final class TableProfile implements Serializable {
   private final long rows;
   private final transient Sample sample;
   private final transient Map<Integer, ColumnStatistics> described = new ConcurrentHashMap<>();
-  private final transient Map<Integer, ColumnFacts> proven = new ConcurrentHashMap<>();
 
   TableProfile(FileSet files) {
     this.files = files;
@@ -55,15 +53,6 @@ final class TableProfile implements Serializable {
 
   TableStatistics statistics() {
     return new TableStatistics(rows, new Columns(this));
-  }
-
-  ColumnFacts facts(int column) {
-    return proven.computeIfAbsent(
-        column,
-        key ->
-            files.segments().stream()
-                .map(group -> ChunkFacts.of(group, column))
-                .reduce(ColumnFacts.NO_VALUES, ColumnFacts::union));
   }
 
   List<Long> risingEnds(int column) {

@@ -2,6 +2,7 @@ package quern.formats.spi;
 
 import java.util.List;
 import java.util.OptionalLong;
+import quern.execution.source.ColumnFacts;
 import quern.execution.source.ScanRequest;
 import quern.execution.source.TableSource;
 import quern.rdd.fs.FileStatus;
@@ -20,6 +21,11 @@ public interface FileSource extends TableSource {
   /** The number of rows in some of the files, if metadata proves it. */
   default OptionalLong exactRows(List<FileStatus> some) {
     return OptionalLong.empty();
+  }
+
+  /** What metadata proves of a column in some of the files. */
+  default ColumnFacts facts(List<FileStatus> some, int column) {
+    return ColumnFacts.UNKNOWN;
   }
 
   default Conventions conventions() {

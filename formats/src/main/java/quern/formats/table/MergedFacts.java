@@ -1,13 +1,12 @@
 package quern.formats.table;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import quern.execution.expr.Literal;
 import quern.execution.source.ColumnFacts;
 import quern.execution.type.StructType;
 import quern.formats.layout.ColumnNames;
+import quern.rdd.fs.FileStatus;
 
 /** What is proven of a table, from its members' metadata and its files' paths. */
 final class MergedFacts {
@@ -27,16 +26,17 @@ final class MergedFacts {
 
   /** Only for a table whose {@link #rows} are known. */
   static ColumnFacts of(int column, StructType schema, List<Member> members, List<FileRun> runs) {
-    Stream<ColumnFacts> parts =
-        runs.isEmpty() || runs.get(0).constants().containsKey(column)
-            ? runs.stream()
-                .map(
-                    run ->
-                        ofConstant(
-                            Objects.requireNonNull(run.constants().get(column)),
-                            rows(members, run).orElseThrow()))
-            : members.stream().map(member -> ofStored(member, column, schema));
-    return parts.reduce(ColumnFacts.NO_VALUES, ColumnFacts::union);
+    ColumnFacts all = ColumnFacts.NO_VALUES;
+    // A file that is listed twice is read twice, though its member has it once.
+    for (FileRun run : runs) {
+      Literal constant = run.constants().get(column);
+      all =
+          all.union(
+              constant == null
+                  ? ofStored(members.get(run.member()), run.files(), column, schema)
+                  : ofConstant(constant, rows(members, run).orElseThrow()));
+    }
+    return all;
   }
 
   private static OptionalLong rows(List<Member> members, FileRun run) {
@@ -53,12 +53,13 @@ final class MergedFacts {
     return new ColumnFacts(rows, limit, limit);
   }
 
-  private static ColumnFacts ofStored(Member member, int column, StructType schema) {
+  private static ColumnFacts ofStored(
+      Member member, List<FileStatus> files, int column, StructType schema) {
     if (member.place(column) == ColumnNames.ABSENT) {
       return ColumnFacts.NO_VALUES;
     }
     return member.storesAsIs(column, schema)
-        ? member.source().facts(member.place(column))
+        ? member.source().facts(files, member.place(column))
         : ColumnFacts.UNKNOWN;
   }
 }

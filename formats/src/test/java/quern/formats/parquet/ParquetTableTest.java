@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.source.ColumnFacts;
 import quern.execution.source.ColumnStatistics;
 import quern.execution.source.TableSource;
 import quern.formats.FilesTest;
@@ -40,6 +41,19 @@ class ParquetTableTest extends FilesTest {
             write("a.parquet", "SELECT repeat('x', 2000) || range % 2 AS s FROM range(5000)"));
     Expr filter = call("=", column(table, "s"), Literal.ofString("x"));
     assertThat(table.selectivity(List.of(filter), scans.context(4096))).isEmpty();
+  }
+
+  @Test
+  void provesNoLimitThatNaNOrAZeroCouldSpoil() throws Exception {
+    TableSource table =
+        scans.open(
+            write(
+                "a.parquet",
+                "SELECT a::DOUBLE, b::DOUBLE FROM (VALUES ('0', '1'), ('2.5', 'NaN')) v(a, b)"));
+
+    assertThat(table.facts(0))
+        .isEqualTo(new ColumnFacts(2, null, new ColumnFacts.Limit(2.5, true)));
+    assertThat(table.facts(1)).isEqualTo(new ColumnFacts(2, null, null));
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import quern.error.ErrorCode;
 import quern.execution.expr.Literal;
+import quern.execution.source.ColumnFacts;
 import quern.execution.source.TableSource;
 import quern.execution.type.Primitive;
 import quern.formats.Scans;
@@ -44,6 +45,15 @@ class RebaseTest extends ParquetFilesTest {
         "datetimeRebaseMode");
     assertFails(() -> read(file, "julian"), ErrorCode.INVALID_ARGUMENT, "julian", "LEGACY");
     assertThat(read(write("b.parquet", "SELECT DATE '1582-10-15' AS d"), "exception")).hasSize(1);
+  }
+
+  @Test
+  void theFootersProveNoLimitsOfDatesThatMove() throws Exception {
+    Path file = write("a.parquet", STORED);
+
+    assertThat(open(file, "corrected").facts(0).lower())
+        .isEqualTo(new ColumnFacts.Limit(LocalDate.of(1000, 1, 6).toEpochDay(), true));
+    assertThat(open(file, "legacy").facts(0)).isEqualTo(new ColumnFacts(4, null, null));
   }
 
   @Test

@@ -24,6 +24,8 @@ final class LikePattern {
   /** For each segment, the texts around its {@code _}s, some of which may be empty. */
   private final Needle[][] segments;
 
+  private final Needle longestInnerText;
+
   LikePattern(String pattern, int escape) {
     segments =
         split(tokens(pattern, escape), ANY_MANY).stream()
@@ -33,15 +35,17 @@ final class LikePattern {
                         .map(LikePattern::needle)
                         .toArray(Needle[]::new))
             .toArray(Needle[][]::new);
+    longestInnerText =
+        IntStream.range(1, segments.length - 1)
+            .boxed()
+            .flatMap(i -> Stream.of(segments[i]))
+            .max(Comparator.comparingInt(Needle::length))
+            .orElse(new Needle(new byte[0]));
   }
 
   /** The longest text that a match has to search for; perhaps the empty one. */
   Needle longestInnerText() {
-    return IntStream.range(1, segments.length - 1)
-        .boxed()
-        .flatMap(i -> Stream.of(segments[i]))
-        .max(Comparator.comparingInt(Needle::length))
-        .orElse(new Needle(new byte[0]));
+    return longestInnerText;
   }
 
   boolean matches(Buffer data, int start, int end) {

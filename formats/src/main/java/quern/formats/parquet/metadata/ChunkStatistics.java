@@ -16,6 +16,7 @@ public record ChunkStatistics(
     boolean signedOrder,
     long nulls,
     long distinct,
+    long nans,
     Exactness minExactness,
     Exactness maxExactness)
     implements Serializable {
@@ -45,7 +46,7 @@ public record ChunkStatistics(
   /** With bounds that need not be values. */
   public ChunkStatistics(
       @Nullable Binary min, @Nullable Binary max, boolean signedOrder, long nulls, long distinct) {
-    this(min, max, signedOrder, nulls, distinct, Exactness.NONE, Exactness.NONE);
+    this(min, max, signedOrder, nulls, distinct, -1, Exactness.NONE, Exactness.NONE);
   }
 
   static ChunkStatistics read(ThriftReader in) {
@@ -53,6 +54,7 @@ public record ChunkStatistics(
     @Nullable Binary[] bounds = new Binary[7];
     long nulls = -1;
     long distinct = -1;
+    long nans = -1;
     Boolean maxStated = null;
     Boolean minStated = null;
     for (int id = in.nextField(0); id != ThriftReader.END; id = in.nextField(id)) {
@@ -62,6 +64,7 @@ public record ChunkStatistics(
         case 4 -> distinct = in.readLong();
         case 7 -> maxStated = in.readBoolean();
         case 8 -> minStated = in.readBoolean();
+        case 9 -> nans = in.readLong();
         default -> in.skip();
       }
     }
@@ -74,6 +77,7 @@ public record ChunkStatistics(
         old,
         nulls,
         distinct,
+        nans,
         Exactness.of(minStated, min, bounds[2]),
         Exactness.of(maxStated, max, bounds[1]));
   }
