@@ -108,8 +108,9 @@ public final class Command {
 
   /** Does {@code work} in a new run, which stays open unless it fails. */
   private <T> T start(Cancellation cancellation, Function<Run, T> work) {
-    return session.onDeepStack(
-        cancellation, () -> session.begin(scope, cancellation).perform(work));
+    // The web page names a run without text after the call that began it.
+    Run run = session.begin(scope, cancellation);
+    return session.onDeepStack(cancellation, () -> run.perform(work));
   }
 
   private <T> T complete(Cancellation cancellation, Function<Run, T> work) {
