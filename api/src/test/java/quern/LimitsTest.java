@@ -113,6 +113,18 @@ class LimitsTest {
   }
 
   @Test
+  void namesAParquetPageThatIsTooLarge() throws SQLException {
+    Path file = folder.resolve("wide.parquet");
+    try (Connection roomy = DriverManager.getConnection("jdbc:quern:?memory=256m")) {
+      Databases.execute(
+          roomy, List.of("COPY (SELECT repeat('x', 10000000) AS essay) TO '" + file + "'"));
+    }
+    assertThatThrownBy(() -> row("SELECT max(md5(essay)) FROM '" + file + "'"))
+        .hasMessageContainingAll(
+            "[OUT_OF_MEMORY]", "wide.parquet", "`essay`", "10,000,0", "smaller pages");
+  }
+
+  @Test
   void broadcastWithoutRoomBecomesAShuffle() throws SQLException {
     String plan =
         checked(

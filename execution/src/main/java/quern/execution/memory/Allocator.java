@@ -67,6 +67,11 @@ public final class Allocator {
     return blocks.pool().newClaim(share);
   }
 
+  /** The session's whole budget. */
+  public long budgetBytes() {
+    return blocks.pool().limit();
+  }
+
   /** Counts memory that its user holds but got elsewhere; a negative amount takes it off. */
   public void charge(long bytes) {
     synchronized (blocks) {

@@ -3,11 +3,13 @@ package quern.formats.parquet.decode;
 import static java.util.Objects.requireNonNull;
 import static quern.formats.parquet.metadata.DamageException.check;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
 import quern.execution.jit.OutOfLine;
 import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
+import quern.execution.spill.Indivisible;
 import quern.execution.type.DataType;
 import quern.execution.vector.Vector;
 import quern.execution.vector.Vectors;
@@ -24,6 +26,9 @@ import quern.formats.parquet.metadata.ParquetFile.RowGroup;
  * not: one for each entry, but for those that stand for an empty or NULL list.
  */
 final class Pages implements AutoCloseable {
+  /** A page of this part of the budget is named as the cause when its memory is refused. */
+  private static final int LARGE_PART = 16;
+
   private final boolean keepsLevels;
   private final Allocator allocator;
   private final Scratch pageBytes;
@@ -136,7 +141,11 @@ final class Pages implements AutoCloseable {
 
   Vector dictionary() {
     if (dictionary == null) {
-      dictionary = OutOfLine.get(this::loadDictionary);
+      try {
+        dictionary = OutOfLine.get(this::loadDictionary);
+      } catch (QuernException e) {
+        throw blame(e, requireNonNull(dictionaryPage));
+      }
     }
     return dictionary;
   }
@@ -144,7 +153,11 @@ final class Pages implements AutoCloseable {
   /** Fetches and decompresses this page, unless that is done. */
   void load() {
     if (!loaded) {
-      OutOfLine.run(() -> loadPage(requireNonNull(chunk), requireNonNull(page)));
+      try {
+        OutOfLine.run(() -> loadPage(requireNonNull(chunk), requireNonNull(page)));
+      } catch (QuernException e) {
+        throw blame(e, requireNonNull(page));
+      }
       loaded = true;
     }
   }
@@ -237,6 +250,23 @@ final class Pages implements AutoCloseable {
           .rebase((FixedValues) converted, count);
     }
     return converted;
+  }
+
+  private QuernException blame(QuernException error, PageHeader header) {
+    long bytes = Math.max(header.storedBytes(), header.uncompressedBytes());
+    if (!Indivisible.isShortage(error) || bytes < allocator.budgetBytes() / LARGE_PART) {
+      return error;
+    }
+    Chunk in = requireNonNull(chunk);
+    String what =
+        String.format(
+            Locale.ROOT,
+            "A page of %,d bytes in the column `%s` of %s",
+            bytes,
+            in.column().name(),
+            in.source().status().path());
+    return Indivisible.tooLarge(what, allocator.budgetBytes(), error)
+        .withHint("Raise the `memory` setting, or write the file with smaller pages.");
   }
 
   private DataType type() {
