@@ -10,6 +10,7 @@ import quern.execution.memory.Allocator;
 import quern.execution.memory.Buffer;
 import quern.execution.type.DataType;
 import quern.execution.vector.Vector;
+import quern.rdd.memory.MemoryBudget;
 
 /**
  * Numbers the distinct rows of some key columns from 0, in the order of their first sight. NULL
@@ -21,7 +22,13 @@ import quern.execution.vector.Vector;
 public final class GroupTable implements AutoCloseable {
   private static final int CHUNK = 2048;
 
+  // An array that keys index stays within these, and within this part of its task's memory.
+  private static final int MOST_CELLS = 1 << 21;
+  private static final int MOST_CELLS_A_KEY = 128;
+  private static final int CELLS_PART_OF_TASK = 16;
+
   private final Allocator allocator;
+  private final MemoryBudget memory;
   private final KeyColumn[] columns;
   private final int laneCount;
   private final int expectedGroups;
@@ -40,6 +47,7 @@ public final class GroupTable implements AutoCloseable {
   /** A table that need not grow step by step up to {@code expectedGroups}. */
   public GroupTable(List<DataType> keyTypes, int expectedGroups, ExecContext context) {
     this.allocator = context.allocator();
+    this.memory = context.task().memory();
     this.expectedGroups = expectedGroups;
     columns = new KeyColumn[keyTypes.size()];
     int lanes = 0;
@@ -140,7 +148,7 @@ public final class GroupTable implements AutoCloseable {
     KeyLayout.Extent[] extents = newExtents();
     extend(extents, lanes, rows);
     forEachChunk((known, count) -> extend(extents, known, count));
-    KeyLayout wider = new KeyLayout(extents, Math.max(expectedGroups, (long) table.size() + rows));
+    KeyLayout wider = new KeyLayout(extents, mostCells(rows));
     WordTable next = new WordTable(wider, Math.max(expectedGroups, table.size()), allocator);
     int[] ids = new int[Math.min(CHUNK, table.size())];
     forEachChunk(
@@ -151,6 +159,12 @@ public final class GroupTable implements AutoCloseable {
     table.close();
     table = next;
     layout = wider;
+  }
+
+  private int mostCells(int moreRows) {
+    long keys = Math.max(expectedGroups, (long) table.size() + moreRows);
+    long affordable = memory.fairShare() / CELLS_PART_OF_TASK / Integer.BYTES;
+    return (int) Math.min(MOST_CELLS, Math.min(keys * MOST_CELLS_A_KEY, affordable));
   }
 
   private void forEachChunk(ObjIntConsumer<Vector[]> action) {

@@ -15,9 +15,6 @@ import quern.execution.vector.Vector;
  * had a NULL. So most keys fit one word, and many are small enough to index an array.
  */
 final class KeyLayout {
-  private static final int MOST_DIRECT_BITS = 21;
-  private static final int MOST_CELLS_A_KEY = 128;
-
   private final Field[] fields;
   private final int width;
   private final int directBits;
@@ -57,8 +54,8 @@ final class KeyLayout {
   /** Places count bits from the start of the key. {@code nullAt} is negative for no place. */
   private record Field(long base, int bits, int at, int nullAt) {}
 
-  /** A layout for {@code keys} keys at most, for now, whose lanes have these extents. */
-  KeyLayout(Extent[] extents, long keys) {
+  /** A layout for lanes with these extents. Its keys may index an array of {@code mostCells}. */
+  KeyLayout(Extent[] extents, int mostCells) {
     int[] used = new int[2 * extents.length];
     int[] wordOf = new int[extents.length];
     int[] nullAt = new int[extents.length];
@@ -77,8 +74,7 @@ final class KeyLayout {
       words++;
     }
     this.width = words;
-    boolean direct =
-        words == 1 && used[0] <= MOST_DIRECT_BITS && 1L << used[0] <= keys * MOST_CELLS_A_KEY;
+    boolean direct = words == 1 && used[0] < Integer.SIZE && 1L << used[0] <= mostCells;
     this.directBits = direct ? used[0] : -1;
     this.fields = new Field[extents.length];
     int[] next = flagsIn;

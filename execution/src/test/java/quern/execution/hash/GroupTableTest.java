@@ -8,14 +8,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import quern.execution.ExecContext;
 import quern.execution.Fixture;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.Primitive;
 import quern.execution.vector.Batch;
+import quern.rdd.TaskContext;
+import quern.rdd.memory.MemoryBudget;
 
 class GroupTableTest {
   @AutoClose private final Fixture fixture = new Fixture();
@@ -84,6 +88,21 @@ class GroupTableTest {
                     .toList());
         assertThat(Fixture.read(new Batch(table.size(), table.keys(0, table.size()))))
             .isEqualTo(List.copyOf(expected.keySet()));
+      }
+    }
+  }
+
+  @Test
+  void twoKeysFarApartTakeLittleOfASmallBudget() {
+    List<DataType> types = List.of(Primitive.BIGINT);
+    List<List<Object>> rows =
+        LongStream.range(0, 4096).mapToObj(i -> List.<Object>of(i % 2 * 300_000)).toList();
+    ExecContext roomy = fixture.context(rows.size());
+    try (TaskContext task = TaskContext.standalone(new MemoryBudget(4 << 20))) {
+      ExecContext small = new ExecContext(roomy.settings(), roomy.allocator().child(), task);
+      try (GroupTable table = new GroupTable(types, small)) {
+        assertThat(assign(table, List.of(fixture.batch(types, rows)))).startsWith(0, 1, 0, 1);
+        assertThat(small.allocator().peakBytes()).isLessThan(256 << 10);
       }
     }
   }
