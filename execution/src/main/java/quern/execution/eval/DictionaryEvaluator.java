@@ -11,7 +11,7 @@ import quern.execution.vector.Vector;
 /**
  * Evaluates a function of one column once for each entry of that column's dictionary. A dictionary
  * may be far larger than the rows that use it, so rows are evaluated directly until they have cost
- * as much as the whole dictionary would.
+ * more than the whole dictionary would.
  */
 final class DictionaryEvaluator implements Evaluator {
   private final int column;
@@ -95,7 +95,7 @@ final class DictionaryEvaluator implements Evaluator {
     }
     if (results == null) {
       spent += cost(input, rows, count);
-      if (spent >= wholeCost(input.values())) {
+      if (spent > wholeCost(input.values())) {
         evaluateEntries(input.values());
       }
     }

@@ -102,6 +102,21 @@ final class ProjectorTest {
     }
   }
 
+  /** The keys of an aggregate's groups are such rows, and may be millions. */
+  @Test
+  void leavesADictionaryAloneWhoseEntriesAreEachUsedOnce() {
+    try (Projector projector =
+            Projector.compile(List.of(call("upper", TEXT)), evaluation.context());
+        Vector keys = evaluation.vector(STRING, "a", "b", "c", "d");
+        Batch first = new Batch(3, evaluation.encoded(keys.retain(), 0, 1, 2));
+        Batch last = new Batch(1, evaluation.encoded(keys.retain(), 3));
+        Batch head = projector.project(first);
+        Batch tail = projector.project(last)) {
+      assertThat(Evaluation.toList(head.column(0))).containsExactly("A", "B", "C");
+      assertThat(Evaluation.toList(tail.column(0).values())).containsExactly("D");
+    }
+  }
+
   @Test
   void sharesRepeatedCallsButNotRandomOnes() {
     Expr sum = call("+", A, A);
