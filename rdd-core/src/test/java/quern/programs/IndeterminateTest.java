@@ -20,6 +20,7 @@ import quern.rdd.CloseableIterator;
 import quern.rdd.Determinism;
 import quern.rdd.HashPartitioner;
 import quern.rdd.Lineage;
+import quern.rdd.LongAccumulator;
 import quern.rdd.Pair;
 import quern.rdd.Rdd;
 import quern.rdd.SchedulerEvent;
@@ -132,12 +133,17 @@ class IndeterminateTest extends ProgramFixture {
     AtomicInteger discarded = new AtomicInteger();
     Rdd<Integer> numbers = scattered(Variation.RANDOM);
     AtomicBoolean lost = new AtomicBoolean();
+    LongAccumulator opened = bench.longAccumulator();
     // The first partition waits until the second has made something of the old rows.
     Rdd<Integer> waiting =
         numbers.mapPartitionsWithIndex(
             (index, in) -> {
+              opened.add(1);
               while (index == 0 && !lost.get()) {
                 Thread.sleep(1);
+              }
+              if (index == 0) {
+                return CloseableIterator.<Integer>of(in).toList().iterator();
               }
               return CloseableIterator.<Integer>of(in)
                   .map(
@@ -150,10 +156,14 @@ class IndeterminateTest extends ProgramFixture {
                       });
             },
             false);
-    assertEachOnce(
-        bench.rddContext().stream(waiting, new Cancellation(), n -> discarded.incrementAndGet())
-            .toList());
+    // No partition fits the stream's buffer, so the second is parked when the stage starts over.
+    Rdd<Integer> padded = waiting.flatMap(n -> List.of(n, -1, -1, -1, -1).iterator());
+    List<Integer> found =
+        bench.rddContext().stream(padded, new Cancellation(), n -> discarded.incrementAndGet())
+            .toList();
+    assertEachOnce(found.stream().filter(n -> n >= 0).toList());
     assertThat(discarded).hasPositiveValue();
+    assertThat(opened.value()).isEqualTo(REDUCERS);
   }
 
   @Test

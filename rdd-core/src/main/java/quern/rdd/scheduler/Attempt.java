@@ -126,6 +126,14 @@ final class Attempt<T> {
     return Outcome.FAILED;
   }
 
+  /** Ends a parked attempt so that it counts for nothing, as its partition will start over. */
+  void discard() {
+    if (end(null, () -> false) == Outcome.SUCCEEDED) {
+      history.successes--;
+      task.prepareRetry();
+    }
+  }
+
   /** After {@link #end}: whether no earlier attempt of the job at this partition succeeded. */
   boolean isFirstSuccess() {
     return history.successes == 1;

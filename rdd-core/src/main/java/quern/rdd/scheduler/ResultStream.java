@@ -226,7 +226,8 @@ final class ResultStream<T> implements CloseableIterator<T> {
 
   private void release() {
     closeDiskTask();
-    abandonProducers(true);
+    abandonProducers(
+        attempt -> attempt.settle(attempt.end(null, () -> false), attempt.isFirstSuccess()));
     if (stageId >= 0) {
       job.events.accept(new SchedulerEvent.StageEnded(job.id, stageId));
     }
@@ -253,16 +254,16 @@ final class ResultStream<T> implements CloseableIterator<T> {
     if (anyDelivered) {
       job.stop.cancel(TaskFailures.unrepeatable());
     } else if (!job.stop.isCancelled()) {
-      abandonProducers(false);
+      abandonProducers(Attempt::discard);
       nextPartition = 0;
     }
   }
 
-  /** None is running. Their work {@code counts} unless it is going to be done again. */
-  private void abandonProducers(boolean counts) {
+  /** None is running, and {@code ending} gets the attempts that are parked. */
+  private void abandonProducers(Consumer<Attempt<T>> ending) {
     for (Producer producer : unread) {
       if (producer.attempt != null) {
-        producer.attempt.settle(producer.attempt.end(null, () -> false), counts);
+        ending.accept(producer.attempt);
       }
       discardBuffer(producer);
     }
@@ -310,9 +311,9 @@ final class ResultStream<T> implements CloseableIterator<T> {
     Producer head = unread.element();
     head.delivered = true;
     anyDelivered = true;
-    buffered -= head.buffer.inMemory();
+    int before = head.buffer.inMemory();
     T element = head.buffer.remove(this::diskTask);
-    buffered += head.buffer.inMemory();
+    buffered -= before - head.buffer.inMemory();
     // Resuming tasks for every element would cost a thread switch each.
     if (head.buffer.inMemory() % (BUFFER / 4) == 0) {
       schedule();
