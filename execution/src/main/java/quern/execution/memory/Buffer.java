@@ -103,10 +103,6 @@ public final class Buffer implements AutoCloseable {
     return UNSAFE.getShort(at(offset, 2));
   }
 
-  public void setShortAt(long offset, short value) {
-    UNSAFE.putShort(at(offset, 2), value);
-  }
-
   public int getInt(long index) {
     return UNSAFE.getInt(at(index << 2, 4));
   }

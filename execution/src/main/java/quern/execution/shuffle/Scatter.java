@@ -49,7 +49,7 @@ public final class Scatter implements CloseableIterator<Pair<Integer, Batch>> {
 
   @Override
   public boolean hasNext() {
-    if (ready.isEmpty() && input.hasNext()) {
+    while (ready.isEmpty() && input.hasNext()) {
       readAhead();
       OutOfLine.run(this::copy);
       release();
