@@ -15,8 +15,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import quern.rdd.ParallelCollectionRdd;
 import quern.rdd.RddContext;
 import quern.rdd.SchedulerEvent;
 import quern.testing.Databases;
@@ -122,6 +125,32 @@ class LimitsTest {
     assertThatThrownBy(() -> row("SELECT max(md5(essay)) FROM '" + file + "'"))
         .hasMessageContainingAll(
             "[OUT_OF_MEMORY]", "wide.parquet", "`essay`", "10,000,0", "smaller pages");
+  }
+
+  @Test
+  void aRetryDoesNotRepeatItsPartOfABroadcastTable() throws SQLException {
+    Set<Integer> buildingJobs = ConcurrentHashMap.newKeySet();
+    context.addListener(
+        event -> {
+          if (event instanceof SchedulerEvent.JobStarted job
+              && job.rdd() instanceof ParallelCollectionRdd) {
+            buildingJobs.add(job.jobId());
+          } else if (event instanceof SchedulerEvent.TaskStarted started
+              && started.task().attempt() == 0
+              && buildingJobs.contains(started.jobId())) {
+            requireNonNull(started.context())
+                .onCompletion(
+                    () -> {
+                      throw new IllegalStateException("An injected fault");
+                    });
+          }
+        });
+    assertThat(
+            row(
+                "SELECT /*+ BROADCAST(b) */ count(*) FROM range(100000) a"
+                    + " JOIN (SELECT id % 20000 AS k FROM range(40000)) b ON a.id = b.k"))
+        .isEqualTo("40000");
+    assertThat(buildingJobs).isNotEmpty();
   }
 
   @Test

@@ -34,7 +34,7 @@ public interface Parallel {
   /** Throws if the query has been cancelled. A long part calls it every few thousand rows. */
   void checkCancelled();
 
-  /** Returns when {@code part} has run for each number below {@code parts}. */
+  /** Returns when {@code part} has run, just once, for each number below {@code parts}. */
   void run(int parts, IntConsumer part);
 
   /**

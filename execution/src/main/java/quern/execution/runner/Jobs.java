@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.QueryContext;
 import quern.execution.QuerySettings;
@@ -208,15 +212,29 @@ final class Jobs implements Parallel {
       Parallel.serial(cancellation::check).run(parts, part);
       return;
     }
+    Set<Integer> begun = ConcurrentHashMap.newKeySet();
     context
         .local()
         .runJob(
             context.local().parallelize(List.of(), parts),
             (task, none) -> {
-              part.accept(task.partitionIndex());
+              if (begun.add(task.partitionIndex())) {
+                runWithoutRetry(part, task.partitionIndex());
+              }
               return true;
             },
             cancellation);
+  }
+
+  /** A part changes shared buffers as it goes, so one that has failed must end the job. */
+  private static void runWithoutRetry(IntConsumer part, int index) {
+    try {
+      part.accept(index);
+    } catch (RuntimeException e) {
+      throw e instanceof QuernException known && known.code().kind() != ErrorCode.Kind.TRANSIENT
+          ? known
+          : new QuernException(ErrorCode.INTERNAL_ERROR, "Building a table failed: " + e, e);
+    }
   }
 
   private Plan finish(
