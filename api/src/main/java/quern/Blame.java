@@ -23,7 +23,7 @@ final class Blame {
   }
 
   /** For a function that pulls its input, whose failures pass through it as they are. */
-  static <T> T callPulling(String function, Callable<T> work) {
+  private static <T> T callPulling(String function, Callable<T> work) {
     try {
       return work.call();
     } catch (QuernException e) {

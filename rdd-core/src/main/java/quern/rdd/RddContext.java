@@ -130,7 +130,6 @@ public final class RddContext implements RddSession, AutoCloseable {
       List<Integer> partitions,
       PartitionFunction<T, U> function,
       Cancellation cancellation) {
-    checkOwned(rdd);
     for (int partition : partitions) {
       if (partition < 0 || partition >= rdd.getNumPartitions()) {
         throw new QuernException(
@@ -138,15 +137,12 @@ public final class RddContext implements RddSession, AutoCloseable {
             rdd + " has " + rdd.getNumPartitions() + " partitions, so none is number " + partition);
       }
     }
-    checkpoints.writeRequested(rdd, cancellation);
-    return backend.runJob(rdd, List.copyOf(partitions), function, groups.newJob(cancellation));
+    return backend.runJob(rdd, List.copyOf(partitions), function, prepare(rdd, cancellation));
   }
 
   /** Runs the map side of {@code shuffle}. Later jobs reuse its output until it is dropped. */
   public ShuffleStatistics runMapStage(ShuffleDependency<?, ?> shuffle, Cancellation cancellation) {
-    checkOwned(shuffle.rdd());
-    checkpoints.writeRequested(shuffle.rdd(), cancellation);
-    return backend.runMapStage(shuffle, groups.newJob(cancellation));
+    return backend.runMapStage(shuffle, prepare(shuffle.rdd(), cancellation));
   }
 
   /** As {@link #stream(Rdd, Cancellation, Consumer)}, for elements that hold no resources. */
@@ -163,25 +159,19 @@ public final class RddContext implements RddSession, AutoCloseable {
    */
   public <T> CloseableIterator<T> stream(
       Rdd<T> rdd, Cancellation cancellation, Consumer<? super T> discard) {
-    checkOwned(rdd);
-    checkpoints.writeRequested(rdd, cancellation);
-    return backend.stream(rdd, groups.newJob(cancellation), discard);
+    return backend.stream(rdd, prepare(rdd, cancellation), discard);
   }
 
   /** Streams reference-counted values, each of which the reader releases. */
   public <T> CloseableIterator<T> stream(
       Rdd<T> rdd, Cancellation cancellation, ShuffleSerializer<T> values) {
-    checkOwned(rdd);
-    checkpoints.writeRequested(rdd, cancellation);
-    return backend.stream(rdd, groups.newJob(cancellation), values);
+    return backend.stream(rdd, prepare(rdd, cancellation), values);
   }
 
   /** The reference-counted values of each partition, which the caller releases. */
   public <T> List<List<T>> collect(
       Rdd<T> rdd, Cancellation cancellation, ShuffleSerializer<T> values) {
-    checkOwned(rdd);
-    checkpoints.writeRequested(rdd, cancellation);
-    return backend.collect(rdd, groups.newJob(cancellation), values);
+    return backend.collect(rdd, prepare(rdd, cancellation), values);
   }
 
   /** Frees the output of {@code shuffle}, finished or not. A later job would compute it again. */
@@ -253,5 +243,12 @@ public final class RddContext implements RddSession, AutoCloseable {
     if (!equals(rdd.context())) {
       throw new QuernException(ErrorCode.INVALID_ARGUMENT, rdd + " belongs to another session");
     }
+  }
+
+  /** Does what must come before a job on {@code rdd}, and describes that job. */
+  private JobInfo prepare(Rdd<?> rdd, Cancellation cancellation) {
+    checkOwned(rdd);
+    checkpoints.writeRequested(rdd, cancellation);
+    return groups.newJob(cancellation);
   }
 }

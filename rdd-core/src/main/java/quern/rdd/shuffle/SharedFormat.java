@@ -51,6 +51,11 @@ record SharedFormat<K, V>(ShuffleSerializer<V> values, PageSerializer keys)
   }
 
   @Override
+  public long fingerprint(Pair<K, V> record) {
+    return values.fingerprint(record.value());
+  }
+
+  @Override
   public Pair<K, V> retain(Pair<K, V> record) {
     return new Pair<>(record.key(), values.retain(record.value()));
   }
