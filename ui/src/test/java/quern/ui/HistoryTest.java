@@ -38,6 +38,7 @@ class HistoryTest {
     Data query = site.latest();
     assertThat(site.activities()).hasSize(2);
     assertThat(query.text("sql")).isEqualTo(Site.SELF_JOIN);
+    assertThat(query.text("origin")).startsWith("execute at Site.java:");
     assertThat(query.get("summary").text("status")).isEqualTo("succeeded");
     assertThat(query.list("stages")).isNotEmpty();
     Data plan = query.list("plans").get(0);

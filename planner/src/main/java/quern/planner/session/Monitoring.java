@@ -60,6 +60,10 @@ final class Monitoring {
     return context;
   }
 
+  boolean isOpen() {
+    return monitor != null;
+  }
+
   Trace trace(@Nullable String sql, Cancellation cancellation) {
     Monitor current = monitor;
     return current == null ? Trace.NONE : current.trace(sql, cancellation);

@@ -127,7 +127,8 @@ public final class Session implements AutoCloseable {
    * An interrupt of the caller throws {@code cancellation}.
    */
   public Result inOneGo(Cancellation cancellation, Supplier<Result> steps) {
-    return onDeepStack(cancellation, steps::get);
+    // A monitor shows where a statement was asked for, which only the caller's stack can tell.
+    return database.monitoring().isOpen() ? steps.get() : onDeepStack(cancellation, steps::get);
   }
 
   <T> T onDeepStack(Cancellation cancellation, Callable<T> work) {
