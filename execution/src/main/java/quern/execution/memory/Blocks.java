@@ -14,15 +14,15 @@ import quern.error.QuernException;
 final class Blocks {
   private static final int LARGEST_KEPT_CLASS = SizeClasses.of(256 << 10);
   private static final long MOST_KEPT_BYTES = 2 << 20;
-  private static final int KEPT_PART_OF_BUDGET = 128;
+  private static final int KEPT_PART_OF_SHARE = 16;
 
-  /**
-   * The budget is taken in steps of this size, or of this part of it, so that tasks seldom meet
-   * there.
-   */
+  /** The budget is taken in steps of up to this size, so that tasks seldom meet there. */
   private static final long MOST_CREDIT_BYTES = 1 << 20;
 
-  private static final int CREDIT_PART_OF_BUDGET = 1024;
+  private static final int CREDIT_PART_OF_SHARE = 128;
+
+  /** A task's share counts as if so many ran at least, since others may soon start. */
+  private static final int FEWEST_TASKS = 8;
 
   private final BufferPool pool;
   private final IdleBlocks shard;
@@ -44,8 +44,9 @@ final class Blocks {
   Blocks(BufferPool pool) {
     this.pool = pool;
     this.shard = pool.shard();
-    this.creditStep = Math.min(MOST_CREDIT_BYTES, pool.limit() / CREDIT_PART_OF_BUDGET);
-    this.mostKeptBytes = Math.min(MOST_KEPT_BYTES, pool.limit() / KEPT_PART_OF_BUDGET);
+    long share = Math.min(pool.fairShare(), pool.limit() / FEWEST_TASKS);
+    this.creditStep = Math.min(MOST_CREDIT_BYTES, share / CREDIT_PART_OF_SHARE);
+    this.mostKeptBytes = Math.min(MOST_KEPT_BYTES, share / KEPT_PART_OF_SHARE);
   }
 
   BufferPool pool() {

@@ -77,6 +77,10 @@ public final class BufferPool implements AutoCloseable {
     return budget.limit();
   }
 
+  long fairShare() {
+    return budget.fairShare();
+  }
+
   /** The idle blocks that the calling thread shares with few others. */
   IdleBlocks shard() {
     return shards[Math.floorMod(Thread.currentThread().hashCode(), shards.length)];

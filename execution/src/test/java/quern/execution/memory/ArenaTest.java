@@ -3,11 +3,27 @@ package quern.execution.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import quern.rdd.memory.MemoryBudget;
 
 class ArenaTest {
   private final MemoryBudget budget = new MemoryBudget(1 << 20);
+
+  @Test
+  void manyTasksLeaveLittleOfTheBudgetInFreedBlocks() {
+    MemoryBudget shared = new MemoryBudget(64 << 20);
+    IntStream.range(0, 64).forEach(task -> shared.admitTask());
+    try (BufferPool blocks = new BufferPool(shared);
+        Arena tasks = blocks.newArena()) {
+      for (int task = 0; task < 64; task++) {
+        Allocator own = tasks.newAllocator();
+        Stream.generate(() -> own.allocate(16 << 10)).limit(64).toList().forEach(Buffer::close);
+      }
+      assertThat(shared.used()).isLessThan(shared.limit() / 8);
+    }
+  }
 
   @Test
   void sizeClassesCoverEachSizeWithLittleWaste() {
