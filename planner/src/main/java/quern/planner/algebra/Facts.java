@@ -14,7 +14,8 @@ public final class Facts {
   private Facts() {}
 
   /** The value that a column has in every row, or null if it is not known to have just one. */
-  public static @Nullable Literal constant(RelNode rel, int column) {
+  public static @Nullable Literal constant(RelNode node, int column) {
+    RelNode rel = node.stripped();
     if (rel instanceof Project project) {
       return constant(project.getInput(), project.getProjects().get(column));
     }

@@ -27,7 +27,7 @@ final class NonNullProof {
   }
 
   boolean holds(RelNode rel, int column) {
-    Question question = new Question(rel, column);
+    Question question = new Question(rel.stripped(), column);
     Boolean answer = answers.get(question);
     if (answer == null) {
       answer = prove(question.rel, column);

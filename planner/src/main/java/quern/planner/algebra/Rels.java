@@ -225,7 +225,7 @@ public final class Rels {
   }
 
   public static boolean isEmpty(RelNode rel) {
-    return rel instanceof LiteralRows literal && literal.rows().isEmpty();
+    return rel.stripped() instanceof LiteralRows literal && literal.rows().isEmpty();
   }
 
   /** One row without columns: the input of a SELECT without FROM. */

@@ -1,15 +1,21 @@
 package quern.planner.algebra;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.hep.HepMatchOrder;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
@@ -62,32 +68,44 @@ public final class Rewriter {
     return rewritten;
   }
 
-  /** Applies the rules anywhere in the plan, from the tables up, until none fires. */
+  /** Has Calcite apply the rules anywhere in the plan, until none fires. */
   public RelNode apply(RelNode plan, List<Rule<?>> rules) {
     List<Rule<?>> active = new ArrayList<>(rules);
     active.removeIf(rule -> !isOn(rule.name()));
-    return settle(plan, active, new IdentityHashMap<>());
+    // Calcite's graph of a plan costs more than most rewrites, and often no rule has anything to
+    // do.
+    if (!anyFires(plan, active, Collections.newSetFromMap(new IdentityHashMap<>()))) {
+      return plan;
+    }
+    HepPlanner planner =
+        new HepPlanner(
+            HepProgram.builder()
+                .addMatchOrder(HepMatchOrder.ARBITRARY)
+                .addRuleCollection(Lists.map(active, this::forCalcite))
+                .build());
+    // Without this mode, or given only the root, Calcite visits a node once for each path to it.
+    planner.setLargePlanMode(true);
+    Rels.transformUp(
+        plan,
+        rel -> {
+          planner.setRoot(rel);
+          return Objects.requireNonNull(planner.getRoot());
+        });
+    return planner.findBestExp();
   }
 
-  /** The node once no rule fires on it or below it. */
-  private RelNode settle(
-      RelNode rel, List<Rule<?>> rules, IdentityHashMap<RelNode, RelNode> settled) {
-    RelNode result = settled.get(rel);
-    if (result == null) {
-      result = Rels.mapInputs(rel, input -> settle(input, rules, settled));
-      for (Rule<?> rule : rules) {
-        RelNode rewritten = rule.tryOn(result);
-        if (rewritten != null) {
-          checkTypes(rule.name(), result, rewritten);
+  private RelOptRule forCalcite(Rule<?> rule) {
+    return rule.forCalcite(
+        (before, after) -> {
+          checkTypes(rule.name(), before, after);
           applied.add(new Applied(rule.name(), () -> true));
-          result = settle(rewritten, rules, settled);
-          break;
-        }
-      }
-      settled.put(rel, result);
-      settled.put(result, result);
-    }
-    return result;
+        });
+  }
+
+  private static boolean anyFires(RelNode rel, List<Rule<?>> rules, Set<RelNode> seen) {
+    return seen.add(rel)
+        && (Lists.any(rules, rule -> rule.tryOn(rel) != null)
+            || Lists.any(rel.getInputs(), input -> anyFires(input, rules, seen)));
   }
 
   private static void checkTypes(String rule, RelNode before, RelNode after) {

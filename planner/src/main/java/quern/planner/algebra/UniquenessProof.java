@@ -18,7 +18,7 @@ final class UniquenessProof {
   private final Map<Question, Boolean> answers = new HashMap<>();
 
   boolean holds(RelNode rel, ImmutableBitSet columns) {
-    Question question = new Question(rel, columns);
+    Question question = new Question(rel.stripped(), columns);
     Boolean answer = answers.get(question);
     if (answer == null) {
       answer = makesKey(question.rel, columns) || keepsKey(question.rel, columns);

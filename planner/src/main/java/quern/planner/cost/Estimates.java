@@ -91,7 +91,8 @@ public final class Estimates {
     return of(rel).columns().stream().mapToDouble(ColumnEstimate::bytes).sum();
   }
 
-  Estimate of(RelNode rel) {
+  Estimate of(RelNode node) {
+    RelNode rel = node.stripped();
     Estimate estimate = known.get(rel);
     if (estimate == null) {
       estimate = rel.getInputs().isEmpty() ? leaf(rel) : derive(rel, of(rel.getInput(0)));
@@ -120,7 +121,7 @@ public final class Estimates {
     }
     if (rel instanceof Filter filter) {
       List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
-      return filter.getInput() instanceof Scan scan
+      return filter.getInput().stripped() instanceof Scan scan
           ? scanFilters.apply(scan, input, conjuncts)
           : filter(filter.getInput(), input, conjuncts);
     }
@@ -176,7 +177,8 @@ public final class Estimates {
   }
 
   /** The window whose {@code min} or {@code max} a column is, or null. */
-  private static @Nullable Window extremeOf(RelNode rel, int column) {
+  private static @Nullable Window extremeOf(RelNode node, int column) {
+    RelNode rel = node.stripped();
     if (rel instanceof Window window && Set.of("min", "max").contains(window.function(column))) {
       return window;
     }

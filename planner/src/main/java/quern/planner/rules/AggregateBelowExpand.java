@@ -41,7 +41,7 @@ final class AggregateBelowExpand extends Rule<Aggregate> {
 
   @Override
   protected @Nullable RelNode rewrite(Aggregate aggregate) {
-    if (!(aggregate.getInput() instanceof Expand expand)) {
+    if (!(aggregate.getInput().stripped() instanceof Expand expand)) {
       return null;
     }
     RelNode input = expand.getInput();

@@ -33,8 +33,8 @@ final class AggregateFromMetadata extends Rule<Aggregate> {
 
   @Override
   protected @Nullable RelNode rewrite(Aggregate aggregate) {
-    RelNode input = aggregate.getInput();
-    RelNode below = input instanceof Project project ? project.getInput() : input;
+    RelNode input = aggregate.getInput().stripped();
+    RelNode below = input instanceof Project project ? project.getInput().stripped() : input;
     if (aggregate.getGroupCount() > 0 || !(below instanceof Scan scan)) {
       return null;
     }

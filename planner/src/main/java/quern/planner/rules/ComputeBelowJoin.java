@@ -33,7 +33,8 @@ final class ComputeBelowJoin extends Rule<Project> {
 
   @Override
   protected @Nullable RelNode rewrite(Project project) {
-    if (!(project.getInput() instanceof Join join) || !join.getJoinType().projectsRight()) {
+    if (!(project.getInput().stripped() instanceof Join join)
+        || !join.getJoinType().projectsRight()) {
       return null;
     }
     int leftWidth = Rels.width(join.getLeft());

@@ -44,7 +44,8 @@ final class CountRows extends Rule<Aggregate> {
   }
 
   /** A computed value could raise an error, which must not be lost. */
-  private static boolean isStored(RelNode rel, int column) {
+  private static boolean isStored(RelNode node, int column) {
+    RelNode rel = node.stripped();
     Origin origin = Origin.of(rel, column);
     return origin == null ? rel instanceof Scan : isStored(origin.input(), origin.column());
   }

@@ -25,7 +25,7 @@ final class DropDependentKeys extends Rule<Aggregate> {
 
   @Override
   protected @Nullable RelNode rewrite(Aggregate aggregate) {
-    if (!(aggregate.getInput() instanceof Project project)) {
+    if (!(aggregate.getInput().stripped() instanceof Project project)) {
       return null;
     }
     List<RexNode> values = project.getProjects();

@@ -34,7 +34,8 @@ final class DropSort extends Rule<RelNode> {
     return Rels.mapInputs(rel, input -> isSorted(input) ? unsorted(input) : input);
   }
 
-  private static boolean isSorted(RelNode rel) {
+  private static boolean isSorted(RelNode node) {
+    RelNode rel = node.stripped();
     if (rel instanceof Sort sort) {
       // With a limit, the order picks the rows.
       return !Rels.limits(sort);
@@ -46,7 +47,8 @@ final class DropSort extends Rule<RelNode> {
     return ignoresOrder && isSorted(rel.getInput(0));
   }
 
-  private static RelNode unsorted(RelNode rel) {
+  private static RelNode unsorted(RelNode node) {
+    RelNode rel = node.stripped();
     return rel instanceof Sort sort ? sort.getInput() : Rels.mapInputs(rel, DropSort::unsorted);
   }
 }

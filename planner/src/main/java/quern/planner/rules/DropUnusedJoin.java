@@ -20,7 +20,7 @@ final class DropUnusedJoin extends Rule<Project> {
 
   @Override
   protected @Nullable RelNode rewrite(Project project) {
-    if (!(project.getInput() instanceof Join join)) {
+    if (!(project.getInput().stripped() instanceof Join join)) {
       return null;
     }
     boolean unused =

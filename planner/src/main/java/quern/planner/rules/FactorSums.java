@@ -47,7 +47,7 @@ final class FactorSums extends Rule<Aggregate> {
 
   @Override
   protected @Nullable RelNode rewrite(Aggregate aggregate) {
-    if (!(aggregate.getInput() instanceof Project project)) {
+    if (!(aggregate.getInput().stripped() instanceof Project project)) {
       return null;
     }
     List<AggregateCall> calls = aggregate.getAggCallList();
@@ -125,7 +125,8 @@ final class FactorSums extends Rule<Aggregate> {
   }
 
   /** Whether each shifted value fits {@code type}, and every total a BIGINT. */
-  private static boolean isSafe(RelNode rel, int column, long shift, DataType type) {
+  private static boolean isSafe(RelNode node, int column, long shift, DataType type) {
+    RelNode rel = node.stripped();
     if (!(rel instanceof Scan scan)) {
       // Other nodes may repeat rows.
       Origin origin =

@@ -2,10 +2,12 @@ package quern.planner.rules;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -41,23 +43,31 @@ final class MergeAggregates {
 
   RelNode rewrite(RelNode plan) {
     Map<List<Object>, List<Aggregate>> alike = new LinkedHashMap<>();
+    Set<Integer> sharedIds = new HashSet<>();
+    // Calcite's planner makes one node of equal ones, so a node counts once for each reader.
     Rels.transformUp(
         plan,
         rel -> {
-          if (rel instanceof Aggregate aggregate
-              && !Lists.any(aggregate.getAggCallList(), Aggregates::isOrderSensitive)) {
-            List<Object> shape = Fusion.shape(aggregate.getInput());
-            if (shape != null) {
-              alike
-                  .computeIfAbsent(
-                      List.of(shape, aggregate.getGroupCount()), key -> new ArrayList<>())
-                  .add(aggregate);
-            }
+          if (!(rel instanceof Shared shared) || sharedIds.add(shared.sharedId())) {
+            rel.getInputs().forEach(input -> note(input, alike));
           }
           return rel;
         });
+    note(plan, alike);
     alike.values().forEach(this::mergeSome);
     return replacements.isEmpty() ? plan : withoutIdleSharing(replace(plan));
+  }
+
+  private static void note(RelNode rel, Map<List<Object>, List<Aggregate>> alike) {
+    if (rel instanceof Aggregate aggregate
+        && !Lists.any(aggregate.getAggCallList(), Aggregates::isOrderSensitive)) {
+      List<Object> shape = Fusion.shape(aggregate.getInput());
+      if (shape != null) {
+        alike
+            .computeIfAbsent(List.of(shape, aggregate.getGroupCount()), key -> new ArrayList<>())
+            .add(aggregate);
+      }
+    }
   }
 
   private void mergeSome(List<Aggregate> candidates) {

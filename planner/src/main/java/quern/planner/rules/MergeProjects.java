@@ -24,7 +24,7 @@ final class MergeProjects extends Rule<Project> {
 
   @Override
   protected @Nullable RelNode rewrite(Project top) {
-    if (!(top.getInput() instanceof Project bottom)) {
+    if (!(top.getInput().stripped() instanceof Project bottom)) {
       return null;
     }
     int[] uses = new int[Rels.width(bottom)];

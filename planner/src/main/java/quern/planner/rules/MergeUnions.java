@@ -30,7 +30,7 @@ final class MergeUnions extends Rule<Union> {
   }
 
   private static void addBranches(RelNode rel, List<RelNode> branches) {
-    if (rel instanceof Union nested && nested.all) {
+    if (rel.stripped() instanceof Union nested && nested.all) {
       nested.getInputs().forEach(input -> addBranches(input, branches));
     } else if (!Rels.isEmpty(rel)) {
       branches.add(rel);

@@ -27,7 +27,7 @@ final class OuterToAnti extends Rule<Filter> {
 
   @Override
   protected @Nullable RelNode rewrite(Filter filter) {
-    if (!(filter.getInput() instanceof Join join)) {
+    if (!(filter.getInput().stripped() instanceof Join join)) {
       return null;
     }
     if (join.getJoinType() != JoinRelType.LEFT) {

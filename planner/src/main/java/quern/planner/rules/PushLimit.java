@@ -24,7 +24,7 @@ final class PushLimit extends Rule<Sort> {
 
   @Override
   protected @Nullable RelNode rewrite(Sort limit) {
-    RelNode input = limit.getInput();
+    RelNode input = limit.getInput().stripped();
     long offset = Rels.offset(limit);
     long fetch = Rels.fetch(limit);
     if (fetch == Rels.NO_LIMIT || offset + fetch < 0) {
@@ -52,7 +52,8 @@ final class PushLimit extends Rule<Sort> {
         limit, List.of(Rels.withInputs(input, List.of(left, input.getInput(1)))));
   }
 
-  private static boolean isLimited(RelNode rel, long rows) {
+  private static boolean isLimited(RelNode node, long rows) {
+    RelNode rel = node.stripped();
     if (rel instanceof Project project) {
       return isLimited(project.getInput(), rows);
     }

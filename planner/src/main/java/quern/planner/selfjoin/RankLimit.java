@@ -36,7 +36,7 @@ public final class RankLimit extends Rule<Filter> {
 
   @Override
   protected @Nullable RelNode rewrite(Filter filter) {
-    if (!(filter.getInput() instanceof Window window)) {
+    if (!(filter.getInput().stripped() instanceof Window window)) {
       return null;
     }
     List<RexNode> conjuncts = Rex.conjuncts(filter.getCondition());
@@ -82,7 +82,8 @@ public final class RankLimit extends Rule<Filter> {
         filter.getCondition());
   }
 
-  private static boolean isRanked(RelNode rel) {
+  private static boolean isRanked(RelNode node) {
+    RelNode rel = node.stripped();
     return rel instanceof Window
         || ((rel instanceof Project || rel instanceof Filter) && isRanked(rel.getInput(0)));
   }

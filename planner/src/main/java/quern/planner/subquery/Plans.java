@@ -186,7 +186,7 @@ public final class Plans {
     Set<RelNode> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<RelNode> pending = new ArrayDeque<>(List.of(plan));
     while (!pending.isEmpty()) {
-      RelNode rel = pending.pop();
+      RelNode rel = pending.pop().stripped();
       if (seen.add(rel) && (enterShared || !(rel instanceof Shared))) {
         if (test.test(rel)) {
           return true;
