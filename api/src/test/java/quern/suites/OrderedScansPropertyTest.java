@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import quern.testing.Databases;
@@ -110,6 +111,38 @@ class OrderedScansPropertyTest {
             .isEmpty();
       }
     }
+  }
+
+  @Test
+  void laterStepsLeaveSamplesAndRowIdsAsTheyAre(@TempDir Path folder) throws SQLException {
+    String file = "'" + folder.resolve("t.parquet") + "'";
+    SoftAssertions all = new SoftAssertions();
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
+        Connection quern = DriverManager.getConnection("jdbc:quern:?threads=2&batch.rows=256")) {
+      Databases.execute(
+          duckDb, List.of("COPY (FROM range(36000) r(id)) TO " + file + " (ROW_GROUP_SIZE 2048)"));
+      for (String rows :
+          List.of(
+              "SELECT id, monotonically_increasing_id() AS n FROM " + file,
+              "SELECT id, id AS n FROM " + file + " WHERE rand(7) < 0.5")) {
+        Databases.execute(
+            quern,
+            List.of(
+                "CREATE OR REPLACE TEMPORARY VIEW t AS " + rows,
+                "CREATE OR REPLACE TABLE kept AS " + rows));
+        for (String sql :
+            List.of(
+                "SELECT * FROM %s ORDER BY id DESC LIMIT 9",
+                "SELECT sum(n), sum(r) FROM (SELECT n, rank() OVER (ORDER BY id) AS r FROM %s)",
+                "SELECT sum(m) FROM (SELECT max(n) AS m FROM %s GROUP BY id)",
+                "SELECT sum(n) FROM %s JOIN range(30000, 30050) USING (id)")) {
+          all.assertThat(Databases.answer(quern, sql.formatted("t")).rows())
+              .as(sql + " of " + rows)
+              .isEqualTo(Databases.answer(quern, sql.formatted("kept")).rows());
+        }
+      }
+    }
+    all.assertAll();
   }
 
   private static String query(Random random, String file) {

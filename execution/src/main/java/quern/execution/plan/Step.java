@@ -29,6 +29,14 @@ public interface Step extends Serializable {
     return Variation.NONE;
   }
 
+  /**
+   * Whether a row's values may depend on its place in its partition, as a seeded sample's and a row
+   * id do. Its input must then not be thinned out or cut otherwise for the sake of a later step.
+   */
+  default boolean showsPlaces() {
+    return variation() == Variation.RANDOM;
+  }
+
   /** The RDD of {@code plan}, whose step this is, over those of its inputs. */
   Rdd<Batch> toRdd(Plan plan, List<Rdd<Batch>> parents, RddContext context, QueryContext query);
 }

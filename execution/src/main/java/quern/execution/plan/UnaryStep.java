@@ -44,7 +44,7 @@ public interface UnaryStep extends Step {
 
   /** Whether dropping all input rows with some value of this column changes no other output row. */
   default boolean isIndependentBy(int inputColumn) {
-    return !combinesRows();
+    return !combinesRows() && !showsPlaces();
   }
 
   /** Whether it may copy whole batches of its input, so that very wide ones must be cut first. */

@@ -60,6 +60,9 @@ record RangedScans(int threads) {
   }
 
   private @Nullable Plan inRanges(Plan plan, int column, int fewestParts) {
+    if (plan.step().showsPlaces()) {
+      return null;
+    }
     if (plan.step() instanceof ProjectStep || plan.step() instanceof FilterStep) {
       int source = ((UnaryStep) plan.step()).source(column, plan.input(0).width());
       Plan input =

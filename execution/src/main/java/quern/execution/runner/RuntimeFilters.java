@@ -90,13 +90,15 @@ final class RuntimeFilters {
     Step step = plan.step();
     if (step instanceof ScanStep scan) {
       boolean pays = scan.source().statistics().rows() >= LEAST_ROWS_A_KEY * keys;
-      return pays ? plan.withStep(scan.with(on(scan.columns().get(column)))) : plan;
+      return pays && !scan.showsPlaces()
+          ? plan.withStep(scan.with(on(scan.columns().get(column))))
+          : plan;
     }
     if (step instanceof UnionStep || step instanceof ShuffleStep || step instanceof BroadcastStep) {
       return plan.mapInputs(input -> push(input, column));
     }
     if (step instanceof JoinStep join) {
-      return pushThroughJoin(plan, join.join(), column);
+      return join.showsPlaces() ? plan : pushThroughJoin(plan, join.join(), column);
     }
     return step instanceof UnaryStep unary ? pushThrough(plan, unary, column) : plan;
   }

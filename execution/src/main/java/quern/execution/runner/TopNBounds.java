@@ -22,7 +22,6 @@ import quern.execution.source.TableStatistics;
 import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 import quern.execution.vector.Vectors;
-import quern.rdd.Variation;
 
 /**
  * Gives the scan below a top n a filter that only the first rows pass. The n-th row of any part of
@@ -67,6 +66,9 @@ final class TopNBounds {
 
   /** {@code plan} without some rows that are not among its first {@code n} by {@code keys}. */
   private Plan bound(Plan plan, List<SortKey> keys, long n) {
+    if (plan.step().showsPlaces()) {
+      return plan;
+    }
     if (plan.step() instanceof ProjectStep project) {
       List<SortKey> sources =
           keys.stream()
@@ -81,7 +83,6 @@ final class TopNBounds {
     if (keys.isEmpty()
         || !(plan.step() instanceof ScanStep scan)
         || !scan.source().isColumnar()
-        || scan.variation() != Variation.NONE
         || scan.source().statistics().rows() < FEWEST_BATCHES * batchRows) {
       return plan;
     }

@@ -59,7 +59,7 @@ record UniqueKeys(RddContext context) {
       return finished.origin().step() instanceof ShuffleStep
           && finished.origin().input(0).step() instanceof KeyOrderStep check
           && columns.containsAll(check.columns())
-          && check.provesUnique((long) plan.rows());
+          && check.provesUnique(finished.reducerRows().stream().mapToLong(Long::longValue).sum());
     }
     List<Integer> sources = sources(plan, columns);
     return sources != null && isUnique(plan.input(0), sources);
