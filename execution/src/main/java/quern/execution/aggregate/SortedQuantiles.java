@@ -2,6 +2,7 @@ package quern.execution.aggregate;
 
 import java.util.List;
 import quern.execution.ExecContext;
+import quern.execution.sort.Bisection;
 import quern.execution.sort.SortKey;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
@@ -42,13 +43,6 @@ final class SortedQuantiles extends Collector implements Percentile.InMemory {
 
   /** The last row that has no more than {@code weight} before it. */
   private static int rowCovering(long[] before, int from, int to, long weight) {
-    int low = from;
-    int high = to - 1;
-    while (low < high) {
-      int middle = (low + high + 1) >>> 1;
-      low = before[middle] <= weight ? middle : low;
-      high = before[middle] <= weight ? high : middle - 1;
-    }
-    return low;
+    return Bisection.first(from + 1, to, row -> before[row] > weight) - 1;
   }
 }

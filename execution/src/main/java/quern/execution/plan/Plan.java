@@ -146,6 +146,16 @@ public final class Plan implements Serializable {
     }.apply(this);
   }
 
+  /** This plan with each of these shared steps as its value has it. */
+  public Plan withShared(Map<Step, Plan> values) {
+    return values.isEmpty()
+        ? this
+        : rewrite(
+            (node, below) ->
+                (node.step instanceof SharedStep ? values.getOrDefault(node.step, node) : node)
+                    .mapInputs(below));
+  }
+
   /** This node and all below it, with those of a shared subplan once. */
   public List<Plan> nodes() {
     List<Plan> nodes = new ArrayList<>(List.of(this));

@@ -24,6 +24,7 @@ import quern.execution.plan.BroadcastStep;
 import quern.execution.plan.BuiltStep;
 import quern.execution.plan.Plan;
 import quern.execution.plan.Step;
+import quern.execution.runner.placement.Placement;
 import quern.execution.spill.Shelf;
 import quern.execution.vector.Batch;
 import quern.rdd.Broadcast;
@@ -56,17 +57,12 @@ final class Broadcasts {
         });
   }
 
-  /** The most memory that building a table of these rows takes. */
-  static double peakBytes(Plan rows) {
-    return 2 * rows.bytes() + JoinTable.INDEX_BYTES_A_ROW * rows.rows();
-  }
-
   /** A table and the step that stands for it. */
   record Built(JoinTable table, Plan plan) {}
 
   /** Runs a {@link BroadcastStep} whose input has finished; null if there is no room. */
   @Nullable Built build(Plan broadcast, Join join, Jobs jobs) {
-    Claim claim = pool.claimBroadcast((long) peakBytes(broadcast.input(0)));
+    Claim claim = pool.claimBroadcast((long) Placement.tableBytes(broadcast.input(0)));
     if (claim == null) {
       return null;
     }

@@ -2,7 +2,6 @@ package quern.execution.runner;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -15,7 +14,6 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.ExecContext;
 import quern.execution.QueryContext;
-import quern.execution.QuerySettings;
 import quern.execution.join.Join;
 import quern.execution.join.KeyFilters;
 import quern.execution.join.Parallel;
@@ -27,6 +25,7 @@ import quern.execution.plan.Partitioning;
 import quern.execution.plan.Plan;
 import quern.execution.plan.ShuffleStep;
 import quern.execution.plan.Step;
+import quern.execution.runner.adaptive.Lookahead;
 import quern.execution.shuffle.BatchPartitioner;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.shuffle.CompactOperator;
@@ -75,10 +74,6 @@ final class Jobs implements Parallel {
 
   RddContext context() {
     return context;
-  }
-
-  QuerySettings settings() {
-    return query.settings();
   }
 
   /** Computes a plan and holds its partitions as they are. */
@@ -155,14 +150,9 @@ final class Jobs implements Parallel {
     }
   }
 
-  /** Makes a few rows of each partition of a stage. */
-  interface Digest extends Serializable {
-    CloseableIterator<Batch> of(CloseableIterator<Batch> partition, ExecContext context);
-  }
-
-  /** What {@code use} makes of the digests of a finished plan, as one batch that it borrows. */
+  /** See {@link Lookahead#onDriver}. */
   <T> @Nullable T onDriver(
-      Plan finished, Digest digest, BiFunction<Batch, ExecContext, @Nullable T> use) {
+      Plan finished, Lookahead.Digest digest, BiFunction<Batch, ExecContext, @Nullable T> use) {
     QueryContext shared = query;
     List<Batch> batches =
         collect(finished.toRdd(context, query), (task, rows) -> digest.of(rows, shared.open(task)));

@@ -6,6 +6,10 @@ import quern.execution.memory.BufferPool;
 import quern.execution.plan.LimitStep;
 import quern.execution.plan.Plan;
 import quern.execution.rowwise.LimitOperator;
+import quern.execution.runner.adaptive.RuntimeFilters;
+import quern.execution.runner.adaptive.TopNBounds;
+import quern.execution.runner.placement.Placement;
+import quern.execution.runner.placement.RunOptions;
 import quern.execution.shuffle.BatchShuffle;
 import quern.execution.vector.Batch;
 import quern.rdd.Cancellation;
@@ -64,7 +68,7 @@ public final class QueryRunner {
     try {
       Jobs jobs = new Jobs(context, pool, query, cancellation);
       Stages stages = new Stages(jobs, options, placement(root, options));
-      Plan bounded = options.runtimeFilters() ? new TopNBounds(stages, jobs).apply(root) : root;
+      Plan bounded = options.runtimeFilters() ? new TopNBounds(stages).apply(root) : root;
       Plan last = stages.run(bounded, now -> progress.show(now, query.metrics()));
       Rdd<Batch> rdd = last.toRdd(context, query);
       CloseableIterator<Batch> batches =

@@ -1,6 +1,6 @@
 /**
- * Places shuffles in a plan and runs it stage by stage, planning again with each stage's real size.
- * Read {@link quern.execution.runner.QueryRunner} first.
+ * Runs a plan stage by stage. After each, {@code adaptive} corrects the rest and {@code placement}
+ * places its shuffles again. Read {@link quern.execution.runner.QueryRunner} first.
  */
 @NullMarked
 package quern.execution.runner;

@@ -38,7 +38,7 @@ import quern.execution.plan.UnionStep;
 import quern.execution.plan.UnnestStep;
 import quern.execution.plan.ValuesStep;
 import quern.execution.plan.WorkTableStep;
-import quern.execution.runner.RunOptions;
+import quern.execution.runner.placement.RunOptions;
 import quern.execution.sort.SortKey;
 import quern.execution.type.Primitive;
 import quern.execution.user.CoalesceStep;

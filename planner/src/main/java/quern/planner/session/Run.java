@@ -30,7 +30,7 @@ import quern.execution.plan.Plan;
 import quern.execution.runner.Progress;
 import quern.execution.runner.QueryResult;
 import quern.execution.runner.QueryRunner;
-import quern.execution.runner.RunOptions;
+import quern.execution.runner.placement.RunOptions;
 import quern.execution.source.TableSource;
 import quern.execution.type.DataType;
 import quern.execution.vector.Batch;

@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.adaptive;
 
 import java.util.ArrayList;
 import java.util.List;

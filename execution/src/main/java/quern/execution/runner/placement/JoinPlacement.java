@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.placement;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -109,7 +109,7 @@ record JoinPlacement(RunOptions options, Placement.Resources resources, int part
     return switch (step.hint()) {
       case NONE ->
           build.bytes() <= Math.min(options.broadcastLimit(), LARGEST_BROADCAST)
-              && Broadcasts.peakBytes(build) <= resources.broadcastBytes();
+              && Placement.tableBytes(build) <= resources.broadcastBytes();
       case BROADCAST -> build.bytes() <= LARGEST_BROADCAST;
       default -> false;
     };

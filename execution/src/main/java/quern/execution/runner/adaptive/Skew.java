@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.adaptive;
 
 /**
  * How finely {@link JoinSkew} and {@link WindowSkew} cut a large partition.

@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.adaptive;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -35,13 +35,11 @@ final class WindowSplit {
   /** The work is on the heap, whatever the budget. */
   private static final long MOST_TASK_ROWS = 1 << 22;
 
-  private final Stages stages;
-  private final Jobs jobs;
+  private final Lookahead ahead;
   private final long taskBytes;
 
-  WindowSplit(Stages stages, Jobs jobs, long taskBytes) {
-    this.stages = stages;
-    this.jobs = jobs;
+  WindowSplit(Lookahead ahead, long taskBytes) {
+    this.ahead = ahead;
     this.taskBytes = taskBytes;
   }
 
@@ -116,14 +114,14 @@ final class WindowSplit {
   }
 
   private Plan inRanges(Plan input, RangedWindow window, StructType schema) {
-    Plan sorted = stages.keep(input.then(new SortStep(window.spec().sortKeys())), false);
+    Plan sorted = ahead.finish(input.then(new SortStep(window.spec().sortKeys())));
     FinishedStep ranges = (FinishedStep) sorted.step();
     double rowBytes = 2 * sorted.bytes() / Math.max(1, sorted.rows()) + WORKING_BYTES;
     long mostRows = (long) Math.min(MOST_TASK_ROWS, taskBytes / 2.0 / rowBytes);
     List<Stitching.Share> shares =
         sorted.rows() == 0 || sorted.rows() >= Integer.MAX_VALUE
             ? null
-            : jobs.onDriver(
+            : ahead.onDriver(
                 sorted,
                 window::edges,
                 (edges, context) ->
@@ -148,7 +146,7 @@ final class WindowSplit {
   }
 
   private @Nullable RangedWindow ranged(WindowSpec spec, Plan window) {
-    return RangedWindow.of(spec, window.types(), jobs.settings().zone());
+    return RangedWindow.of(spec, window.types(), ahead.settings().zone());
   }
 
   private static List<WindowSpec> specs(Plan window) {

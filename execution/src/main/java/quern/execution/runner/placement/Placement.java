@@ -1,7 +1,8 @@
-package quern.execution.runner;
+package quern.execution.runner.placement;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
+import quern.execution.join.JoinTable;
 import quern.execution.plan.BroadcastStep;
 import quern.execution.plan.Distribution;
 import quern.execution.plan.JoinStep;
@@ -15,7 +16,7 @@ import quern.rdd.Cluster;
  * parent needs. It first removes those that have not run, so a second pass changes nothing unless a
  * stage's real size has come in since.
  */
-final class Placement {
+public final class Placement {
   /** A broadcast on a cluster goes through the driver, and is indexed by every executor. */
   private static final long CLUSTER_BROADCAST_BYTES = 32 << 20;
 
@@ -43,7 +44,7 @@ final class Placement {
    * @param taskBytes a task's part of the memory while all threads are busy
    * @param broadcastBytes the most memory that broadcast tables may take
    */
-  record Resources(int threads, long taskBytes, long broadcastBytes) {}
+  public record Resources(int threads, long taskBytes, long broadcastBytes) {}
 
   /**
    * How finely work is cut.
@@ -70,12 +71,13 @@ final class Placement {
   }
 
   /** The pass for one query, with enough partitions for its largest shuffle. */
-  static Placement forQuery(Plan plan, RunOptions options, Resources resources) {
+  public static Placement forQuery(Plan plan, RunOptions options, Resources resources) {
     return forQuery(plan, options, resources, Grain.THREADS);
   }
 
   /** As {@link #forQuery}, where the driver has {@code driverBytes} for broadcast tables. */
-  static Placement forCluster(Plan plan, RunOptions options, Cluster cluster, long driverBytes) {
+  public static Placement forCluster(
+      Plan plan, RunOptions options, Cluster cluster, long driverBytes) {
     long limit =
         options.broadcastLimit() == Long.MAX_VALUE
             ? CLUSTER_BROADCAST_BYTES
@@ -114,7 +116,7 @@ final class Placement {
   }
 
   /** The power of two of partitions that suits a plan's rows, so that each fits in memory. */
-  int partitionsFor(Plan plan) {
+  public int partitionsFor(Plan plan) {
     double batches = plan.rows() / options.settings().batchRows();
     double forCaches = Math.min(batches / grain.batches(), grain.mostPartitions() / 4.0);
     double forMemory = plan.bytes() * PARTITIONS_A_TASK / resources.taskBytes();
@@ -125,20 +127,25 @@ final class Placement {
         Math.max(forThreads, Math.min(affordable, Math.max(forCaches, forMemory))), grain);
   }
 
-  RangedScans rangedScans() {
+  public RangedScans rangedScans() {
     return new RangedScans(resources.threads());
   }
 
-  long taskBytes() {
-    return resources.taskBytes();
+  public Resources resources() {
+    return resources;
   }
 
-  /** What splits skewed partitions. */
-  Skew skew() {
-    return new Skew(resources.threads(), (long) grain.batches() * options.settings().batchRows());
+  /** The rows that a partition should have once all threads are busy. */
+  public long partitionRows() {
+    return (long) grain.batches() * options.settings().batchRows();
   }
 
-  Plan apply(Plan plan) {
+  /** The most memory that building a join table of these rows takes. */
+  public static double tableBytes(Plan rows) {
+    return 2 * rows.bytes() + JoinTable.INDEX_BYTES_A_ROW * rows.rows();
+  }
+
+  public Plan apply(Plan plan) {
     return plan.rewrite(this::place);
   }
 
@@ -162,9 +169,7 @@ final class Placement {
     Distribution need = ((UnaryStep) last.step()).requires();
     Plan input = last.input(0);
     // Ranges need a sample first, which a small sort does not repay.
-    boolean small =
-        need instanceof Distribution.Ordered
-            && input.rows() < (double) grain.batches() * options.settings().batchRows();
+    boolean small = need instanceof Distribution.Ordered && input.rows() < partitionRows();
     int count = uniform ? partitions : Math.max(fewest(resources, grain), partitionsFor(input));
     return last.withInput(0, input.then(new ShuffleStep(need.partitioning(small ? 1 : count))));
   }

@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.adaptive;
 
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -28,7 +28,7 @@ import quern.rdd.Broadcast;
  * Hands one key of a join's build side down its other side, to every scan where a row without that
  * key can add nothing to the join: through projections, joins, shuffles and grouping keys.
  */
-final class RuntimeFilters {
+public final class RuntimeFilters {
   /** A table must have this many rows for each key, or the filter costs more than it can save. */
   private static final int LEAST_ROWS_A_KEY = 2;
 
@@ -39,7 +39,7 @@ final class RuntimeFilters {
 
   /** Makes the filter of a column of the build side, when some scan can use it. */
   @FunctionalInterface
-  interface Maker {
+  public interface Maker {
     @Nullable Broadcast<KeyFilter> make(int column);
   }
 
@@ -55,7 +55,7 @@ final class RuntimeFilters {
    *
    * @param hasNoNulls tells that of a column of the build side
    */
-  static Plan push(Plan plan, IntPredicate hasNoNulls, Maker maker) {
+  public static Plan push(Plan plan, IntPredicate hasNoNulls, Maker maker) {
     JoinStep step = (JoinStep) plan.step();
     Join join = step.join();
     Side probeSide = join.build().other();
@@ -75,7 +75,7 @@ final class RuntimeFilters {
   }
 
   /** {@code plan} with the filters that running it would make, but without their keys. */
-  static Plan preview(Plan plan) {
+  public static Plan preview(Plan plan) {
     return plan.rewrite(RuntimeFilters::preview);
   }
 

@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.adaptive;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,7 +29,7 @@ import quern.execution.vector.Vectors;
  * two ends, where a column that rises has its extremes, and then everywhere if the other columns
  * are wide. The scan then skips the row groups and pages that hold none of those rows.
  */
-final class TopNBounds {
+public final class TopNBounds {
   /** A table of fewer batches does not repay another job. */
   private static final int FEWEST_BATCHES = 64;
 
@@ -41,18 +41,16 @@ final class TopNBounds {
 
   private static final int MOST_KEYS = 3;
 
-  private final Stages stages;
-  private final Jobs jobs;
+  private final Lookahead ahead;
   private final double batchRows;
 
-  TopNBounds(Stages stages, Jobs jobs) {
-    this.stages = stages;
-    this.jobs = jobs;
-    this.batchRows = jobs.settings().batchRows();
+  public TopNBounds(Lookahead ahead) {
+    this.ahead = ahead;
+    this.batchRows = ahead.settings().batchRows();
   }
 
   /** Runs a job or two for each top n that it can bound. */
-  Plan apply(Plan root) {
+  public Plan apply(Plan root) {
     return root.rewrite((node, below) -> bound(node.mapInputs(below)));
   }
 
@@ -124,14 +122,13 @@ final class TopNBounds {
         new StructType(columns.stream().map(scan.source().schema()::field).toList());
     List<SortKey> order = keys.stream().map(key -> key.remap(columns::indexOf)).toList();
     Plan found =
-        stages.keep(
+        ahead.finish(
             new Plan(scan.giving(columns), List.of(), schema, (double) n)
-                .then(new LimitStep(order, n - 1, 1, LimitStep.Scope.WHOLE)),
-            false);
+                .then(new LimitStep(order, n - 1, 1, LimitStep.Scope.WHOLE)));
     return found.rows() == 0
         ? List.of()
         : Objects.requireNonNull(
-            jobs.onDriver(
+            ahead.onDriver(
                 found,
                 (rows, task) -> rows,
                 (row, driver) ->

@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.adaptive;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,9 +21,9 @@ import quern.rdd.RddContext;
  * a GROUP BY on an id, such as ends most self-joins, must be planned in full. But if its rows cross
  * an earlier shuffle, that stage can see at almost no cost whether the id only ever rises.
  */
-record UniqueKeys(RddContext context) {
+public record UniqueKeys(RddContext context) {
   /** A placed plan with such checks added, and the aggregations simplified whose check has held. */
-  Plan apply(Plan root) {
+  public Plan apply(Plan root) {
     return root.rewrite((node, below) -> simplify(node.mapInputs(below)));
   }
 

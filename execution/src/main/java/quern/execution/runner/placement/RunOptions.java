@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.placement;
 
 import quern.execution.QuerySettings;
 

@@ -1,4 +1,4 @@
-package quern.execution.runner;
+package quern.execution.runner.placement;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,7 +18,7 @@ import quern.execution.source.RangedTable;
  * Spares a window, a sort or a large aggregation its shuffle where a key rises through its table,
  * as ids and times often do: each task then scans one range of the key.
  */
-record RangedScans(int threads) {
+public record RangedScans(int threads) {
   /** A range reads the start of the next part too, which costs little beside this many. */
   private static final int PARTS_A_RANGE = 4;
 
@@ -41,7 +41,7 @@ record RangedScans(int threads) {
   }
 
   /** {@code input} with its scan in ranges that meet {@code need}, or null if none do. */
-  @Nullable Plan meeting(Distribution need, Plan input) {
+  public @Nullable Plan meeting(Distribution need, Plan input) {
     return meeting(need, input, 1);
   }
 

@@ -1,14 +1,14 @@
-package quern.execution.runner;
+package quern.execution.runner.adaptive;
 
-import static quern.execution.runner.ShuffleParts.cut;
-import static quern.execution.runner.ShuffleParts.finished;
-import static quern.execution.runner.ShuffleParts.isShuffled;
-import static quern.execution.runner.ShuffleParts.only;
-import static quern.execution.runner.ShuffleParts.readAs;
-import static quern.execution.runner.ShuffleParts.rows;
-import static quern.execution.runner.ShuffleParts.slice;
-import static quern.execution.runner.ShuffleParts.union;
-import static quern.execution.runner.ShuffleParts.without;
+import static quern.execution.runner.adaptive.ShuffleParts.cut;
+import static quern.execution.runner.adaptive.ShuffleParts.finished;
+import static quern.execution.runner.adaptive.ShuffleParts.isShuffled;
+import static quern.execution.runner.adaptive.ShuffleParts.only;
+import static quern.execution.runner.adaptive.ShuffleParts.readAs;
+import static quern.execution.runner.adaptive.ShuffleParts.rows;
+import static quern.execution.runner.adaptive.ShuffleParts.slice;
+import static quern.execution.runner.adaptive.ShuffleParts.union;
+import static quern.execution.runner.adaptive.ShuffleParts.without;
 
 import java.util.ArrayList;
 import java.util.Collections;
