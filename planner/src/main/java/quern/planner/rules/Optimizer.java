@@ -73,7 +73,7 @@ public final class Optimizer {
 
   private Result run() {
     pass("decorrelate", rel -> Decorrelator.decorrelate(rel, rewriter));
-    pass("share-large-subplans", new ShareLargeSubplans()::share);
+    shareLargeSubplans();
     pass("resolve-hints", ResolveHints::resolve);
     normalize();
 
@@ -84,6 +84,8 @@ public final class Optimizer {
     pass(SplitDistinct.NAME, rel -> SplitDistinct.apply(rel, estimates));
     pass("lower-distinct", LowerDistinct::lower);
     if (!plan.equals(normalized)) {
+      // Some of those passes read an input twice.
+      shareLargeSubplans();
       normalize();
     }
 
@@ -117,6 +119,10 @@ public final class Optimizer {
     pass(OuterToInner.NAME, new OuterToInner(simplifier)::rewrite);
     pass(PushFilters.NAME, new PushFilters(simplifier, rewriter)::push);
     rules(NORMALIZING);
+  }
+
+  private void shareLargeSubplans() {
+    pass("share-large-subplans", new ShareLargeSubplans()::share);
   }
 
   private boolean mergeAggregates() {

@@ -5,12 +5,15 @@ import static quern.planner.algebra.Plans.nodes;
 import static quern.planner.algebra.Plans.optimize;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
 import org.junit.jupiter.api.Test;
+import quern.planner.algebra.FakeTable;
 import quern.planner.algebra.Shared;
 
 /**
@@ -23,6 +26,20 @@ class LargePlansTest {
     assertThat(distinctNodes(plan, new HashSet<>()))
         .hasSizeLessThan(10_000)
         .anyMatch(Shared.class::isInstance);
+  }
+
+  @Test
+  void sharesAnInputThatARewriteReadsSeveralTimes() {
+    List<FakeTable> large =
+        List.of(
+            new FakeTable(
+                "t", 1_000_000, FakeTable.column("a", 1_000_000), FakeTable.column("b", 1000)));
+    String link =
+        "SELECT a, count(DISTINCT b) + count(DISTINCT a %% 7) + count(DISTINCT b %% 5) AS b FROM %s GROUP BY a";
+    RelNode plan = optimize(chain(20, link), large, "").plan();
+    assertThat(distinctNodes(plan, new HashSet<>()))
+        .hasSizeLessThan(10_000)
+        .anyMatch(Join.class::isInstance);
   }
 
   @Test
