@@ -7,16 +7,19 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
+import quern.execution.eval.Exprs;
 import quern.execution.expr.Call;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.function.Calls;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionRegistry;
 import quern.execution.type.Primitive;
 import quern.planner.algebra.Lists;
 import quern.planner.analysis.plan.Deferred;
 import quern.planner.analysis.plan.Substitution;
+import quern.planner.analysis.plan.Symbols;
 import quern.planner.analysis.scope.Closure;
 import quern.planner.analysis.scope.Scope;
 import quern.planner.catalog.Names;
@@ -68,27 +71,53 @@ final class AggregateBinder {
                           == FunctionDefinition.Kind.SCALAR) {
                     return part instanceof ColumnRef ? part : null;
                   }
-                  Call folded =
-                      inner.withArguments(
-                          inner.arguments().stream()
-                              .map(
-                                  argument ->
-                                      modifiers.distinct()
-                                          ? Equality.normalize(argument)
-                                          : argument)
-                              .map(binder.typing()::fold)
-                              .toList());
-                  return defer(
-                      new Deferred.Aggregated(
-                          folded,
-                          modifiers.distinct(),
-                          filter,
-                          Boolean.TRUE.equals(modifiers.ignoreNulls())),
-                      call,
-                      scope);
+                  return defer(aggregated(inner, modifiers, filter), call, scope);
                 })
             .apply(resolved);
     return modifiers.over() == null ? inOwningQuery(result, before) : result;
+  }
+
+  private Deferred.Aggregated aggregated(
+      Call call, FunctionCall.Modifiers modifiers, @Nullable Expr filter) {
+    List<Expr> arguments =
+        Lists.map(
+            call.arguments(),
+            argument ->
+                binder
+                    .typing()
+                    .fold(modifiers.distinct() ? Equality.normalize(argument) : argument));
+    Deferred.Aggregated aggregated =
+        new Deferred.Aggregated(
+            call.withArguments(arguments),
+            modifiers.distinct(),
+            filter,
+            Boolean.TRUE.equals(modifiers.ignoreNulls()));
+    return filter != null && Lists.any(arguments, Exprs::canFail)
+        ? guarded(aggregated, filter)
+        : aggregated;
+  }
+
+  /** The call with arguments that cannot fail on the rows that its filter drops. */
+  private Deferred.Aggregated guarded(Deferred.Aggregated aggregated, Expr filter) {
+    Symbols symbols = binder.symbols();
+    // The arguments and the call must agree on which rows pass.
+    Expr passes =
+        Exprs.isDeterministic(filter)
+                && symbols.find(List.of(filter), Deferred.Subquery.class).isEmpty()
+            ? filter
+            : symbols.defer("filter", new Deferred.Named(filter), null);
+    List<Expr> arguments =
+        Lists.map(
+            aggregated.call().arguments(),
+            argument ->
+                Exprs.canFail(argument)
+                    ? Calls.call("case", passes, argument, Literal.nullOf(argument.type()))
+                    : argument);
+    return new Deferred.Aggregated(
+        aggregated.call().withArguments(arguments),
+        aggregated.distinct(),
+        passes,
+        aggregated.ignoreNulls());
   }
 
   private static void checkModifiers(FunctionDefinition function, FunctionCall call) {
