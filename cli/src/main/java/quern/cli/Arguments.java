@@ -1,5 +1,6 @@
 package quern.cli;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -80,8 +81,13 @@ final class Arguments {
 
   private void takeOption(String name, @Nullable String value) throws Misuse {
     switch (name) {
-      case "-f", "--file" -> files.add(Path.of(required(name, value)));
-      case "-d", "--database" -> database = required(name, value);
+      case "-f", "--file" -> files.add(path(required(name, value)));
+      case "-d", "--database" -> {
+        if (database != null) {
+          throw new Misuse("There can be only one " + name);
+        }
+        database = required(name, value);
+      }
       case "--format" -> format = format(required(name, value));
       case "--max-rows" -> maxRows = count(required(name, value));
       case "--set" -> assignments.add(required(name, value));
@@ -93,10 +99,18 @@ final class Arguments {
   }
 
   private static String required(String name, @Nullable String value) throws Misuse {
-    if (value == null || (value.startsWith("--") && OPTION.matcher(value).matches())) {
+    if (value == null || value.isEmpty() || value.equals("--") || OPTION.matcher(value).matches()) {
       throw new Misuse(name + " needs a value");
     }
     return value;
+  }
+
+  private static Path path(String text) throws Misuse {
+    try {
+      return Path.of(text);
+    } catch (InvalidPathException e) {
+      throw new Misuse("'" + text + "' cannot name a file: " + e.getReason());
+    }
   }
 
   private static Format format(String name) throws Misuse {

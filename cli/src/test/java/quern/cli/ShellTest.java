@@ -173,9 +173,21 @@ class ShellTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"--formt", "--format=xml", "-f", "--max-rows=-1", "--max-rows=x", "--ui=no"})
+      strings = {
+        "--formt",
+        "--format=xml",
+        "-f",
+        "--max-rows=-1",
+        "--max-rows=x",
+        "--ui=no",
+        "--database=",
+        "-d -f",
+        "-d --",
+        "-d a -d b",
+        "-f a\0b"
+      })
   void aWrongOptionHasItsOwnStatus(String option) {
-    Outcome outcome = Outcome.of(option);
+    Outcome outcome = Outcome.of(option.split(" "));
     assertThat(outcome.status()).isEqualTo(2);
     assertThat(outcome.err()).contains("--help").hasLineCount(1);
   }
