@@ -63,7 +63,7 @@ public record WindowCall(
   }
 
   /** This call over a batch that has column {@code i} at {@code mapping(i)}. */
-  WindowCall remap(IntUnaryOperator mapping) {
+  public WindowCall remap(IntUnaryOperator mapping) {
     AggregateCall moved = asAggregate().remap(mapping);
     return new WindowCall(
         function, moved.arguments(), type, distinct, moved.filter(), ignoreNulls, frame, position);

@@ -8,10 +8,6 @@ import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
-import quern.error.Position;
-import quern.execution.expr.ColumnRef;
-import quern.execution.expr.Expr;
 import quern.execution.type.Field;
 import quern.execution.window.WindowCall;
 import quern.execution.window.WindowSpec;
@@ -60,7 +56,7 @@ public final class Window extends SingleRel {
         new WindowSpec(
             Lists.map(spec.partition(), mapping::applyAsInt),
             Rels.remap(spec.order(), mapping),
-            Lists.map(spec.calls(), call -> remap(call, mapping))));
+            Lists.map(spec.calls(), call -> call.remap(mapping))));
   }
 
   @Override
@@ -77,30 +73,22 @@ public final class Window extends SingleRel {
   @Override
   public RelWriter explainTerms(RelWriter writer) {
     // Windows that differ only in their places in the text are the same.
-    List<WindowCall> calls =
-        Lists.map(spec.calls(), call -> copy(call, IntUnaryOperator.identity(), null));
+    List<WindowCall> calls = Lists.map(spec.calls(), Window::withoutPosition);
     return super.explainTerms(writer)
         .item("partition", spec.partition())
         .item("order", spec.order())
         .item("calls", calls);
   }
 
-  private static WindowCall remap(WindowCall call, IntUnaryOperator mapping) {
-    return copy(call, mapping, call.position());
-  }
-
-  private static WindowCall copy(
-      WindowCall call, IntUnaryOperator mapping, @Nullable Position position) {
-    ColumnRef filter = call.filter() == null ? null : (ColumnRef) call.filter().remap(mapping);
-    List<Expr> arguments = Lists.map(call.arguments(), argument -> argument.remap(mapping));
+  private static WindowCall withoutPosition(WindowCall call) {
     return new WindowCall(
         call.function(),
-        arguments,
+        call.arguments(),
         call.type(),
         call.distinct(),
-        filter,
+        call.filter(),
         call.ignoreNulls(),
         call.frame(),
-        position);
+        null);
   }
 }

@@ -58,7 +58,7 @@ public sealed interface Deferred {
     @Override
     public Aggregated map(UnaryOperator<Expr> change) {
       return new Aggregated(
-          call.withArguments(each(call.arguments(), change)),
+          call.withArguments(Lists.map(call.arguments(), change)),
           distinct,
           filter == null ? null : change.apply(filter),
           ignoreNulls);
@@ -85,7 +85,7 @@ public sealed interface Deferred {
     public Windowed map(UnaryOperator<Expr> change) {
       return new Windowed(
           function.map(change),
-          each(partition, change),
+          Lists.map(partition, change),
           Lists.map(order, key -> key.map(change)),
           frame);
     }
@@ -100,7 +100,7 @@ public sealed interface Deferred {
 
     @Override
     public GroupingBits map(UnaryOperator<Expr> change) {
-      return new GroupingBits(each(operands, change), isId);
+      return new GroupingBits(Lists.map(operands, change), isId);
     }
   }
 
@@ -131,11 +131,7 @@ public sealed interface Deferred {
 
     @Override
     public Subquery map(UnaryOperator<Expr> change) {
-      return new Subquery(kind, each(tested, change), query, each(arguments, change));
+      return new Subquery(kind, Lists.map(tested, change), query, Lists.map(arguments, change));
     }
-  }
-
-  private static List<Expr> each(List<Expr> values, UnaryOperator<Expr> change) {
-    return Lists.map(values, change);
   }
 }
