@@ -37,12 +37,12 @@ final class EmptyRelations extends Rule<RelNode> {
     JoinRelType type = join.getJoinType();
     if (Rels.isEmpty(join.getLeft())) {
       return type.generatesNullsOnLeft()
-          ? Joins.unmatched(join, 1, join.getRight())
+          ? Rels.unmatched(join, 1, join.getRight())
           : Rels.empty(join);
     }
     if (Rels.isEmpty(join.getRight())) {
       return type.generatesNullsOnRight() || type == JoinRelType.ANTI
-          ? Joins.unmatched(join, 0, join.getLeft())
+          ? Rels.unmatched(join, 0, join.getLeft())
           : Rels.empty(join);
     }
     return null;

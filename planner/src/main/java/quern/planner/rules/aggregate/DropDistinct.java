@@ -1,0 +1,32 @@
+package quern.planner.rules.aggregate;
+
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.Lists;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rule;
+import quern.planner.algebra.Types;
+
+/** Removes a DISTINCT whose input has no duplicates. */
+public final class DropDistinct extends Rule<Aggregate> {
+  public static final String NAME = "drop-aggregates";
+
+  public DropDistinct() {
+    super(NAME, Aggregate.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(Aggregate aggregate) {
+    ImmutableBitSet keys = aggregate.getGroupSet();
+    // Grouping also turns -0.0 into 0.0.
+    boolean needless =
+        aggregate.getAggCallList().isEmpty()
+            && !keys.isEmpty()
+            && Lists.all(Types.columns(aggregate), Types::hasOneFormOfEachValue)
+            && Facts.isUnique(aggregate.getInput(), keys);
+    return needless ? Rels.select(aggregate.getInput(), keys.toList()) : null;
+  }
+}

@@ -1,0 +1,149 @@
+package quern.planner.rules.aggregate;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import quern.execution.expr.Literal;
+import quern.execution.function.Coercion;
+import quern.execution.source.ColumnFacts;
+import quern.execution.type.DataType;
+import quern.execution.type.Primitive;
+import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Lists;
+import quern.planner.algebra.Origin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Rule;
+import quern.planner.algebra.Scan;
+import quern.planner.algebra.Types;
+
+/**
+ * Takes several sums of an integer column plus a constant from one sum and one count, where the
+ * table's metadata proves that neither form overflows.
+ */
+public final class FactorSums extends Rule<Aggregate> {
+  public static final String NAME = "factor-sums";
+
+  /** Far enough below 2^63 that the rounding of doubles does not matter. */
+  private static final double SAFE_TOTAL = 0x1p62;
+
+  /** A column of the project's input, plus a constant. */
+  private record Shifted(RexInputRef column, long shift) {}
+
+  public FactorSums() {
+    super(NAME, Aggregate.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(Aggregate aggregate) {
+    if (!(aggregate.getInput().stripped() instanceof Project project)) {
+      return null;
+    }
+    List<AggregateCall> calls = aggregate.getAggCallList();
+    Map<Integer, Shifted> sums = new HashMap<>();
+    for (int i = 0; i < calls.size(); i++) {
+      Shifted sum = shifted(calls.get(i), project);
+      if (sum != null) {
+        sums.put(i, sum);
+      }
+    }
+    // A column's one sum would only gain a count.
+    List<RexInputRef> summed = Lists.map(sums.values(), Shifted::column);
+    sums.values().removeIf(sum -> Collections.frequency(summed, sum.column) < 2);
+    return sums.isEmpty() ? null : factor(aggregate, project, sums);
+  }
+
+  private static RelNode factor(Aggregate aggregate, Project project, Map<Integer, Shifted> sums) {
+    List<RexNode> inputs = new ArrayList<>(project.getProjects());
+    List<AggregateCall> calls = new ArrayList<>();
+    Function<AggregateCall, RexNode> result =
+        call ->
+            Rex.column(
+                aggregate.getGroupCount() + Lists.place(call, calls), Types.dataType(call.type));
+    List<RexNode> columns = Rex.identity(aggregate);
+    for (int i = 0; i < aggregate.getAggCallList().size(); i++) {
+      Shifted sum = sums.get(i);
+      RexNode value;
+      if (sum == null) {
+        value = result.apply(aggregate.getAggCallList().get(i));
+      } else {
+        int argument = Lists.place(sum.column, inputs);
+        RexNode total = result.apply(Aggregates.call("sum", Primitive.BIGINT, argument));
+        RexNode count = result.apply(Aggregates.call("count", Primitive.BIGINT, argument));
+        value = Rex.resolve("+", total, Rex.resolve("*", count, Rex.bigint(sum.shift)));
+      }
+      columns.set(aggregate.getGroupCount() + i, value);
+    }
+    RelNode rows = Rels.project(project.getInput(), inputs);
+    return Rels.project(
+        Rels.aggregate(rows, aggregate.getGroupSet(), calls), columns, Rels.names(aggregate));
+  }
+
+  private static @Nullable Shifted shifted(AggregateCall call, Project project) {
+    if (!Aggregates.function(call).equals("sum") || call.isDistinct() || call.hasFilter()) {
+      return null;
+    }
+    RexNode value = project.getProjects().get(call.getArgList().get(0));
+    boolean minus = Rex.isCall(value, "-");
+    if (!Types.dataType(value).isIntegral()
+        || !(minus || Rex.isCall(value, "+"))
+        || Rex.operands(value).size() != 2) {
+      return null;
+    }
+    int side = !minus && Rex.isConstant(Rex.operand(value, 0)) ? 0 : 1;
+    Literal constant = Rex.literal(Rex.operand(value, side));
+    if (constant == null
+        || !(constant.value() instanceof Long amount)
+        || !(beforeWidening(Rex.operand(value, 1 - side)) instanceof RexInputRef column)) {
+      return null;
+    }
+    long shift = minus ? -amount : amount;
+    return isSafe(project.getInput(), column.getIndex(), shift, Types.dataType(value))
+        ? new Shifted(column, shift)
+        : null;
+  }
+
+  private static RexNode beforeWidening(RexNode value) {
+    if (Rex.isCall(value, "cast")) {
+      DataType from = Types.dataType(Rex.operand(value, 0));
+      if (from.isIntegral() && Coercion.isLossless(from, Types.dataType(value))) {
+        return Rex.operand(value, 0);
+      }
+    }
+    return value;
+  }
+
+  /** Whether each shifted value fits {@code type}, and every total a BIGINT. */
+  private static boolean isSafe(RelNode node, int column, long shift, DataType type) {
+    RelNode rel = node.stripped();
+    if (!(rel instanceof Scan scan)) {
+      // Other nodes may repeat rows.
+      Origin origin =
+          rel instanceof Filter || rel instanceof Project ? Origin.of(rel, column) : null;
+      return origin != null && isSafe(origin.input(), origin.column(), shift, type);
+    }
+    ColumnFacts facts = scan.facts(column);
+    if (facts.values() <= 0 || facts.lower() == null || facts.upper() == null) {
+      return false;
+    }
+    long min = (Long) facts.lower().value();
+    long max = (Long) facts.upper().value();
+    double size =
+        Math.max(Math.abs((double) min), Math.abs((double) max)) + Math.abs((double) shift);
+    long greatest = Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * type.layout().width());
+    return size * (double) facts.values() < SAFE_TOTAL
+        && min + shift >= ~greatest
+        && max + shift <= greatest;
+  }
+}

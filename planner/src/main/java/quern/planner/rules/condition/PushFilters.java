@@ -1,0 +1,167 @@
+package quern.planner.rules.condition;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Expand;
+import quern.planner.algebra.Generate;
+import quern.planner.algebra.Guards;
+import quern.planner.algebra.Lists;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Origin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rewriter;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Shared;
+import quern.planner.algebra.Types;
+import quern.planner.algebra.Window;
+import quern.planner.rules.column.MergeProjects;
+
+/** Moves each condition as near to the tables as it may go, and into the joins that it relates. */
+public final class PushFilters {
+  public static final String NAME = "push-filters";
+
+  private record Request(RelNode rel, List<RexNode> conjuncts) {}
+
+  private final Simplifier simplifier;
+  private final ImpliedFilters implied;
+  private final Map<Request, RelNode> done = new HashMap<>();
+
+  public PushFilters(Simplifier simplifier, Rewriter rewriter) {
+    this.simplifier = simplifier;
+    this.implied = new ImpliedFilters(rewriter);
+  }
+
+  public RelNode push(RelNode rel) {
+    return push(rel, List.of());
+  }
+
+  /** The rows of {@code rel} that pass the conjuncts, which are deterministic and in order. */
+  public RelNode push(RelNode rel, List<RexNode> conjuncts) {
+    Request request = new Request(rel, Connectives.withoutRepeats(conjuncts));
+    RelNode result = done.get(request);
+    if (result == null) {
+      result = conjuncts.contains(Rex.FALSE) ? Rels.empty(rel) : pushInto(rel, request.conjuncts);
+      done.put(request, result);
+    }
+    return result;
+  }
+
+  private RelNode pushInto(RelNode rel, List<RexNode> conjuncts) {
+    if (rel instanceof Filter filter) {
+      return merge(filter, conjuncts);
+    }
+    if (rel instanceof Join join) {
+      return new JoinFilters(this, implied, join).rewrite(conjuncts);
+    }
+    if (rel instanceof Union union && union.all) {
+      return Rels.mapInputs(rel, input -> push(input, conjuncts));
+    }
+    List<RexNode> passing = new ArrayList<>();
+    List<RexNode> staying = new ArrayList<>();
+    IntFunction<@Nullable RexNode> sources = conjuncts.isEmpty() ? column -> null : sources(rel);
+    for (RexNode conjunct : conjuncts) {
+      boolean guarded = (!staying.isEmpty() || dropsRows(rel)) && Rex.canFail(conjunct);
+      RexNode below =
+          guarded && !Guards.isMovable(conjunct) ? null : translate(rel, conjunct, sources);
+      if (below == null || (guarded && readsSameColumns(conjunct, staying))) {
+        staying.add(conjunct);
+      } else {
+        passing.addAll(Rex.conjuncts(below));
+      }
+    }
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode input : rel.getInputs()) {
+      inputs.add(push(input, inputs.isEmpty() ? passing : List.of()));
+    }
+    return Rels.filter(Rels.withInputs(rel, inputs), staying);
+  }
+
+  private RelNode merge(Filter filter, List<RexNode> above) {
+    List<RexNode> own = Rex.conjuncts(filter.getCondition());
+    if (Rex.isDeterministic(filter.getCondition())) {
+      return push(filter.getInput(), Stream.concat(own.stream(), above.stream()).toList());
+    }
+    // A later filter must not change which rows a seeded sample takes.
+    List<RexNode> passing = new ArrayList<>();
+    List<RexNode> staying = new ArrayList<>();
+    for (RexNode conjunct : own) {
+      boolean passes =
+          Rex.isDeterministic(conjunct) && (staying.isEmpty() || !Rex.canFail(conjunct));
+      (passes ? passing : staying).add(conjunct);
+    }
+    return Rels.filter(Rels.filter(push(filter.getInput(), passing), staying), above);
+  }
+
+  private static boolean readsSameColumns(RexNode conjunct, List<RexNode> others) {
+    return Rex.columns(others).intersects(Rex.columns(conjunct));
+  }
+
+  private static boolean dropsRows(RelNode rel) {
+    return rel instanceof Generate || rel instanceof MarkJoin;
+  }
+
+  /** The conjunct over the node's first input, or null if it must stay above the node. */
+  private @Nullable RexNode translate(
+      RelNode rel, RexNode conjunct, IntFunction<@Nullable RexNode> sources) {
+    ImmutableBitSet columns = Rex.columns(conjunct);
+    for (int column : columns) {
+      // A group holds both 0.0 and -0.0, which only a comparison is sure not to tell apart.
+      boolean merged =
+          (rel instanceof Aggregate || rel instanceof Window)
+              && !Types.hasOneFormOfEachValue(Types.dataType(rel, column));
+      if (sources.apply(column) == null || (merged && !Comparisons.testsColumn(conjunct))) {
+        return null;
+      }
+    }
+    if (columns.isEmpty()) {
+      return null;
+    }
+    RexNode below =
+        Rex.replaceColumns(
+            conjunct, column -> Objects.requireNonNull(sources.apply(column.getIndex())));
+    if (Lists.all(columns, column -> sources.apply(column) instanceof RexInputRef)) {
+      return below;
+    }
+    return below.nodeCount() > Math.max(conjunct.nodeCount(), MergeProjects.MAX_NODES)
+        ? null
+        : simplifier.condition(below);
+  }
+
+  /** For each column by which a node's first input may be filtered, what it is there. */
+  private static IntFunction<@Nullable RexNode> sources(RelNode rel) {
+    if (rel instanceof Project project) {
+      // Fewer rows would change what rand(seed) gives to the others.
+      return Lists.all(project.getProjects(), Rex::isDeterministic)
+          ? project.getProjects()::get
+          : column -> null;
+    }
+    if (rel instanceof Expand expand) {
+      return expand::common;
+    }
+    if (rel instanceof Shared || (rel instanceof Sort sort && Rels.limits(sort))) {
+      return column -> null;
+    }
+    return column -> {
+      Origin origin = Origin.of(rel, column);
+      boolean splitsPartition =
+          rel instanceof Window window && !window.spec().partition().contains(column);
+      return origin == null || splitsPartition ? null : Rex.column(origin.input(), origin.column());
+    };
+  }
+}

@@ -1,0 +1,34 @@
+package quern.planner.rules.join;
+
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Facts;
+import quern.planner.algebra.MarkJoin;
+import quern.planner.algebra.Rels;
+import quern.planner.algebra.Rex;
+import quern.planner.algebra.Rule;
+
+/** Makes a plain anti join of a NOT IN that no NULL can reach. */
+public final class NotInToAnti extends Rule<MarkJoin> {
+  public static final String NAME = "not-in-to-anti";
+
+  public NotInToAnti() {
+    super(NAME, MarkJoin.class);
+  }
+
+  @Override
+  protected @Nullable RelNode rewrite(MarkJoin join) {
+    if (join.output() != MarkJoin.Output.UNMARKED_ROWS) {
+      return null;
+    }
+    RelNode pairs = Rels.join(join.getLeft(), join.getRight(), JoinRelType.INNER, join.condition());
+    return Facts.isNeverNull(pairs, join.membership())
+        ? Rels.join(
+            join.getLeft(),
+            join.getRight(),
+            JoinRelType.ANTI,
+            Rex.and(join.condition(), join.membership()))
+        : null;
+  }
+}
