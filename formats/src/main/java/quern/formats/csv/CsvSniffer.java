@@ -156,19 +156,7 @@ final class CsvSniffer {
 
   private boolean hasHeader(Sample sample, Sample.Line top) {
     if (detects) {
-      Sample.Votes votes = sample.votes();
-      boolean allText = top.looks().stream().allMatch(Classifier.Look.TEXT::equals);
-      boolean doubtful =
-          votes.data() > 0
-              ? votes.names() > 0 || allText
-              : votes.names() == 0 && !sample.topStandsOut();
-      if (doubtful) {
-        warn(
-            "The first row of %s is taken for "
-                + (votes.favourNames() ? "names" : "data")
-                + ", but could be either. Set the options `header` and `inferSchema`.");
-      }
-      return votes.favourNames();
+      return detectHeader(sample, top);
     }
     // A row of the declared names could only be malformed as data.
     boolean plainlyNames =
@@ -177,6 +165,27 @@ final class CsvSniffer {
                 .anyMatch(column -> column.type() != Primitive.STRING)
             && folded(top.cells()).equals(folded(declaredNames(List.of())));
     return given.isOn("header", plainlyNames);
+  }
+
+  private boolean detectHeader(Sample sample, Sample.Line top) {
+    NameSigns signs = sample.signsOfTop();
+    NameSigns.Votes votes = signs.votes();
+    boolean allText = top.looks().stream().allMatch(Classifier.Look.TEXT::equals);
+    boolean doubtful =
+        votes.data() > 0
+            ? votes.names() > 0 || allText
+            : votes.names() == 0 && !signs.standsOutAlone();
+    if (sample.hasSecondHeader()) {
+      warn(
+          "The second row of %s is taken for data, but looks like names. If the first is a title, set the option `skipRows`.");
+    }
+    if (doubtful) {
+      warn(
+          "The first row of %s is taken for "
+              + (votes.favourNames() ? "names" : "data")
+              + ", but could be either. Set the options `header` and `inferSchema`.");
+    }
+    return votes.favourNames();
   }
 
   private void check(Sample.Line top, boolean header) {

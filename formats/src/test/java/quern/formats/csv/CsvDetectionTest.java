@@ -47,6 +47,8 @@ class CsvDetectionTest extends TextFilesBase {
         "Item,,Sale,\n" + CLEAN,
         "Account:,123,,\nPeriod:,January,,\n,,,\n" + CLEAN,
         "Exported by,Ann,on,Monday\n\n" + CLEAN,
+        "Exported by,Ann,on,2024-03-01\n" + CLEAN,
+        "Sales, all shops, all goods, March\n" + CLEAN,
         "Sales; all of them,,,\n,,,\n" + CLEAN,
         "# Exported: May 3, 2024\n# Source: till\n" + CLEAN,
         dates("31/01/2024", "01/02/2024"),
@@ -260,6 +262,37 @@ class CsvDetectionTest extends TextFilesBase {
   }
 
   @Test
+  void takesNoCodeForAName() {
+    assertThat(files.read(files.csv("AB-1023,Lamp\nCD-2210,Desk\n")))
+        .containsExactly("_c0 STRING, _c1 STRING", "AB-1023|Lamp", "CD-2210|Desk");
+    assertThat(files.read(files.csv("h1,h2\nv1,v2\n"))).startsWith("h1 STRING, h2 STRING");
+    assertThat(files.read(files.csv("iso3166,land\nde,Germany\n"))).hasSize(2);
+  }
+
+  @Test
+  void warnsWhereOtherRowsOfTextStandOutAsMuchAsTheFirst() {
+    files.read(files.csv("Ann Lee,New York\nBob,Rome\nJean-Luc,St. Malo\n"));
+    assertThat(files.warnings()).singleElement().asString().contains("taken for names");
+    files.read(files.csv("name,city\nBob,Rome\nJean-Luc,St. Malo\n"));
+    assertThat(files.warnings()).isEmpty();
+  }
+
+  @Test
+  void warnsWhereTheFirstRowCouldBeATitleOrAHeader() {
+    for (String text :
+        List.of(
+            "Exported by,Ann,on,Monday\n" + CLEAN,
+            "Prices\nprice\n1\n2\n",
+            "Staff list,All shops\nname,city\nAnn,Paris\nBob,Rome\n")) {
+      Path file = files.csv(text);
+      files.read(file);
+      assertThat(files.warnings()).anyMatch(warning -> warning.contains("`skipRows`"));
+      assertThat(files.read(file, "skipRows", "1"))
+          .isEqualTo(files.read(files.csv(text.substring(text.indexOf('\n') + 1))));
+    }
+  }
+
+  @Test
   void findsAHeaderOfTextBelowATitle() {
     for (String title : List.of("Staff list\n", "Staff list,\n")) {
       assertThat(files.read(files.csv(title + "name,city\nAnn,Paris\n")))
@@ -273,6 +306,9 @@ class CsvDetectionTest extends TextFilesBase {
         .startsWith("id STRING, _c1 STRING, score STRING", "x|NA|NA");
     assertThat(files.read(files.csv("a,b\nx,1\n\ny,unknown\nz,2\nw,3\n")))
         .startsWith("a STRING, b STRING", "x|1");
+    assertThat(files.read(files.csv("x,1\ny,unknown\nz,2\nw,3\n"))).contains("x|1");
+    assertThat(files.read(files.csv("name, age\nAnn,unknown\nBo,5\nCy,6\n")))
+        .startsWith("name STRING, age STRING", "Ann|unknown");
     assertThat(files.read(files.csv(",value\nfirst,two words\nA,B\n"))).hasSize(3);
     assertThat(files.read(files.csv("a,b\n1,2\n\nname,n\nx,1\ny,2\n"))).contains("1|2");
   }

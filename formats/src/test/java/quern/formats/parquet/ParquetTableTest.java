@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static quern.execution.function.Calls.call;
 import static quern.formats.Scans.column;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,6 +55,28 @@ class ParquetTableTest extends FilesTest {
     assertThat(table.facts(0))
         .isEqualTo(new ColumnFacts(2, null, new ColumnFacts.Limit(2.5, true)));
     assertThat(table.facts(1)).isEqualTo(new ColumnFacts(2, null, null));
+  }
+
+  @Test
+  void trustsNoStatisticsOfStringsFromOldArrow() throws Exception {
+    Path file = write("a.parquet", "SELECT * FROM (VALUES ('m', 1), (NULL, 2)) v(s, k)");
+    String bytes = Files.readString(file, StandardCharsets.ISO_8859_1);
+    int writer = bytes.lastIndexOf("DuckDB version");
+
+    for (String version : List.of("4.0.1", "6.0.0", "10.0.1", "11.0.0", "12.0.0", "21.0.0")) {
+      String name = "parquet-cpp-arrow version " + version;
+      Path copy = folder.resolve(version + ".parquet");
+      Files.writeString(
+          copy,
+          bytes.substring(0, writer) + name + bytes.substring(writer + name.length()),
+          StandardCharsets.ISO_8859_1);
+      TableSource table = scans.open(copy);
+
+      assertThat(table.facts(0).equals(ColumnFacts.UNKNOWN))
+          .as(version)
+          .isEqualTo(Integer.parseInt(version.split("\\.")[0]) < 12);
+      assertThat(table.facts(1).values()).isEqualTo(2);
+    }
   }
 
   @Test

@@ -29,9 +29,12 @@ final class FooterReader {
   private static final Pattern SHORT_CHUNKS =
       Pattern.compile("parquet-mr( version 1\\.([01]\\.\\d+|2\\.[0-8])\\b.*)?");
 
-  /** Before 6.0 Arrow's writer counted no NULLs in strings that it was given with a dictionary. */
-  private static final Pattern UNCOUNTED_NULLS =
-      Pattern.compile("parquet-cpp( version 1\\.5|-arrow version [45]\\.).*");
+  /**
+   * Of strings that it was given with a dictionary, Arrow's writer counted no NULLs before 6.0, and
+   * then until 12.0 left batches out of its bounds and counts.
+   */
+  private static final Pattern WRONG_STRING_STATISTICS =
+      Pattern.compile("parquet-cpp( version 1\\.5|-arrow version ([4-9]|1[01])\\.).*");
 
   /** The last of the orders that agree with SQL's, but for NaN: the type's own, and IEEE 754's. */
   private static final int LAST_KNOWN_ORDER = 2;
@@ -87,18 +90,15 @@ final class FooterReader {
     SchemaReader schema = new SchemaReader(elements);
     List<SchemaNode> columns =
         SparkSchema.restoreIntervals(schema.readColumns(), properties.remove(SparkSchema.KEY));
-    List<Column> misordered =
+    List<Column> leaves =
         columns.stream()
             .flatMap(column -> column.leaves().stream())
-            .filter(this::isMisordered)
+            .filter(leaf -> leaf.refusal() == null)
             .toList();
-    List<Column> miscounted =
-        UNCOUNTED_NULLS.matcher(writer).matches()
-            ? columns.stream()
-                .flatMap(column -> column.leaves().stream())
-                .filter(
-                    leaf -> leaf.refusal() == null && leaf.physical() == PhysicalType.BYTE_ARRAY)
-                .toList()
+    List<Column> misordered = leaves.stream().filter(this::isMisordered).toList();
+    List<Column> misdescribed =
+        WRONG_STRING_STATISTICS.matcher(writer).matches()
+            ? leaves.stream().filter(leaf -> leaf.physical() == PhysicalType.BYTE_ARRAY).toList()
             : List.of();
     boolean shortChunks = SHORT_CHUNKS.matcher(writer).matches();
     List<RowGroup> kept = new ArrayList<>();
@@ -109,10 +109,8 @@ final class FooterReader {
         for (Column column : misordered) {
           chunks.set(column.leaf(), group.chunk(column).withoutBounds());
         }
-        for (Column column : miscounted) {
-          if (group.chunk(column).statistics().nulls() == 0) {
-            chunks.set(column.leaf(), group.chunk(column).withoutStatistics());
-          }
+        for (Column column : misdescribed) {
+          chunks.set(column.leaf(), group.chunk(column).withoutStatistics());
         }
         if (shortChunks) {
           chunks.replaceAll(
@@ -144,9 +142,6 @@ final class FooterReader {
 
   /** Whether a column's bounds follow another order than SQL's. */
   private boolean isMisordered(Column column) {
-    if (column.refusal() != null) {
-      return false;
-    }
     // These versions of Arrow's writer ordered decimals' bytes wrongly.
     return (column.conversion() == Conversion.BIG_ENDIAN
             && writer.startsWith("parquet-cpp version"))
