@@ -15,7 +15,7 @@ import quern.execution.vector.Vector;
 
 /**
  * A regular expression in one task. {@link ByteMatcher} finds its matches where it can, and Java's
- * matcher elsewhere. That one can take exponential time, so it can be cancelled.
+ * matcher elsewhere. Matching can take exponential time, so it can be cancelled.
  */
 final class Regex {
   static final int ALL = Integer.MAX_VALUE;
@@ -23,6 +23,10 @@ final class Regex {
   /** Compiling for bytes costs about as much as Java takes for this many short texts. */
   private static final int TEXTS_BEFORE_COMPILING = 100;
 
+  /** A text may keep {@link ByteMatcher} busy for milliseconds, and a batch has thousands. */
+  private static final int TEXTS_BETWEEN_CHECKS = 16;
+
+  private final ExecContext context;
   private final Matcher matcher;
   private final int groups;
   private final Watched input;
@@ -31,6 +35,7 @@ final class Regex {
   private long texts;
 
   Regex(String pattern, ExecContext context) {
+    this.context = context;
     this.matcher = compile(pattern).matcher("");
     this.groups = matcher.groupCount();
     this.input = new Watched(context);
@@ -63,6 +68,9 @@ final class Regex {
   Matches find(Buffer data, int start, int end, int most) {
     if (++texts == TEXTS_BEFORE_COMPILING) {
       onBytes = ByteMatcher.compile(pattern(), groups);
+    }
+    if (texts % TEXTS_BETWEEN_CHECKS == 0) {
+      context.checkCancelled();
     }
     matches.reset(data, start, end);
     if (onBytes != null && onBytes.find(data, start, end, most, matches)) {

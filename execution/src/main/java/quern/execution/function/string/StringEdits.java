@@ -16,6 +16,7 @@ import quern.execution.function.FunctionFamily;
 import quern.execution.function.ParsedArgument;
 import quern.execution.function.Resolution;
 import quern.execution.function.RowKernel;
+import quern.execution.function.text.Utf8;
 import quern.execution.memory.Buffer;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
@@ -249,11 +250,7 @@ public final class StringEdits implements FunctionFamily {
     int start = text.start(row);
     int end = text.end(row);
     Buffer data = text.data();
-    int ascii = start;
-    while (ascii < end && data.getByte(ascii) >= 0) {
-      ascii++;
-    }
-    if (ascii < end) {
+    if (!Utf8.isAscii(data, start, end)) {
       out.appendString(initcap(Vectors.getString(text, row)));
       return;
     }

@@ -2,6 +2,7 @@ package quern.execution.function.regex;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static quern.execution.function.Calls.call;
 import static quern.execution.type.Primitive.STRING;
 
@@ -14,11 +15,17 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import quern.error.ErrorCode;
+import quern.error.QuernException;
+import quern.execution.ExecContext;
 import quern.execution.eval.Evaluation;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
 import quern.execution.vector.Vector;
+import quern.rdd.Cancellation;
+import quern.rdd.TaskContext;
+import quern.rdd.memory.MemoryBudget;
 
 /** Generated patterns and texts against {@link Pattern}. {@code -Dpatterns=N} tries more. */
 final class RegexTest {
@@ -102,6 +109,22 @@ final class RegexTest {
     assertThat(answers("(?:a|b)*[cd]", texts, 1)).isFalse();
     assertThat(answers("[ab]*[cd]", texts, 1)).isTrue();
     texts.close();
+  }
+
+  @Test
+  void cancellingStopsTextsThatEachNeedLessThanTooMuchWork() {
+    Cancellation cancellation = new Cancellation();
+    try (Vector texts = evaluation.vectorOf(STRING, List.of("", "a".repeat(20)));
+        TaskContext task = TaskContext.standalone(new MemoryBudget(1 << 20), cancellation)) {
+      ExecContext usual = evaluation.context();
+      Regex regex =
+          new Regex("(?:a|aa)+[cd]", new ExecContext(usual.settings(), usual.allocator(), task));
+      IntStream.range(0, 1000).forEach(i -> regex.find(texts, 0, 1));
+      cancellation.cancel(new QuernException(ErrorCode.CANCELLED, "Stopped"));
+
+      assertThatThrownBy(() -> IntStream.range(0, 100).forEach(i -> regex.find(texts, 1, 1)))
+          .hasMessageContaining("Stopped");
+    }
   }
 
   private static boolean answers(String pattern, Vector texts, int row) {
