@@ -1,6 +1,7 @@
 /**
- * Tries Quern under load: {@link quern.benchmarks.stress.Soak} looks for leaks, and {@link
- * quern.benchmarks.stress.CancelLatency} times cancellation.
+ * Tries Quern under load: {@link quern.benchmarks.stress.Soak} looks for leaks, {@link
+ * quern.benchmarks.stress.CancelLatency} times cancellation, and {@link
+ * quern.benchmarks.stress.SchedulerCosts} times the scheduler.
  */
 @NullMarked
 package quern.benchmarks.stress;

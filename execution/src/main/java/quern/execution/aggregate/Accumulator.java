@@ -23,6 +23,9 @@ public interface Accumulator extends AutoCloseable {
   /** The final values of {@code count} groups. */
   Vector result(int firstGroup, int count);
 
+  /** Moves the values that it holds to disk, if it can. One that does gives no more states. */
+  default void spillValues() {}
+
   @Override
   void close();
 }

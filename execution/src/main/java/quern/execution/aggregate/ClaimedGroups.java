@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import quern.error.QuernException;
 import quern.execution.ExecContext;
+import quern.execution.aggregate.collect.Quantiles;
 import quern.execution.memory.Claim;
 import quern.execution.spill.Indivisible;
 import quern.execution.vector.Batch;

@@ -93,9 +93,7 @@ final class Groups implements AutoCloseable {
   /** Moves the values of percentiles to disk, after which there are no states to read. */
   void spillValues() {
     for (Accumulator accumulator : accumulators) {
-      if (accumulator instanceof Percentile percentile) {
-        percentile.spill();
-      }
+      accumulator.spillValues();
     }
   }
 

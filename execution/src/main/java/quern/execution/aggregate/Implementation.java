@@ -8,21 +8,16 @@ import quern.execution.memory.Allocator;
 import quern.execution.type.DataType;
 
 /** An {@link AggregateFactory} made of two functions. */
-record Implementation(
+public record Implementation(
     Function<AggregateCall, List<DataType>> types,
     BiFunction<AggregateCall, ExecContext, Accumulator> constructor)
     implements AggregateFactory {
   /** For an aggregate whose state is its result so far. */
-  static Implementation selfMerging(BiFunction<AggregateCall, Allocator, Accumulator> constructor) {
+  public static Implementation selfMerging(
+      BiFunction<AggregateCall, Allocator, Accumulator> constructor) {
     return new Implementation(
         call -> List.of(call.type()),
         (call, context) -> constructor.apply(call, context.allocator()));
-  }
-
-  /** For a {@link Collector} of its first argument. */
-  static Implementation collecting(
-      BiFunction<AggregateCall, ExecContext, Accumulator> constructor) {
-    return new Implementation(call -> Collector.stateTypes(call, 0), constructor);
   }
 
   @Override

@@ -7,13 +7,13 @@ import quern.execution.function.Coercion;
 import quern.execution.function.Resolution;
 
 /** Checks that the signatures of aggregates share, most of them on {@code WITHIN GROUP}. */
-final class Orderings {
+public final class Orderings {
   private Orderings() {}
 
   /**
    * Checks the sort keys of a {@link Parameters#WITHIN_GROUP} form, and gives what precedes them.
    */
-  static Arguments ownArguments(Arguments arguments, int least, int most) {
+  public static Arguments ownArguments(Arguments arguments, int least, int most) {
     int own = arguments.size() % Parameters.PER_SORT_KEY;
     for (int key = own; key < arguments.size(); key += Parameters.PER_SORT_KEY) {
       requireOrderable(arguments, key);
@@ -23,7 +23,7 @@ final class Orderings {
   }
 
   /** Requires {@code own} arguments and then exactly one sort key. */
-  static void requireOneKey(Arguments arguments, int own) {
+  public static void requireOneKey(Arguments arguments, int own) {
     ownArguments(arguments, own, own);
     if (arguments.size() != own + Parameters.PER_SORT_KEY) {
       throw new QuernException(
@@ -32,14 +32,14 @@ final class Orderings {
     }
   }
 
-  static void requireOrderable(Arguments arguments, int index) {
+  public static void requireOrderable(Arguments arguments, int index) {
     if (!Coercion.isOrderable(arguments.type(index))) {
       throw arguments.mismatch(index, "of a type that has an order");
     }
   }
 
   /** A value of any type, which is the result's, and perhaps a constant boolean. */
-  static Resolution valueAndFlag(Arguments arguments) {
+  public static Resolution valueAndFlag(Arguments arguments) {
     if (arguments.requireCount(1, 2).size() == 2) {
       arguments.requireConstant(1, Boolean.class, "a constant BOOLEAN");
     }

@@ -18,7 +18,7 @@ public final class Parameters {
    */
   public static final String WITHIN_GROUP = "_within_group";
 
-  static final int PER_SORT_KEY = 3;
+  public static final int PER_SORT_KEY = 3;
 
   private Parameters() {}
 
@@ -29,7 +29,7 @@ public final class Parameters {
   }
 
   /** Null if the argument is NULL or left out. */
-  static @Nullable Object constant(AggregateCall call, int index) {
+  public static @Nullable Object constant(AggregateCall call, int index) {
     if (index >= call.arguments().size()) {
       return null;
     }
@@ -42,12 +42,12 @@ public final class Parameters {
         .at(call.position());
   }
 
-  static boolean flag(AggregateCall call, int index) {
+  public static boolean flag(AggregateCall call, int index) {
     return Objects.equals(constant(call, index), true);
   }
 
   /** The keys of {@code WITHIN GROUP}, which start at argument {@code first}; none without it. */
-  static List<SortKey> sortKeys(AggregateCall call, int first) {
+  public static List<SortKey> sortKeys(AggregateCall call, int first) {
     List<SortKey> keys = new ArrayList<>();
     int end = call.function().endsWith(WITHIN_GROUP) ? call.arguments().size() : 0;
     for (int key = first; key < end; key += PER_SORT_KEY) {

@@ -1,6 +1,6 @@
 /**
- * Hash aggregation and the aggregate functions. Read {@link quern.execution.aggregate.Accumulator}
- * first.
+ * Hash aggregation, and what an aggregate function supplies to it. The functions are in {@code
+ * fold} and {@code collect}. Read {@link quern.execution.aggregate.Accumulator} first.
  */
 @NullMarked
 package quern.execution.aggregate;

@@ -1,9 +1,10 @@
 package quern.execution.function;
 
-import quern.execution.aggregate.BasicAggregates;
-import quern.execution.aggregate.GeneralAggregates;
-import quern.execution.aggregate.OrderedAggregates;
-import quern.execution.aggregate.StatisticalAggregates;
+import quern.execution.aggregate.collect.CollectingAggregates;
+import quern.execution.aggregate.collect.OrderedAggregates;
+import quern.execution.aggregate.fold.BasicAggregates;
+import quern.execution.aggregate.fold.GeneralAggregates;
+import quern.execution.aggregate.fold.StatisticalAggregates;
 import quern.execution.function.cast.Casts;
 import quern.execution.function.collection.ArrayAccess;
 import quern.execution.function.collection.ArrayEdits;
@@ -50,6 +51,7 @@ public enum Family {
   CHOICE("NULL and choice"),
   WINDOW("Window functions"),
   GENERAL_AGGREGATES("Aggregate functions"),
+  COLLECTING_AGGREGATES("Aggregate functions"),
   ARRAY_ACCESS("Arrays"),
   MAPS("Maps and structs"),
   GENERATORS("Generators"),
@@ -100,6 +102,7 @@ public enum Family {
       case CHOICE -> new ChoiceFunctions();
       case WINDOW -> new WindowFunctions();
       case GENERAL_AGGREGATES -> new GeneralAggregates();
+      case COLLECTING_AGGREGATES -> new CollectingAggregates();
       case ARRAY_ACCESS -> new ArrayAccess();
       case MAPS -> new MapFunctions();
       case GENERATORS -> new Generators();

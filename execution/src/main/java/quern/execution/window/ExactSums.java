@@ -3,7 +3,7 @@ package quern.execution.window;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import quern.execution.aggregate.ExactTotals;
+import quern.execution.aggregate.fold.ExactTotals;
 import quern.execution.function.Int128;
 import quern.execution.sort.SortWords;
 import quern.execution.type.DataType;

@@ -1,6 +1,6 @@
 package quern.execution.window;
 
-import quern.execution.aggregate.Mode;
+import quern.execution.aggregate.collect.Mode;
 import quern.execution.vector.Gather;
 import quern.execution.vector.Ordering;
 import quern.execution.vector.Vector;

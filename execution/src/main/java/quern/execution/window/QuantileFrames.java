@@ -1,6 +1,6 @@
 package quern.execution.window;
 
-import quern.execution.aggregate.Quantiles;
+import quern.execution.aggregate.collect.Quantiles;
 import quern.execution.vector.Vector;
 import quern.execution.vector.VectorBuilder;
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import quern.execution.ExecContext;
 import quern.execution.aggregate.Parameters;
-import quern.execution.aggregate.Quantiles;
+import quern.execution.aggregate.collect.Quantiles;
 import quern.execution.sort.SortKey;
 import quern.execution.vector.Batch;
 import quern.execution.vector.Vector;

@@ -1,0 +1,25 @@
+package quern.execution.aggregate.collect;
+
+import java.util.List;
+import quern.execution.ExecContext;
+import quern.execution.aggregate.AggregateCall;
+import quern.execution.aggregate.Parameters;
+import quern.execution.sort.SortKey;
+import quern.execution.vector.Vector;
+
+/** A group's values as an array. */
+class CollectList extends Collector {
+  CollectList(AggregateCall call, ExecContext context) {
+    super(call, 0, context);
+  }
+
+  @Override
+  final List<SortKey> order() {
+    return Parameters.sortKeys(call, 1);
+  }
+
+  @Override
+  final Vector finish(Vector[] arguments, int[] offsets) {
+    return lists(arguments[0], offsets);
+  }
+}

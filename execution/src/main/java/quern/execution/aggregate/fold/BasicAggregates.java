@@ -1,0 +1,123 @@
+package quern.execution.aggregate.fold;
+
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import quern.execution.ExecContext;
+import quern.execution.aggregate.Accumulator;
+import quern.execution.aggregate.AggregateCall;
+import quern.execution.aggregate.AggregateFactory;
+import quern.execution.function.Arguments;
+import quern.execution.function.Coercion;
+import quern.execution.function.Declarations;
+import quern.execution.function.FunctionDefinition;
+import quern.execution.function.FunctionFamily;
+import quern.execution.function.Resolution;
+import quern.execution.memory.Allocator;
+import quern.execution.type.DataType;
+import quern.execution.type.DecimalType;
+import quern.execution.type.IntervalType;
+import quern.execution.type.Primitive;
+
+/** The aggregates that nearly every query uses. */
+public final class BasicAggregates implements FunctionFamily {
+  /** Spark's rules: a decimal sum gains this many digits, and an average this many decimals. */
+  private static final int SUM_DIGITS = 10;
+
+  private static final int AVERAGE_DIGITS = 4;
+
+  @Override
+  public void declare(Declarations functions) {
+    functions
+        .aggregate("count")
+        .help("count(*), count(x, ...)", "The number of rows, or of those with no NULL argument.")
+        .signature("any... -> bigint")
+        .neverFails()
+        .implementation(
+            new Factory(call -> List.of(Primitive.BIGINT), (call, memory) -> new Count(memory)));
+    total(functions.aggregate("sum"), false).help("sum(x)", "The sum of numbers or intervals.");
+    total(functions.aggregate("try_sum"), false)
+        .help("try_sum(x)", "The sum, or NULL on overflow.");
+    total(functions.aggregate("avg", "mean"), true)
+        .help("avg(x)", "The mean of numbers or intervals.");
+    total(functions.aggregate("try_avg"), true)
+        .help("try_avg(x)", "The mean, or NULL on overflow.");
+    extreme(functions.aggregate("min"), false).help("min(x)", "The least value.");
+    extreme(functions.aggregate("max"), true).help("max(x)", "The greatest value.");
+  }
+
+  private static FunctionDefinition total(FunctionDefinition function, boolean average) {
+    return function
+        .signature(arguments -> resolveTotal(arguments.requireCount(1), average))
+        .failsOnlyIf((arguments, result) -> result != Primitive.DOUBLE)
+        .implementation(
+            new Factory(
+                call ->
+                    call.argumentType(0).isFloating()
+                        ? FloatingSum.STATE_TYPES
+                        : ExactSum.STATE_TYPES,
+                (call, memory) ->
+                    call.argumentType(0).isFloating()
+                        ? new FloatingSum(average, memory)
+                        : new ExactSum(new ExactTotals(call), memory)));
+  }
+
+  private static Resolution resolveTotal(Arguments arguments, boolean average) {
+    if (arguments.type(0) instanceof IntervalType interval) {
+      IntervalType whole =
+          interval.isYearMonth() ? IntervalType.YEAR_TO_MONTH : IntervalType.DAY_TO_SECOND;
+      return arguments.returns(average ? whole : interval);
+    }
+    DataType type =
+        arguments.type(0) == Primitive.TIMESTAMP ? Primitive.DOUBLE : arguments.numeric(0);
+    if (type instanceof DecimalType decimal) {
+      return arguments.returns(
+          average
+              ? DecimalType.bounded(
+                  decimal.precision() + AVERAGE_DIGITS, decimal.scale() + AVERAGE_DIGITS)
+              : DecimalType.bounded(decimal.precision() + SUM_DIGITS, decimal.scale()));
+    }
+    return arguments.returns(
+        type.isIntegral() && !average ? Primitive.BIGINT : Primitive.DOUBLE, type);
+  }
+
+  private static FunctionDefinition extreme(FunctionDefinition function, boolean greatest) {
+    return function
+        .signature(
+            arguments -> {
+              DataType type = arguments.requireCount(1).type(0);
+              if (!Coercion.isOrderable(type)) {
+                throw arguments.mismatch(0, "of a type with an order");
+              }
+              return arguments.returns(type);
+            })
+        .neverFails()
+        .implementation(
+            new Factory(
+                call -> List.of(call.type()),
+                (call, memory) -> newExtreme(call.type(), greatest, memory)));
+  }
+
+  private static Accumulator newExtreme(DataType type, boolean greatest, Allocator memory) {
+    return switch (type.layout()) {
+      case BYTES, LIST, STRUCT -> new BytesExtreme(type, greatest, memory);
+      case INT128 -> new WideExtreme(type, greatest, memory);
+      default -> new WordExtreme(type, greatest, memory);
+    };
+  }
+
+  private record Factory(
+      Function<AggregateCall, List<DataType>> states,
+      BiFunction<AggregateCall, Allocator, Accumulator> maker)
+      implements AggregateFactory {
+    @Override
+    public List<DataType> stateTypes(AggregateCall call) {
+      return states.apply(call);
+    }
+
+    @Override
+    public Accumulator create(AggregateCall call, ExecContext context) {
+      return maker.apply(call, context.allocator());
+    }
+  }
+}
