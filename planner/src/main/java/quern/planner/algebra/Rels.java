@@ -1,7 +1,6 @@
 package quern.planner.algebra;
 
 import com.google.common.collect.ImmutableSet;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
@@ -43,8 +42,8 @@ public final class Rels {
   public static final long NO_LIMIT = -1;
 
   /**
-   * Calcite wants one for each node. All that changes in it is an atomic counter, so statements
-   * share it.
+   * Calcite wants one for each node. Statements share it, since they use nothing in it that changes
+   * but an atomic counter.
    */
   public static final RelOptCluster CLUSTER = newCluster();
 
@@ -147,19 +146,6 @@ public final class Rels {
     return input == 0
         ? join.getJoinType().generatesNullsOnLeft()
         : join.getJoinType().generatesNullsOnRight();
-  }
-
-  /** Rows of the left (0) or right (1) input as the join gives them when they match nothing. */
-  public static RelNode unmatched(Join join, int side, RelNode rows) {
-    int offset = side * width(join.getLeft());
-    List<RexNode> columns = new ArrayList<>();
-    for (int i = 0; i < width(join); i++) {
-      columns.add(
-          i >= offset && i < offset + width(rows)
-              ? Rex.column(rows, i - offset)
-              : Rex.nullOf(Types.dataType(join, i)));
-    }
-    return project(rows, columns, names(join));
   }
 
   /** Gives the keys, in the input's order, and then the calls. */

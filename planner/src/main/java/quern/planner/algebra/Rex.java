@@ -65,7 +65,7 @@ public final class Rex {
     return constant(Literal.ofLong(value));
   }
 
-  public static RexNode variable(LambdaVariable variable) {
+  private static RexNode variable(LambdaVariable variable) {
     return new Atom(variable);
   }
 

@@ -53,7 +53,7 @@ final class Selectivity {
   }
 
   /** The share of rows for which the condition is TRUE. */
-  static double of(RexNode condition, Estimate input) {
+  private static double of(RexNode condition, Estimate input) {
     List<RexNode> operands = Rex.operands(condition);
     double share =
         switch (Rex.function(condition)) {

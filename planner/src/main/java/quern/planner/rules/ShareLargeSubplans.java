@@ -4,7 +4,7 @@ import java.util.IdentityHashMap;
 import org.apache.calcite.rel.RelNode;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Shared;
-import quern.planner.subquery.Plans;
+import quern.planner.algebra.Subplans;
 
 /**
  * Computes once a very large subplan that several nodes read. A chain of views that each read the
@@ -43,7 +43,7 @@ final class ShareLargeSubplans {
       sizes.put(result, size);
       if (size > MAX_COPIED_NODES
           && parents.getOrDefault(rel, 1) > 1
-          && !Plans.readsWorkTable(rel)) {
+          && !Subplans.readsWorkTable(rel)) {
         result = new Shared(result);
       }
       done.put(rel, result);

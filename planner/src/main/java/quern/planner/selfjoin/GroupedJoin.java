@@ -21,9 +21,9 @@ import quern.planner.algebra.Lists;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Types;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /**
  * The spelling that groups a join's pairs by values of the left row. Each left row looks up partial
@@ -115,7 +115,7 @@ final class GroupedJoin {
   private RelNode byGroupSize(Aggregate aggregate, RelNode rows, RexNode matched) {
     RexNode size = new Over(Measure.COUNT_ROWS, keys, List.of(), WindowFrame.WHOLE_PARTITION);
     RelNode counted =
-        Plans.share(
+        Subplans.share(
             Windows.project(
                 rows, Lists.concat(Rex.identity(rows), List.of(Rex.eq(size, Rex.bigint(1))))));
     RexNode lone = Rex.column(counted, Rels.width(rows));
@@ -206,7 +206,8 @@ final class GroupedJoin {
   }
 
   private @Nullable RexNode ofLoneRow(Measure measure) {
-    RexNode value = keys.isEmpty() || Plans.readsWorkTable(split.left()) ? null : lookUp(measure);
+    RexNode value =
+        keys.isEmpty() || Subplans.readsWorkTable(split.left()) ? null : lookUp(measure);
     needsLoneRows = true;
     return value == null ? null : merge(Measure.of("any_value", measure.type(), value));
   }

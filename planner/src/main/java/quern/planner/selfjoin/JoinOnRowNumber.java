@@ -13,10 +13,10 @@ import quern.execution.window.WindowFrame;
 import quern.planner.algebra.JoinKeys;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Types;
 import quern.planner.algebra.Window;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /**
  * The spelling that joins a row to the one a fixed number of rows away: {@code lag} or {@code
@@ -79,7 +79,7 @@ final class JoinOnRowNumber {
           Rex.compare(
               key.nullSafe() ? "<=>" : "=", key.left(), Rex.shift(key.right(), split.leftWidth())));
     }
-    if (!Plans.isDeterministic(numbered) || !remaining.stream().allMatch(Rex::isDeterministic)) {
+    if (!Subplans.isDeterministic(numbered) || !remaining.stream().allMatch(Rex::isDeterministic)) {
       return attempt.decline("it is not deterministic");
     }
     List<RexNode> swapped =

@@ -6,10 +6,11 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import quern.planner.algebra.Joins;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
-import quern.planner.subquery.Plans;
+import quern.planner.algebra.Subplans;
 
 /**
  * The normal form of a self-join: for each left row, some measures of the right rows that satisfy
@@ -47,9 +48,7 @@ record Lookup(
   /** The conditions are a join's: over the left columns, and then the right ones. */
   static Lookup of(
       RelNode left, RelNode right, List<RexNode> conditions, List<Measure> measures, Form join) {
-    int leftWidth = Rels.width(left);
-    IntUnaryOperator swapped =
-        column -> column < leftWidth ? column + Rels.width(right) : column - leftWidth;
+    IntUnaryOperator swapped = Joins.swapping(left, right);
     return new Lookup(
         left,
         right,
@@ -109,7 +108,7 @@ record Lookup(
 
   /** The answer by windows, or null if no rule finds one that is safe and pays. */
   @Nullable Answer solve(Attempt attempt) {
-    if (!conditions.stream().allMatch(Rex::isDeterministic) || !Plans.isDeterministic(right)) {
+    if (!conditions.stream().allMatch(Rex::isDeterministic) || !Subplans.isDeterministic(right)) {
       return attempt.decline("it is not deterministic");
     }
     Answer answer = ExistsByExtremes.solve(this, attempt);

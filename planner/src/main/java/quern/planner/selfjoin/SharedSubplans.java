@@ -19,9 +19,9 @@ import org.apache.calcite.rel.core.Union;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Shared;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Window;
 import quern.planner.cost.Estimates;
-import quern.planner.subquery.Plans;
 
 /** Computes a subplan that occurs several times once, where keeping its rows costs less than it. */
 public final class SharedSubplans {
@@ -87,8 +87,8 @@ public final class SharedSubplans {
 
   private boolean pays(RelNode rel, double copies) {
     return work(rel) * (copies - 1) > KEEP * estimates.rows(rel) * copies
-        && Plans.isDeterministic(rel)
-        && !Plans.readsWorkTable(rel);
+        && Subplans.isDeterministic(rel)
+        && !Subplans.readsWorkTable(rel);
   }
 
   /** The rows that a plan's joins, aggregates and sorts take in. A scan is as cheap as a copy. */
@@ -136,7 +136,7 @@ public final class SharedSubplans {
     public int hashCode() {
       return rel.getInputs().isEmpty()
           ? rel.deepHashCode()
-          : Objects.hash(rel.getClass(), rel.getInputs(), Plans.expressions(rel));
+          : Objects.hash(rel.getClass(), rel.getInputs(), Subplans.expressions(rel));
     }
   }
 }

@@ -12,13 +12,13 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.GroupJoin;
+import quern.planner.algebra.Joins;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Window;
 import quern.planner.subquery.Match;
-import quern.planner.subquery.Plans;
 
 /** Tries each spelling of a self-join on one node. */
 final class Spellings {
@@ -195,7 +195,7 @@ final class Spellings {
       return List.of();
     }
     if (join.getJoinType() == JoinRelType.RIGHT) {
-      return splits(Rels.project(Plans.asLeftJoin(join), columns), true);
+      return splits(Rels.project(Joins.asLeftJoin(join), columns), true);
     }
     return List.of(
         Split.of(

@@ -39,7 +39,7 @@ final class FileWrites {
   }
 
   /** Whether a format leaves it to an option if a file's first line names its columns. */
-  static boolean mayHaveHeader(String format) {
+  private static boolean mayHaveHeader(String format) {
     return format.equals("csv") || format.equals("tsv");
   }
 

@@ -15,7 +15,7 @@ import quern.sql.tree.Star;
 final class Queries {
   private Queries() {}
 
-  static SqlSelect select(List<SqlNode> items, SqlNode from, @Nullable SqlNode where) {
+  private static SqlSelect select(List<SqlNode> items, SqlNode from, @Nullable SqlNode where) {
     SqlParserPos pos = from.getParserPosition();
     return new SqlSelect(
         pos,

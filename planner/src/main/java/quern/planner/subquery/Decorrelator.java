@@ -13,6 +13,7 @@ import quern.planner.algebra.GroupJoin;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rewriter;
+import quern.planner.algebra.Subplans;
 
 /**
  * Removes every subquery and lateral join from a plan. What remains may hold {@link GroupJoin}s,
@@ -52,7 +53,7 @@ public final class Decorrelator {
       return join(new OuterRow(Set.of(lateral.getCorrelationId()), 0, lateral.getLeft()))
           .lateral(lateral.getRight(), lateral.getJoinType());
     }
-    if (!Lists.any(Plans.expressions(rel), Subqueries::occurIn)) {
+    if (!Lists.any(Subplans.expressions(rel), Subqueries::occurIn)) {
       return rel;
     }
     if (rel instanceof Join join) {

@@ -28,6 +28,7 @@ import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Types;
 
 /** Joins outer rows to one plan that may read them. The outer columns always come first. */
@@ -251,7 +252,7 @@ final class DependentJoin {
     Map<Integer, RexNode> values = outer.inRows();
     List<RexNode> own =
         Lists.map(
-            Plans.expressions(plan),
+            Subplans.expressions(plan),
             node -> outer.bind(Rex.substitute(node, input.columns()), values));
     if (plan instanceof Filter) {
       return input.where(own.get(0));

@@ -12,6 +12,7 @@ import quern.planner.algebra.GroupJoin;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Origin;
 import quern.planner.algebra.Rels;
+import quern.planner.algebra.Subplans;
 
 /** The distinct values that some columns take in the rows on the left of a join. */
 final class Domain {
@@ -32,8 +33,8 @@ final class Domain {
     if (source == null) {
       source = Rels.select(rows, columns);
     }
-    if (Plans.mustShare(source)) {
-      rows = Plans.share(rows);
+    if (Subplans.mustShare(source)) {
+      rows = Subplans.share(rows);
       source = Rels.select(rows, columns);
     }
     return Rels.distinct(source);

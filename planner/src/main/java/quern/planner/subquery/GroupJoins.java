@@ -15,6 +15,7 @@ import quern.planner.algebra.JoinKeys;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Types;
 
 /** Computes a {@link GroupJoin} with an aggregate and a join. */
@@ -90,7 +91,7 @@ public final class GroupJoins {
   private static RelNode byDomain(GroupJoin join) {
     int leftWidth = Rels.width(join.getLeft());
     ImmutableBitSet read =
-        Rex.columns(Plans.expressions(join)).intersect(ImmutableBitSet.range(leftWidth));
+        Rex.columns(Subplans.expressions(join)).intersect(ImmutableBitSet.range(leftWidth));
     Domain domain = new Domain(join.getLeft());
     RelNode values = domain.of(read.asList());
     IntUnaryOperator moved =

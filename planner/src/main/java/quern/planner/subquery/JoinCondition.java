@@ -16,6 +16,7 @@ import quern.execution.type.Primitive;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Types;
 
 /** Removes the subqueries from the condition of a join. */
@@ -144,7 +145,7 @@ final class JoinCondition {
   }
 
   private static RelNode repeatable(RelNode rel) {
-    return Plans.mustShare(rel) ? Plans.share(rel) : rel;
+    return Subplans.mustShare(rel) ? Subplans.share(rel) : rel;
   }
 
   private static void collect(RexNode node, List<RexSubQuery> subqueries) {

@@ -19,6 +19,7 @@ import quern.execution.type.Primitive;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Types;
 
 /** The row that a subquery's correlation variables stand for. */
@@ -69,7 +70,7 @@ final class OuterRow {
   ImmutableBitSet columns(RelNode plan) {
     ImmutableBitSet columns = read.get(plan);
     if (columns == null) {
-      columns = columns(Plans.expressions(plan));
+      columns = columns(Subplans.expressions(plan));
       for (RelNode input : plan.getInputs()) {
         columns = columns.union(columns(input));
       }
@@ -88,12 +89,12 @@ final class OuterRow {
 
   /** Whether the outer rows in turn read a row further out. */
   boolean isCorrelatedItself() {
-    return Plans.anyNode(
+    return Subplans.anyNode(
         rows(),
         true,
         rel ->
             Lists.any(
-                Plans.expressions(rel),
+                Subplans.expressions(rel),
                 node -> Rex.contains(node, RexFieldAccess.class::isInstance)));
   }
 

@@ -34,11 +34,13 @@ import quern.planner.algebra.Generate;
 import quern.planner.algebra.GroupJoin;
 import quern.planner.algebra.Guards;
 import quern.planner.algebra.Hinted;
+import quern.planner.algebra.Joins;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.MarkJoin;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Shared;
+import quern.planner.algebra.Subplans;
 import quern.planner.algebra.Window;
 
 /** Lifts all that reads the outer row out of a plan, one operator at a time. */
@@ -138,7 +140,7 @@ final class PullUp {
    * instead.
    */
   private Pulled nestedAggregate(GroupJoin join) {
-    List<RexNode> expressions = Plans.expressions(join);
+    List<RexNode> expressions = Subplans.expressions(join);
     if (outer.isReadBy(join.getRight())
         || !outer.columns(expressions).isEmpty()
         || !Lists.all(expressions, Guards::isMovable)
@@ -157,7 +159,7 @@ final class PullUp {
   }
 
   private Pulled limit(Sort sort) {
-    RelNode keyed = Plans.withOrderOnTop(sort);
+    RelNode keyed = OrderedLimits.withOrderOnTop(sort);
     if (!keyed.equals(sort)) {
       return pull(keyed);
     }
@@ -224,7 +226,7 @@ final class PullUp {
     return switch (join.getJoinType()) {
       case INNER -> innerJoin(join);
       case FULL -> fullJoin(join);
-      case RIGHT -> pull(Plans.asLeftJoin(join));
+      case RIGHT -> pull(Joins.asLeftJoin(join));
       default -> leftJoin(join);
     };
   }
@@ -279,7 +281,7 @@ final class PullUp {
 
   private Sides sides(RelNode join, Pulled pulledRight) {
     ImmutableBitSet needed =
-        outer.columns(Lists.concat(pulledRight.expressions(), Plans.expressions(join)));
+        outer.columns(Lists.concat(pulledRight.expressions(), Subplans.expressions(join)));
     Pulled left = computed(pull(join.getInput(0)), needed);
     Map<Integer, RexNode> values = binding.knownValues(left);
     Pulled right = pulledRight.rightOf(left.rel(), outer, values);

@@ -141,7 +141,7 @@ public final class Frame {
             .orElseThrow();
   }
 
-  List<Integer> visibleSlots() {
+  private List<Integer> visibleSlots() {
     return IntStream.range(0, slots.size()).filter(i -> !slots.get(i).hidden()).boxed().toList();
   }
 

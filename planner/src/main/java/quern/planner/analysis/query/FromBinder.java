@@ -77,7 +77,7 @@ final class FromBinder {
     return queries.bind(table, environment).qualified(List.of());
   }
 
-  static Relation aliased(Relation table, AliasedTable alias, Symbols symbols) {
+  private static Relation aliased(Relation table, AliasedTable alias, Symbols symbols) {
     return table
         .renamed(alias.columns, "The alias " + Names.quoted(alias.name), symbols)
         .qualified(List.of(alias.name));

@@ -117,7 +117,7 @@ final class TimeWindows {
     return !calls.isEmpty();
   }
 
-  static boolean isCall(SqlNode node) {
+  private static boolean isCall(SqlNode node) {
     return node instanceof FunctionCall call
         && (call.name.equals("window") || call.name.equals("session_window"));
   }

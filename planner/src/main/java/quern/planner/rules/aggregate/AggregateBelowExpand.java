@@ -16,8 +16,8 @@ import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Rule;
 import quern.planner.algebra.Shared;
+import quern.planner.algebra.Subplans;
 import quern.planner.cost.Estimates;
-import quern.planner.subquery.Plans;
 
 /**
  * Computes grouping sets from the groups by all their keys, and not each from the rows. While the
@@ -124,7 +124,7 @@ public final class AggregateBelowExpand extends Rule<Aggregate> {
     ImmutableBitSet all = columns(sets);
     if (sets.size() < 3
         || estimates.groups(input, all) < MIN_SHARED_GROUPS
-        || Plans.readsWorkTable(input)) {
+        || Subplans.readsWorkTable(input)) {
       return -1;
     }
     for (int i = 0; i < sets.size(); i++) {

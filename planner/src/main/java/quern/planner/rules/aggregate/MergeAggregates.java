@@ -19,9 +19,9 @@ import quern.planner.algebra.RecursiveUnion;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Scan;
 import quern.planner.algebra.Shared;
+import quern.planner.algebra.Subplans;
 import quern.planner.cost.Costs;
 import quern.planner.cost.Estimates;
-import quern.planner.subquery.Plans;
 
 /**
  * Computes in one pass the aggregates that read the same tables by the same keys, each under its
@@ -142,7 +142,7 @@ public final class MergeAggregates {
    * What only the merged aggregates had in common now has one reader, whose joins may filter it.
    */
   private static RelNode withoutIdleSharing(RelNode plan) {
-    if (Plans.anyNode(plan, true, RecursiveUnion.class::isInstance)) {
+    if (Subplans.anyNode(plan, true, RecursiveUnion.class::isInstance)) {
       // Each round is a reader.
       return plan;
     }

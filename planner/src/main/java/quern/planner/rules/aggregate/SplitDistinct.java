@@ -18,8 +18,8 @@ import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
 import quern.planner.algebra.Scan;
 import quern.planner.algebra.Shared;
+import quern.planner.algebra.Subplans;
 import quern.planner.cost.Estimates;
-import quern.planner.subquery.Plans;
 
 /**
  * Gives each list of DISTINCT arguments an aggregate of its own, and joins their results by the
@@ -68,7 +68,7 @@ public final class SplitDistinct {
     }
     boolean repeats = canRepeat(input);
     if (!repeats
-        && (Plans.readsWorkTable(input)
+        && (Subplans.readsWorkTable(input)
             || estimates.rows(input) * estimates.rowBytes(input) > MAX_SHARED_BYTES)) {
       return aggregate;
     }
@@ -97,8 +97,8 @@ public final class SplitDistinct {
 
   /** Whether each run gives the same rows, and reads only the columns that it needs. */
   private static boolean canRepeat(RelNode input) {
-    return !Plans.mustShare(input)
-        && !Plans.anyNode(
+    return !Subplans.mustShare(input)
+        && !Subplans.anyNode(
             input,
             false,
             rel ->

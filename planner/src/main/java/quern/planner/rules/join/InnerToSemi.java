@@ -14,6 +14,7 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Aggregates;
+import quern.planner.algebra.Joins;
 import quern.planner.algebra.Lists;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -82,16 +83,9 @@ public final class InnerToSemi {
     if (read.nth(0) < leftWidth) {
       return null;
     }
-    IntUnaryOperator swapped =
-        column -> column < leftWidth ? column + Rels.width(join.getRight()) : column - leftWidth;
-    RelNode semi =
-        Rels.join(
-            join.getRight(),
-            join.getLeft(),
-            JoinRelType.SEMI,
-            Rex.remap(join.getCondition(), swapped));
+    IntUnaryOperator swapped = Joins.swapping(join.getLeft(), join.getRight());
     return Rels.project(
-        semi,
+        Joins.swapped(join, JoinRelType.SEMI),
         Lists.map(project.getProjects(), column -> Rex.remap(column, swapped)),
         Rels.names(project));
   }

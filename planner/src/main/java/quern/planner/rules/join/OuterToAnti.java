@@ -12,6 +12,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.Facts;
+import quern.planner.algebra.Joins;
 import quern.planner.algebra.Nulls;
 import quern.planner.algebra.Rels;
 import quern.planner.algebra.Rex;
@@ -39,7 +40,7 @@ public final class OuterToAnti extends Rule<Filter> {
     }
     RelNode anti =
         Rels.rejoin(join, join.getLeft(), join.getRight(), JoinRelType.ANTI, join.getCondition());
-    return Rels.filter(Rels.unmatched(join, 0, anti), others);
+    return Rels.filter(Joins.unmatched(join, 0, anti), others);
   }
 
   private static boolean dropsMatches(RexNode conjunct, Join join) {

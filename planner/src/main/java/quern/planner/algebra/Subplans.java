@@ -1,4 +1,4 @@
-package quern.planner.subquery;
+package quern.planner.algebra;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,42 +8,27 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexNode;
 import quern.execution.type.DataType;
 import quern.execution.window.WindowFrame;
-import quern.planner.algebra.Aggregates;
-import quern.planner.algebra.Expand;
-import quern.planner.algebra.GroupJoin;
-import quern.planner.algebra.Lists;
-import quern.planner.algebra.MarkJoin;
-import quern.planner.algebra.RecursiveUnion;
-import quern.planner.algebra.Rels;
-import quern.planner.algebra.Rex;
-import quern.planner.algebra.Shared;
-import quern.planner.algebra.Types;
-import quern.planner.algebra.Window;
-import quern.planner.algebra.WorkTable;
 
 /** Questions about whole plans, for rewrites that copy or merge them. */
-public final class Plans {
+public final class Subplans {
   private static final Set<String> ORDER_FREE = Set.of("count", "min", "max", "rank", "dense_rank");
 
-  private Plans() {}
+  private Subplans() {}
 
   /** Whether no expression in the plan, outside a {@link Shared} part, is like {@code rand()}. */
   public static boolean isDeterministic(RelNode plan) {
-    return !anyNode(plan, false, Plans::isRandom);
+    return !anyNode(plan, false, Subplans::isRandom);
   }
 
   /** Whether a second run might give other rows, so that a rewrite must share rather than copy. */
@@ -68,66 +53,6 @@ public final class Plans {
           }
           return rel instanceof WorkTable table && !defined.contains(table.tableId());
         });
-  }
-
-  /** A right join as a left join with the same columns. */
-  @SuppressWarnings("ArgumentSelectionDefectChecker") // The sides are swapped on purpose.
-  public static RelNode asLeftJoin(Join join) {
-    int leftWidth = Rels.width(join.getLeft());
-    int rightWidth = Rels.width(join.getRight());
-    IntUnaryOperator swapped =
-        column -> column < leftWidth ? column + rightWidth : column - leftWidth;
-    RelNode mirrored =
-        Rels.join(
-            join.getRight(),
-            join.getLeft(),
-            JoinRelType.LEFT,
-            Rex.remap(join.getCondition(), swapped));
-    return Rels.select(
-        mirrored, IntStream.range(0, leftWidth + rightWidth).map(swapped).boxed().toList());
-  }
-
-  /**
-   * A limit without keys takes the order of a sort below it. This gives the same rows by a limit
-   * that has those keys itself, or else the limit as it is.
-   */
-  static RelNode withOrderOnTop(Sort limit) {
-    List<RelNode> between = new ArrayList<>();
-    RelNode rel = limit.getInput();
-    while (rel instanceof Project || rel instanceof Filter) {
-      between.add(0, rel);
-      rel = rel.getInput(0);
-    }
-    if (!Rels.keys(limit).isEmpty() || !(rel instanceof Sort below)) {
-      return limit;
-    }
-    RelNode sorted = withOrderOnTop(below);
-    if (!sorted.equals(below)) {
-      for (RelNode step : between) {
-        sorted = Rels.withInputs(step, List.of(sorted));
-      }
-      return withOrderOnTop((Sort) Rels.withInputs(limit, List.of(sorted)));
-    }
-    // The sort's columns stay in front, and each step appends its own.
-    RelNode rows = Rels.limits(below) ? below : below.getInput();
-    List<RexNode> columns = Rex.identity(rows);
-    for (RelNode step : between) {
-      List<RexNode> input = columns;
-      List<RexNode> own = Lists.map(expressions(step), node -> Rex.substitute(node, input));
-      if (step instanceof Filter) {
-        rows = Rels.filter(rows, own);
-      } else {
-        int width = Rels.width(rows);
-        rows = Rels.append(rows, own);
-        columns = Rex.identity(rows).subList(width, width + own.size());
-      }
-    }
-    return Rels.keys(below).isEmpty()
-        ? limit
-        : Rels.project(
-            limit.copy(
-                limit.getTraitSet().replace(below.getCollation()), rows, below.getCollation()),
-            columns);
   }
 
   /** The expressions of one node. */
