@@ -29,7 +29,11 @@ public final class Shared extends SingleRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new Shared(sole(inputs), sharedId);
+    RelNode rows = sole(inputs);
+    // An input that has been shared again has this id, and must not become its own input.
+    return rows instanceof Shared inner && inner.sharedId == sharedId
+        ? rows
+        : new Shared(rows, sharedId);
   }
 
   @Override

@@ -51,8 +51,7 @@ public final class SharedSubplans {
     Map<RelNode, RelNode> rewritten = new HashMap<>();
     for (RelNode rel : inputsFirst) {
       RelNode copy = Rels.mapInputs(rel, input -> Objects.requireNonNull(rewritten.get(input)));
-      // An input that is now shared itself may have this node's id, and would then be its own
-      // input.
+      // Rows that are kept already need not be kept again.
       boolean sharedTwice = copy instanceof Shared && copy.getInput(0) instanceof Shared;
       rewritten.put(
           rel, sharedTwice ? copy.getInput(0) : chosen.contains(rel) ? new Shared(copy) : copy);

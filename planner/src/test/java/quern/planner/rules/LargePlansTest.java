@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static quern.planner.algebra.Plans.nodes;
 import static quern.planner.algebra.Plans.optimize;
 
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +15,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.junit.jupiter.api.Test;
 import quern.planner.algebra.FakeTable;
+import quern.planner.algebra.Rels;
 import quern.planner.algebra.Shared;
 
 /**
@@ -40,6 +42,14 @@ class LargePlansTest {
     assertThat(distinctNodes(plan, new HashSet<>()))
         .hasSizeLessThan(10_000)
         .anyMatch(Join.class::isInstance);
+  }
+
+  @Test
+  void doesNotMakeASharedPlanItsOwnInput() {
+    RelNode large = Rels.unionAll(Collections.nCopies(300, Rels.oneRow()));
+    RelNode plan = Rels.unionAll(List.of(new Shared(large), new Shared(large)));
+    assertThat(new ShareLargeSubplans().share(plan).getInputs())
+        .allMatch(reader -> reader instanceof Shared && reader.getInput(0).equals(large));
   }
 
   @Test
