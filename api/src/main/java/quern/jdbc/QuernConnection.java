@@ -29,6 +29,7 @@ import quern.planner.session.Session;
 import quern.planner.session.Setting;
 import quern.rdd.Cancellation;
 import quern.rdd.RddContext;
+import quern.sql.ParsedStatement;
 
 /** A session. Each statement commits by itself, whatever the auto-commit mode says. */
 final class QuernConnection extends BaseConnection {
@@ -76,7 +77,7 @@ final class QuernConnection extends BaseConnection {
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
     checkOpen();
-    return new QuernPreparedStatement(this, SqlErrors.call(() -> session.parse(translate(sql))));
+    return new QuernPreparedStatement(this, SqlErrors.call(() -> parse(sql, true)));
   }
 
   @Override
@@ -157,7 +158,14 @@ final class QuernConnection extends BaseConnection {
         : super.unwrap(type);
   }
 
-  String translate(String sql) {
+  ParsedStatement parse(@Nullable String sql, boolean hasEscapes) {
+    if (sql == null) {
+      throw new QuernException(ErrorCode.INVALID_ARGUMENT, "The statement's text is null");
+    }
+    return session.parse(hasEscapes ? translate(sql) : sql);
+  }
+
+  private String translate(String sql) {
     return Escapes.translate(sql, session.settings().get(Setting.DIALECT));
   }
 

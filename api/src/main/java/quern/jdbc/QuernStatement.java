@@ -17,7 +17,6 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.planner.session.Command;
 import quern.planner.session.Result;
-import quern.planner.session.Session;
 import quern.rdd.Cancellation;
 
 /** Runs one statement at a time. {@link #cancel} and {@link #close} may come from any thread. */
@@ -313,8 +312,7 @@ class QuernStatement extends BaseStatement {
   }
 
   private Command command(String sql) {
-    Session session = connection.session();
-    return session.prepare(session.parse(escapes ? connection.translate(sql) : sql), List.of());
+    return connection.session().prepare(connection.parse(sql, escapes), List.of());
   }
 
   private static Command expecting(boolean rows, Command command) {

@@ -72,6 +72,13 @@ class JdbcTest {
   }
 
   @Test
+  void aMissingTextIsTheCallersFault() {
+    assertThatThrownBy(() -> statement.execute(null)).hasMessageContaining("INVALID_ARGUMENT");
+    assertThatThrownBy(() -> connection.prepareStatement(null))
+        .hasMessageContaining("INVALID_ARGUMENT");
+  }
+
+  @Test
   void theWrongKindOfStatementIsNotRun() throws SQLException {
     assertThatThrownBy(() -> statement.executeQuery("CREATE TABLE t (a INT)"))
         .hasMessageContaining("gives no rows");
