@@ -53,6 +53,14 @@ final class Sample {
           && cells.stream().noneMatch(cell -> MISSING.matcher(cell.strip()).matches());
     }
 
+    /** Whether the two have values of one kind wherever both have one. */
+    boolean isLike(Line other) {
+      return IntStream.range(0, width())
+          .allMatch(
+              i ->
+                  look(i) == other.look(i) || look(i) == Look.BLANK || other.look(i) == Look.BLANK);
+    }
+
     boolean isSpaced() {
       return width() > 1 && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
     }
@@ -161,7 +169,8 @@ final class Sample {
     }
     NameSigns second = new NameSigns(lines, top + 1);
     return second.namesTypedColumns()
-        || (second.isIdentifiers() && second.standsOut() && !signsOfTop().isIdentifiers());
+        || (second.isIdentifiers() && second.standsOut() && !signsOfTop().isIdentifiers())
+        || (lines.get(top + 1).couldName() && table(top + 1).noneMatch(lines.get(top)::isLike));
   }
 
   long faults() {

@@ -101,7 +101,7 @@ final class Titles {
         || line.look(0) != Look.TEXT
         || lines.get(index + 1).width() != line.width()
         || !signs(index + 1).namesTypedColumns()
-        || Sample.table(lines, index + 2).anyMatch(row -> row.looks().equals(line.looks()))) {
+        || Sample.table(lines, index + 2).anyMatch(line::isLike)) {
       return false;
     }
     return signs(index).votes().data() > 0

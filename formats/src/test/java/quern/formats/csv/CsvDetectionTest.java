@@ -282,6 +282,7 @@ class CsvDetectionTest extends TextFilesBase {
     for (String text :
         List.of(
             "Exported by,Ann,on,Monday\n" + CLEAN,
+            "Staff,2024\nName,City\nAnn,Paris\nBob,Rome\n",
             "Prices\nprice\n1\n2\n",
             "Staff list,All shops\nname,city\nAnn,Paris\nBob,Rome\n")) {
       Path file = files.csv(text);
@@ -307,6 +308,7 @@ class CsvDetectionTest extends TextFilesBase {
     assertThat(files.read(files.csv("a,b\nx,1\n\ny,unknown\nz,2\nw,3\n")))
         .startsWith("a STRING, b STRING", "x|1");
     assertThat(files.read(files.csv("x,1\ny,unknown\nz,2\nw,3\n"))).contains("x|1");
+    assertThat(files.read(files.csv("x,1,\ny,unknown,a\nz,2,b\nw,3,c\n"))).contains("x|1|NULL");
     assertThat(files.read(files.csv("name, age\nAnn,unknown\nBo,5\nCy,6\n")))
         .startsWith("name STRING, age STRING", "Ann|unknown");
     assertThat(files.read(files.csv(",value\nfirst,two words\nA,B\n"))).hasSize(3);
