@@ -1,11 +1,13 @@
 package quern.planner.selfjoin;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import quern.execution.window.WindowFrame;
 import quern.planner.algebra.Facts;
 import quern.planner.algebra.Rex;
+import quern.planner.subquery.Match;
 
 /**
  * The rows that a self-join's condition matches with a row, as a window.
@@ -35,6 +37,49 @@ record Frame(
             .filter(value -> !Facts.isNeverNull(base, value))
             .map(Rex::isNotNull)
             .toList());
+  }
+
+  /**
+   * The same frame, with the sort keys that can fail left NULL in the rows that have no partner in
+   * their partition. The join never evaluates them there.
+   */
+  Frame sparingUnpaired(Site site) {
+    List<RexNode> risky =
+        order.stream()
+            .map(Over.Order::key)
+            .filter(key -> Rex.canFail(key) && !partition.contains(key))
+            .toList();
+    if (risky.isEmpty()) {
+      return this;
+    }
+    RexNode paired = paired(site);
+    UnaryOperator<RexNode> guard = key -> risky.contains(key) ? Match.onlyIf(paired, key) : key;
+    return new Frame(
+        shape,
+        partition,
+        order.stream().map(key -> key.withKey(guard.apply(key.key()))).toList(),
+        rows,
+        compared.stream().map(guard).toList());
+  }
+
+  private RexNode paired(Site site) {
+    Frame whole =
+        new Frame(
+            Shape.PARTITION,
+            partition,
+            List.of(),
+            WindowFrame.WHOLE_PARTITION,
+            compared.stream().filter(partition::contains).toList());
+    RexNode asks = Rex.canFail(site.outerFilter()) ? Rex.TRUE : site.outerFilter();
+    RexNode answers = Rex.canFail(site.innerFilter()) ? Rex.TRUE : site.innerFilter();
+    if (asks.equals(Rex.TRUE) && answers.equals(Rex.TRUE)) {
+      return whole.applies(site.base());
+    }
+    return Rex.and(
+        whole.applies(site.base()),
+        Rex.or(
+            Rex.and(asks, whole.measure(Measure.EXISTS.where(answers))),
+            Rex.and(answers, whole.measure(Measure.EXISTS.where(asks)))));
   }
 
   boolean holdsOwnRow() {

@@ -155,16 +155,17 @@ final class GroupedJoin {
     }
     if (measure.function().equals("sum") && measure.type().isNumeric()) {
       RexNode value = measure.arguments().get(0);
-      RexNode product = Rex.resolve("*", value, repeats);
+      boolean wide = Types.dataType(value) == Primitive.BIGINT;
+      RexNode product =
+          Rex.resolve("*", wide ? Rex.cast(value, measure.widened().type()) : value, repeats);
       boolean rounds =
           Types.dataType(product) instanceof DecimalType decimal
               && measure.type() instanceof DecimalType wanted
               && decimal.scale() < wanted.scale();
       return rounds
           ? null
-          : Rex.cast(
-              merge(Measure.resolve("sum", Match.onlyIf(measure.filter(), product))),
-              measure.type());
+          : Overflows.narrowed(
+              measure, merge(Measure.resolve("sum", Match.onlyIf(measure.filter(), product))));
     }
     Partials steps = measure.function().equals("avg") ? Partials.of(measure) : null;
     List<RexNode> parts =
@@ -194,7 +195,8 @@ final class GroupedJoin {
     if (sameMatches && Set.of("var_samp", "stddev_samp").contains(measure.function())) {
       return sampleSpread(measure);
     }
-    Partials steps = Partials.of(measure);
+    // One left row's sum may overflow although that of its group does not.
+    Partials steps = Partials.of(measure.widened());
     if (steps == null) {
       return ofLoneRow(measure);
     }
@@ -202,7 +204,9 @@ final class GroupedJoin {
         steps.partials().stream().map(this::lookUp).filter(Objects::nonNull).toList();
     return partials.size() < steps.partials().size()
         ? null
-        : steps.finish().apply(steps.merge().apply(partials).stream().map(this::merge).toList());
+        : Overflows.narrowed(
+            measure,
+            steps.finish().apply(steps.merge().apply(partials).stream().map(this::merge).toList()));
   }
 
   private @Nullable RexNode ofLoneRow(Measure measure) {

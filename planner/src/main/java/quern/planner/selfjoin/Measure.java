@@ -177,13 +177,6 @@ record Measure(
     return mayOverflow ? as(function, wide) : this;
   }
 
-  /** This measure's value, from that of {@link #widened}. */
-  RexNode narrow(RexNode value) {
-    return Types.dataType(value).equals(type)
-        ? value
-        : Rex.call("cast", type, position, List.of(value));
-  }
-
   boolean canFail() {
     return operands().stream().anyMatch(Rex::canFail);
   }

@@ -64,17 +64,27 @@ record Overflows(List<Measure> measures, Function<List<RexNode>, RexNode> finish
         && (argument == Primitive.BIGINT || argument instanceof IntervalType);
   }
 
+  /** A total that was computed in a wider type, as {@code measure}'s own. */
+  static RexNode narrowed(Measure measure, RexNode total) {
+    if (Types.dataType(total).equals(measure.type())) {
+      return total;
+    }
+    RexNode value = tried(Rex.cast(total, measure.type()));
+    return unless(Rex.and(Rex.isNotNull(total), Rex.isNull(value)), measure, value);
+  }
+
   private static RexNode checked(Measure measure, boolean total, List<RexNode> values) {
     List<RexNode> failures = new ArrayList<>();
     for (int i = 1; i < values.size(); i++) {
       RexNode counted = Rex.compare(">", values.get(i), Rex.bigint(0));
       failures.add(total && i == 1 ? Rex.and(counted, Rex.isNull(values.get(0))) : counted);
     }
+    return unless(Rex.or(failures), measure, values.get(0));
+  }
+
+  private static RexNode unless(RexNode overflowed, Measure measure, RexNode value) {
     return Rex.call(
-        "unless_overflowed",
-        measure.type(),
-        measure.position(),
-        List.of(values.get(0), Rex.or(failures)));
+        "unless_overflowed", measure.type(), measure.position(), List.of(value, overflowed));
   }
 
   private static RexNode tried(RexNode value) {

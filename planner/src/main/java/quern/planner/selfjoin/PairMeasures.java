@@ -206,7 +206,7 @@ final class PairMeasures {
             conditions,
             Measure.of("count", Primitive.BIGINT, measure.arguments().get(0))
                 .where(measure.filter()));
-    return Match.onlyIf(Rex.compare(">", summed, Rex.bigint(0)), measure.narrow(rest));
+    return Match.onlyIf(Rex.compare(">", summed, Rex.bigint(0)), Overflows.narrowed(measure, rest));
   }
 
   /** The only {@code left <> right}, if an ordering comparison relates the rows too; else null. */

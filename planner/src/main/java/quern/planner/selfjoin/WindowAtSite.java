@@ -77,7 +77,7 @@ final class WindowAtSite {
     if (lookup.via().contains(Shape.GRAINS) && !site.innerFilter().equals(Rex.TRUE)) {
       return attempt.decline("its aggregates are of different rows");
     }
-    RexNode evaluated = evaluatedRows(site, frames);
+    RexNode evaluated = evaluatedRows(site, frames.get(0));
     if (evaluated == null) {
       return attempt.decline("a window would evaluate an expression that can fail on more rows");
     }
@@ -140,8 +140,7 @@ final class WindowAtSite {
    * The test for the inner rows on which the join evaluates the measures' operands, or null if
    * something can fail and a window cannot tell where the join would have evaluated it.
    */
-  private @Nullable RexNode evaluatedRows(Site site, List<Frame> frames) {
-    Frame frame = frames.get(0);
+  private @Nullable RexNode evaluatedRows(Site site, Frame frame) {
     boolean riskyKeys = !frame.partition().stream().allMatch(Guards::isMovable);
     boolean riskyOrder = !frame.order().stream().allMatch(order -> Guards.isMovable(order.key()));
     boolean everyRowAnswers = site.innerFilter().equals(Rex.TRUE);
@@ -183,7 +182,10 @@ final class WindowAtSite {
   /** Drops the frames that only a NULL would lead to, where there is no such NULL. */
   private static List<Frame> framesThatOccur(List<Frame> frames, Site site) {
     Set<RexNode> tests = new HashSet<>();
-    return frames.stream().filter(frame -> tests.add(frame.applies(site.base()))).toList();
+    return frames.stream()
+        .filter(frame -> tests.add(frame.applies(site.base())))
+        .map(frame -> frame.sparingUnpaired(site))
+        .toList();
   }
 
   private static RexNode firstThatApplies(Measure measure, List<Frame> frames, RelNode base) {
