@@ -13,7 +13,10 @@ import quern.execution.vector.Batch;
 import quern.execution.vector.Ordering;
 import quern.execution.vector.Vector;
 
-/** Some whole partitions, sorted, and where each row's partition and peers lie among them. */
+/**
+ * Sorted rows, of whole partitions or of a stretch of one, and where each row's partition and peers
+ * lie among them.
+ */
 final class Slab implements Positions {
   final Batch batch;
   final int rows;

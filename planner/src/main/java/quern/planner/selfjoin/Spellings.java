@@ -160,8 +160,7 @@ final class Spellings {
     Collections.reverse(candidates);
     // An aggregate of an aggregate waits, so that both end up as windows over the same rows.
     candidates.sort(
-        Comparator.comparingInt(
-            leaves -> tables.aggregateDepth(block.leaves().get(leaves.get(0)))));
+        Comparator.comparingInt(leaves -> aggregateDepth(block.leaves().get(leaves.get(0)))));
     List<Split> splits = new ArrayList<>();
     for (List<Integer> right : candidates) {
       RelNode leaf = block.leaves().get(right.get(0));
@@ -208,5 +207,14 @@ final class Spellings {
       table = common;
     }
     return common != null;
+  }
+
+  /** How many aggregates lie one above another at the top of a plan. */
+  private static int aggregateDepth(RelNode plan) {
+    int depth = 0;
+    for (RelNode rel = plan; rel.getInputs().size() == 1; rel = rel.getInput(0)) {
+      depth += rel instanceof Aggregate ? 1 : 0;
+    }
+    return depth;
   }
 }

@@ -6,7 +6,6 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.jspecify.annotations.Nullable;
 import quern.planner.algebra.LiteralRows;
 import quern.planner.algebra.Scan;
@@ -40,15 +39,6 @@ final class Tables {
       selfJoins.put(plan, found);
     }
     return found;
-  }
-
-  /** How many aggregates lie one above another at the top of a plan. */
-  int aggregateDepth(RelNode plan) {
-    int depth = 0;
-    for (RelNode rel = plan; rel.getInputs().size() == 1; rel = rel.getInput(0)) {
-      depth += rel instanceof Aggregate ? 1 : 0;
-    }
-    return depth;
   }
 
   private Set<Table> of(RelNode rel) {
