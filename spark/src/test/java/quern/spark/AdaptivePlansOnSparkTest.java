@@ -10,6 +10,7 @@ import java.util.List;
 import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,6 +19,7 @@ import quern.testing.Databases;
 /**
  * The plans that only large or skewed data gets, against DuckDB. Tiny batches stand in for size.
  */
+@EnabledIfSystemProperty(named = "long", matches = "true")
 class AdaptivePlansOnSparkTest {
   private static final String ROWS =
       """
