@@ -49,6 +49,7 @@ public final class Targets {
   private final RatioChart chart = new RatioChart();
   private boolean right = true;
   private @Nullable Standings tpch;
+  private @Nullable Standings tpchLarge;
 
   private Targets(RaceOptions options, List<Part> parts) {
     this.options = options;
@@ -73,10 +74,10 @@ public final class Targets {
 
   private void measure(Part part) throws IOException, SQLException, InterruptedException {
     BigDecimal scale = options.scale;
-    BigDecimal large = scale.multiply(BigDecimal.TEN).stripTrailingZeros();
+
     switch (part) {
       case TPCH -> score(titled("TPC-H", scale), tpch(), 1, 2);
-      case TPCH_LARGE -> score(titled("TPC-H", large), race(Suite.TPCH, large, LONG_RUNS), 1, 2);
+      case TPCH_LARGE -> score(titled("TPC-H", largeScale()), tpchLarge(), 1, 2);
       case TPCDS -> score(titled("TPC-DS", scale), race(Suite.TPCDS, scale, SHORT_RUNS), 1.5, 5);
       case EVERYDAY ->
           score(titled("everyday", scale), race(Suite.EVERYDAY, scale, LONG_RUNS), 1.5, 5);
@@ -125,12 +126,23 @@ public final class Targets {
   }
 
   private void threads() throws IOException, SQLException, InterruptedException {
-    double several = tpch().of(QUERN).total(Outcome::best);
-    Standings one = race(Suite.TPCH, options.scale, List.of(new Entrant(QUERN, SHORT_RUNS, 1)));
+    againstOneThread(tpch(), options.scale, SHORT_RUNS);
+    if (parts.contains(Part.TPCH_LARGE)) {
+      againstOneThread(tpchLarge(), largeScale(), LONG_RUNS);
+    }
+  }
+
+  private void againstOneThread(Standings several, BigDecimal scale, int runs)
+      throws IOException, SQLException, InterruptedException {
+    Standings one = race(Suite.TPCH, scale, List.of(new Entrant(QUERN, runs, 1)));
     scorecard.add(
-        "TPC-H, " + options.threads + " threads against one",
+        titled("TPC-H", scale) + ", " + options.threads + " threads against one",
         Limit.oneIn(0.9 * options.threads),
-        new Figures(several, "one thread", one.of(QUERN).total(Outcome::best), "s"));
+        new Figures(
+            several.of(QUERN).total(Outcome::best),
+            "one thread",
+            one.of(QUERN).total(Outcome::best),
+            "s"));
   }
 
   /** The shell's time runs to its process's end, and Spark's only to the answer. */
@@ -197,6 +209,17 @@ public final class Targets {
       tpch = race(Suite.TPCH, options.scale, entrants);
     }
     return tpch;
+  }
+
+  private Standings tpchLarge() throws IOException, SQLException, InterruptedException {
+    if (tpchLarge == null) {
+      tpchLarge = race(Suite.TPCH, largeScale(), LONG_RUNS);
+    }
+    return tpchLarge;
+  }
+
+  private BigDecimal largeScale() {
+    return options.scale.multiply(BigDecimal.TEN).stripTrailingZeros();
   }
 
   private Standings race(Suite suite, BigDecimal scale, int runs)
