@@ -2,6 +2,8 @@ package quern.planner.algebra;
 
 import java.util.List;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.hint.HintPredicates;
+import org.apache.calcite.rel.hint.HintStrategyTable;
 import org.apache.calcite.rel.hint.RelHint;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,13 @@ public enum JoinHint {
   BROADCAST,
   /** Partition both inputs by the keys, and build the hash tables of this one. */
   SHUFFLE;
+
+  /** Calcite's planner insists on knowing each hint that it meets. */
+  static final HintStrategyTable STRATEGIES =
+      HintStrategyTable.builder()
+          .hintStrategy(BROADCAST.name(), HintPredicates.JOIN)
+          .hintStrategy(SHUFFLE.name(), HintPredicates.JOIN)
+          .build();
 
   /** The hint on a join's left (0) or right (1) input, if there is one. */
   public static @Nullable JoinHint of(Join join, int input) {

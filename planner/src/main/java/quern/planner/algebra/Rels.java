@@ -238,6 +238,7 @@ public final class Rels {
         RelOptCluster.create(
             new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY));
     cluster.setMetadataQuerySupplier(NoMetadata::query);
+    cluster.setHintStrategies(JoinHint.STRATEGIES);
     return cluster;
   }
 
