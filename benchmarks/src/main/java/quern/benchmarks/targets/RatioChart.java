@@ -64,7 +64,7 @@ final class RatioChart {
     svg.append(text(x(1) - 8, TOP - 8, "end", FASTER, "← Quern is faster"));
     svg.append(text(x(1) + 8, TOP - 8, "start", SLOWER, "Quern is slower →"));
     for (int power = lowest; power <= highest; power++) {
-      for (int step : power == highest ? List.of(1) : List.of(1, 2, 5)) {
+      for (int step : power == highest || power < -1 ? List.of(1) : List.of(1, 2, 5)) {
         double ratio = step * Math.pow(10, power);
         svg.append(line(x(ratio), TOP, bottom, ratio == 1 ? 1.5 : 0.25));
         svg.append(text(x(ratio), bottom + 18, "middle", INK, Scorecard.rounded(ratio)));
