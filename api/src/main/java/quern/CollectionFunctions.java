@@ -10,18 +10,12 @@ class CollectionFunctions extends TimeFunctions {
 
   /** Merges the elements into a state, one by one. */
   public static Column aggregate(Column array, Column start, BinaryOperator<Column> step) {
-    return Syntax.call(
-        "aggregate", array, start, Syntax.lambda(2, x -> step.apply(x.get(0), x.get(1))));
+    return Syntax.call("aggregate", array, start, Syntax.lambda(step));
   }
 
   public static Column aggregate(
       Column array, Column start, BinaryOperator<Column> step, UnaryOperator<Column> finish) {
-    return Syntax.call(
-        "aggregate",
-        array,
-        start,
-        Syntax.lambda(2, x -> step.apply(x.get(0), x.get(1))),
-        Syntax.lambda(1, x -> finish.apply(x.get(0))));
+    return Syntax.call("aggregate", array, start, Syntax.lambda(step), Syntax.lambda(finish));
   }
 
   /** An array of the arguments. */
@@ -125,8 +119,7 @@ class CollectionFunctions extends TimeFunctions {
   }
 
   public static Column array_sort(Column array, BinaryOperator<Column> function) {
-    return Syntax.call(
-        "array_sort", array, Syntax.lambda(2, x -> function.apply(x.get(0), x.get(1))));
+    return Syntax.call("array_sort", array, Syntax.lambda(function));
   }
 
   /** The distinct elements of both arrays. */
@@ -156,7 +149,7 @@ class CollectionFunctions extends TimeFunctions {
 
   /** The OR of the condition over the elements. */
   public static Column exists(Column array, UnaryOperator<Column> function) {
-    return Syntax.call("exists", array, Syntax.lambda(1, x -> function.apply(x.get(0))));
+    return Syntax.call("exists", array, Syntax.lambda(function));
   }
 
   /**
@@ -175,11 +168,11 @@ class CollectionFunctions extends TimeFunctions {
 
   /** The elements for which the condition is TRUE. */
   public static Column filter(Column array, UnaryOperator<Column> function) {
-    return Syntax.call("filter", array, Syntax.lambda(1, x -> function.apply(x.get(0))));
+    return Syntax.call("filter", array, Syntax.lambda(function));
   }
 
   public static Column filter(Column array, BinaryOperator<Column> function) {
-    return Syntax.call("filter", array, Syntax.lambda(2, x -> function.apply(x.get(0), x.get(1))));
+    return Syntax.call("filter", array, Syntax.lambda(function));
   }
 
   /** The elements of an array of arrays; NULL if one of them is. */
@@ -189,7 +182,7 @@ class CollectionFunctions extends TimeFunctions {
 
   /** The AND of the condition over the elements. */
   public static Column forall(Column array, UnaryOperator<Column> function) {
-    return Syntax.call("forall", array, Syntax.lambda(1, x -> function.apply(x.get(0))));
+    return Syntax.call("forall", array, Syntax.lambda(function));
   }
 
   /** The element at an index from 0, or NULL past either end. */
@@ -229,8 +222,7 @@ class CollectionFunctions extends TimeFunctions {
 
   /** The entries for which the condition is TRUE. */
   public static Column map_filter(Column map, BinaryOperator<Column> function) {
-    return Syntax.call(
-        "map_filter", map, Syntax.lambda(2, x -> function.apply(x.get(0), x.get(1))));
+    return Syntax.call("map_filter", map, Syntax.lambda(function));
   }
 
   /** A map from two arrays of one length. */
@@ -279,18 +271,12 @@ class CollectionFunctions extends TimeFunctions {
 
   /** Merges the elements into a state, one by one. */
   public static Column reduce(Column array, Column start, BinaryOperator<Column> step) {
-    return Syntax.call(
-        "reduce", array, start, Syntax.lambda(2, x -> step.apply(x.get(0), x.get(1))));
+    return Syntax.call("reduce", array, start, Syntax.lambda(step));
   }
 
   public static Column reduce(
       Column array, Column start, BinaryOperator<Column> step, UnaryOperator<Column> finish) {
-    return Syntax.call(
-        "reduce",
-        array,
-        start,
-        Syntax.lambda(2, x -> step.apply(x.get(0), x.get(1))),
-        Syntax.lambda(1, x -> finish.apply(x.get(0))));
+    return Syntax.call("reduce", array, start, Syntax.lambda(step), Syntax.lambda(finish));
   }
 
   /** The integers, dates or timestamps from {@code start} to {@code stop}, inclusive. */
@@ -341,24 +327,21 @@ class CollectionFunctions extends TimeFunctions {
 
   /** The lambda's value for each element {@code x}, whose index from 0 is {@code i}. */
   public static Column transform(Column array, UnaryOperator<Column> function) {
-    return Syntax.call("transform", array, Syntax.lambda(1, x -> function.apply(x.get(0))));
+    return Syntax.call("transform", array, Syntax.lambda(function));
   }
 
   public static Column transform(Column array, BinaryOperator<Column> function) {
-    return Syntax.call(
-        "transform", array, Syntax.lambda(2, x -> function.apply(x.get(0), x.get(1))));
+    return Syntax.call("transform", array, Syntax.lambda(function));
   }
 
   /** The map with the lambda's values as its keys. */
   public static Column transform_keys(Column map, BinaryOperator<Column> function) {
-    return Syntax.call(
-        "transform_keys", map, Syntax.lambda(2, x -> function.apply(x.get(0), x.get(1))));
+    return Syntax.call("transform_keys", map, Syntax.lambda(function));
   }
 
   /** The map with the lambda's values as its values. */
   public static Column transform_values(Column map, BinaryOperator<Column> function) {
-    return Syntax.call(
-        "transform_values", map, Syntax.lambda(2, x -> function.apply(x.get(0), x.get(1))));
+    return Syntax.call("transform_values", map, Syntax.lambda(function));
   }
 
   /** Like {@code element_at}, but NULL past either end. */
@@ -368,8 +351,7 @@ class CollectionFunctions extends TimeFunctions {
 
   /** The lambda's value for each position, with NULL where an array has ended. */
   public static Column zip_with(Column left, Column right, BinaryOperator<Column> function) {
-    return Syntax.call(
-        "zip_with", left, right, Syntax.lambda(2, x -> function.apply(x.get(0), x.get(1))));
+    return Syntax.call("zip_with", left, right, Syntax.lambda(function));
   }
 
   /** A function of three columns. */

@@ -41,21 +41,15 @@ class ConversionFunctions extends CollectionFunctions {
   }
 
   public static Column from_csv(Column text, DataType schema, Map<String, String> options) {
-    return options.isEmpty()
-        ? Syntax.call("from_csv", text, schema.sql())
-        : Syntax.call("from_csv", text, schema.sql(), options);
+    return parse("from_csv", text, schema.sql(), options);
   }
 
   public static Column from_csv(Column text, String schema, Map<String, String> options) {
-    return options.isEmpty()
-        ? Syntax.call("from_csv", text, schema)
-        : Syntax.call("from_csv", text, schema, options);
+    return parse("from_csv", text, schema, options);
   }
 
   public static Column from_csv(Column text, Column schema, Map<String, String> options) {
-    return options.isEmpty()
-        ? Syntax.call("from_csv", text, schema)
-        : Syntax.call("from_csv", text, schema, options);
+    return parse("from_csv", text, schema, options);
   }
 
   /** The JSON as a value of a schema such as 'a INT, b ARRAY&lt;STRING&gt;'. */
@@ -68,21 +62,15 @@ class ConversionFunctions extends CollectionFunctions {
   }
 
   public static Column from_json(Column text, DataType schema, Map<String, String> options) {
-    return options.isEmpty()
-        ? Syntax.call("from_json", text, schema.sql())
-        : Syntax.call("from_json", text, schema.sql(), options);
+    return parse("from_json", text, schema.sql(), options);
   }
 
   public static Column from_json(Column text, String schema, Map<String, String> options) {
-    return options.isEmpty()
-        ? Syntax.call("from_json", text, schema)
-        : Syntax.call("from_json", text, schema, options);
+    return parse("from_json", text, schema, options);
   }
 
   public static Column from_json(Column text, Column schema, Map<String, String> options) {
-    return options.isEmpty()
-        ? Syntax.call("from_json", text, schema)
-        : Syntax.call("from_json", text, schema, options);
+    return parse("from_json", text, schema, options);
   }
 
   /** What a path such as '$.a[0].b' or '$.a[*]' leads to. */
@@ -275,5 +263,12 @@ class ConversionFunctions extends CollectionFunctions {
   /** {@code x}, or zero if it is NULL. */
   public static Column zeroifnull(Column value) {
     return Syntax.call("zeroifnull", value);
+  }
+
+  private static Column parse(
+      String function, Column text, Object schema, Map<String, String> options) {
+    return options.isEmpty()
+        ? Syntax.call(function, text, schema)
+        : Syntax.call(function, text, schema, options);
   }
 }

@@ -11,7 +11,6 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
@@ -71,11 +70,7 @@ record JdbcTable(JdbcTarget target, StructType schema) implements TableSource {
 
   @Override
   public CloseableIterator<Batch> read(Split split, ScanRequest request, ExecContext context) {
-    BitSet used = new BitSet();
-    request.columns().forEach(used::set);
-    request.filters().forEach(filter -> used.or(filter.columns()));
-    request.keyFilters().forEach(filter -> used.set(filter.column()));
-    int[] columns = used.stream().toArray();
+    int[] columns = request.neededColumns();
     try {
       Connection connection = target.connect();
       context.task().onCompletion(() -> close(connection));

@@ -68,7 +68,7 @@ final class SparkSettings {
       throw new QuernException(
               ErrorCode.INVALID_SETTING,
               "The setting `" + name + "` does not reach Quern's file systems")
-          .withHint("Use the settings that start with s3. or hdfs. instead.");
+          .withHint("Use the settings that start with `s3.`, `fs.` or `dfs.` instead.");
     }
     return null;
   }

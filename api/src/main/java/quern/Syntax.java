@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -80,6 +82,14 @@ final class Syntax {
     return Operator.of(left.node()) == operator
         ? left.extended(List.of(right), operator.call(NOWHERE, operands))
         : Column.over(List.of(left, right), operator.call(NOWHERE, operands));
+  }
+
+  static Column lambda(UnaryOperator<Column> body) {
+    return lambda(1, x -> body.apply(x.get(0)));
+  }
+
+  static Column lambda(BinaryOperator<Column> body) {
+    return lambda(2, x -> body.apply(x.get(0), x.get(1)));
   }
 
   /** A lambda of {@code count} parameters, whose names hide no column and no other lambda's. */

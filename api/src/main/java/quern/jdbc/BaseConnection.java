@@ -126,12 +126,12 @@ abstract class BaseConnection extends BaseWrapper implements Connection {
 
   @Override
   public PreparedStatement prepareStatement(String sql, int[] columnIndexes) throws SQLException {
-    throw SqlErrors.unsupported("Returning generated keys");
+    throw SqlErrors.noGeneratedKeys();
   }
 
   @Override
   public PreparedStatement prepareStatement(String sql, String[] columnNames) throws SQLException {
-    throw SqlErrors.unsupported("Returning generated keys");
+    throw SqlErrors.noGeneratedKeys();
   }
 
   @Override

@@ -38,7 +38,7 @@ abstract class BaseDatabaseMetaData extends BaseCapabilities {
 
   @Override
   public String getDatabaseProductVersion() {
-    return QuernDriver.MAJOR_VERSION + "." + QuernDriver.MINOR_VERSION;
+    return getDriverVersion();
   }
 
   @Override

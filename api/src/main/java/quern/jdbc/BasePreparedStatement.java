@@ -101,10 +101,7 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   @Override
   public void setAsciiStream(int number, @Nullable InputStream value, int length)
       throws SQLException {
-    setCharacterStream(
-        number,
-        value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII),
-        length);
+    setCharacterStream(number, ascii(value), length);
   }
 
   @Deprecated
@@ -205,10 +202,7 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   @Override
   public void setAsciiStream(int number, @Nullable InputStream value, long length)
       throws SQLException {
-    setCharacterStream(
-        number,
-        value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII),
-        length);
+    setCharacterStream(number, ascii(value), length);
   }
 
   @Override
@@ -225,8 +219,7 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
 
   @Override
   public void setAsciiStream(int number, @Nullable InputStream value) throws SQLException {
-    setCharacterStream(
-        number, value == null ? null : new InputStreamReader(value, StandardCharsets.US_ASCII));
+    setCharacterStream(number, ascii(value));
   }
 
   @Override
@@ -268,5 +261,9 @@ abstract class BasePreparedStatement extends QuernStatement implements PreparedS
   public void setObject(int number, @Nullable Object value, SQLType type, int scale)
       throws SQLException {
     setObject(number, value, type.getVendorTypeNumber(), scale);
+  }
+
+  private static @Nullable Reader ascii(@Nullable InputStream stream) {
+    return stream == null ? null : new InputStreamReader(stream, StandardCharsets.US_ASCII);
   }
 }

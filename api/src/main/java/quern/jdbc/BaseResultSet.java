@@ -275,9 +275,7 @@ abstract class BaseResultSet extends BaseReadOnlyResultSet {
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
-    if (direction != ResultSet.FETCH_FORWARD) {
-      throw SqlErrors.unsupported("Fetching backwards");
-    }
+    SqlErrors.checkForward(direction);
   }
 
   @Override

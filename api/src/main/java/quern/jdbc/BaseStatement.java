@@ -30,9 +30,7 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
 
   @Override
   public void setFetchDirection(int direction) throws SQLException {
-    if (direction != ResultSet.FETCH_FORWARD) {
-      throw SqlErrors.unsupported("Fetching backwards");
-    }
+    SqlErrors.checkForward(direction);
   }
 
   @Override
@@ -57,27 +55,27 @@ abstract class BaseStatement extends BaseWrapper implements Statement {
 
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
-    throw SqlErrors.unsupported("Returning generated keys");
+    throw SqlErrors.noGeneratedKeys();
   }
 
   @Override
   public int executeUpdate(String sql, int[] columnIndexes) throws SQLException {
-    throw SqlErrors.unsupported("Returning generated keys");
+    throw SqlErrors.noGeneratedKeys();
   }
 
   @Override
   public int executeUpdate(String sql, String[] columnNames) throws SQLException {
-    throw SqlErrors.unsupported("Returning generated keys");
+    throw SqlErrors.noGeneratedKeys();
   }
 
   @Override
   public boolean execute(String sql, int[] columnIndexes) throws SQLException {
-    throw SqlErrors.unsupported("Returning generated keys");
+    throw SqlErrors.noGeneratedKeys();
   }
 
   @Override
   public boolean execute(String sql, String[] columnNames) throws SQLException {
-    throw SqlErrors.unsupported("Returning generated keys");
+    throw SqlErrors.noGeneratedKeys();
   }
 
   @Override

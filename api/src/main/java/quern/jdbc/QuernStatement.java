@@ -46,7 +46,7 @@ class QuernStatement extends BaseStatement {
 
   static void checkNoKeys(int generatedKeys) throws SQLException {
     if (generatedKeys != NO_GENERATED_KEYS) {
-      throw SqlErrors.unsupported("Returning generated keys");
+      throw SqlErrors.noGeneratedKeys();
     }
   }
 

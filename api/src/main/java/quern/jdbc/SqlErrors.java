@@ -1,5 +1,6 @@
 package quern.jdbc;
 
+import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -47,6 +48,16 @@ final class SqlErrors {
 
   static SQLFeatureNotSupportedException unsupported(String feature) {
     return (SQLFeatureNotSupportedException) of(QuernException.unsupported(feature));
+  }
+
+  static SQLFeatureNotSupportedException noGeneratedKeys() {
+    return unsupported("Returning generated keys");
+  }
+
+  static void checkForward(int fetchDirection) throws SQLException {
+    if (fetchDirection != ResultSet.FETCH_FORWARD) {
+      throw unsupported("Fetching backwards");
+    }
   }
 
   static void checkNotNegative(long value, String what) throws SQLException {

@@ -25,7 +25,7 @@ import quern.formats.table.TableSpec;
 import quern.formats.write.Encoding;
 import quern.formats.write.Output;
 import quern.formats.write.WriteSpec;
-import quern.rdd.fs.FileListing;
+import quern.rdd.fs.Codecs;
 import quern.rdd.fs.FileSystem;
 
 /**
@@ -68,7 +68,7 @@ public final class Formats {
         new Encoding() {
           @Override
           public FileEncoder encoder(StructType schema, FileOptions own) {
-            if (kind != FormatKind.PARQUET && FileListing.hasOtherCodec(spec.path())) {
+            if (kind != FormatKind.PARQUET && Codecs.isUnsupported(spec.path())) {
               throw QuernException.unsupported("The compression that '" + spec.path() + "' names")
                   .withHint("End the name in .gz, or leave the compression out.");
             }

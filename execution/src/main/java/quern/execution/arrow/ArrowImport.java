@@ -1,7 +1,6 @@
 package quern.execution.arrow;
 
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -182,7 +181,7 @@ public final class ArrowImport {
       return Math.toIntExact(Math.floorDiv(dates.get(row), MILLIS_A_DAY));
     }
     if (source instanceof DurationVector durations) {
-      return micros(durations.getObject(row));
+      return TimeUnit.MICROSECONDS.convert(durations.getObject(row));
     }
     if (source instanceof TimeStampVector times) {
       long time = times.get(row);
@@ -195,9 +194,5 @@ public final class ArrowImport {
     }
     assert type.layout() == Layout.INT32 : "Only days and months are left";
     return source.getDataBuffer().getInt(4L * row);
-  }
-
-  private static long micros(Duration duration) {
-    return TimeUnit.MICROSECONDS.convert(duration);
   }
 }

@@ -1,7 +1,10 @@
 package quern.execution.source;
 
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import quern.execution.expr.Expr;
 
 /**
@@ -17,4 +20,22 @@ public record ScanRequest(
     implements Serializable {
   /** A join's filter on one column of the table. */
   public record ColumnKeyFilter(int column, KeyFilter filter) implements Serializable {}
+
+  /** The columns to give and those that {@link #filters} read, in ascending order. */
+  public int[] neededColumns() {
+    BitSet needed = new BitSet();
+    columns.forEach(needed::set);
+    filters.forEach(filter -> needed.or(filter.columns()));
+    return needed.stream().toArray();
+  }
+
+  /** This request for batches that hold only the {@link #neededColumns}, without key filters. */
+  public ScanRequest narrowed() {
+    int[] needed = neededColumns();
+    IntUnaryOperator place = column -> Arrays.binarySearch(needed, column);
+    return new ScanRequest(
+        columns.stream().map(place::applyAsInt).toList(),
+        filters.stream().map(filter -> filter.remap(place)).toList(),
+        List.of());
+  }
 }

@@ -2,10 +2,8 @@ package quern.execution.user;
 
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
 import quern.execution.ExecContext;
 import quern.execution.QueryContext;
@@ -82,19 +80,12 @@ public record RddTable(
   @Override
   public CloseableIterator<Batch> read(
       TableSource.Split split, ScanRequest request, ExecContext context) {
-    BitSet needed = new BitSet();
-    request.columns().forEach(needed::set);
-    request.filters().forEach(filter -> needed.or(filter.columns()));
-    int[] columns = needed.stream().toArray();
-    IntUnaryOperator place = column -> Arrays.binarySearch(columns, column);
+    int[] columns = request.neededColumns();
     return FilterOperator.scan(
         chunks
             .iterator((int) ((RowRange) split).from(), context.task())
             .map(chunk -> chunk.decode(columns, context.allocator())),
-        new ScanRequest(
-            request.columns().stream().map(place::applyAsInt).toList(),
-            request.filters().stream().map(filter -> filter.remap(place)).toList(),
-            List.of()),
+        request.narrowed(),
         context);
   }
 

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
-import quern.rdd.fs.FileListing;
+import quern.rdd.fs.Codecs;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.OpenFile;
 
@@ -33,7 +33,7 @@ public record TextFile(FileStatus status, String encoding) implements Serializab
   record Place(long line, long column) {}
 
   public TextFile {
-    FileListing.requireKnownCodec(status);
+    Codecs.requireSupported(status);
   }
 
   /** Whether the bytes are stored as they are, so that reading can start anywhere. */

@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quern.execution.ExecContext;
 import quern.execution.rowwise.FilterOperator;
@@ -120,19 +118,13 @@ final class TextTable implements FileSource {
 
   @Override
   public CloseableIterator<Batch> read(Split split, ScanRequest request, ExecContext context) {
-    BitSet used = new BitSet();
-    request.columns().forEach(used::set);
-    request.filters().forEach(filter -> used.or(filter.columns()));
-    int[] read = used.stream().toArray();
-    IntUnaryOperator place = column -> Arrays.binarySearch(read, column);
     List<TextColumn> wanted =
-        used.stream().mapToObj(column -> columns.get(column).column()).toList();
+        Arrays.stream(request.neededColumns())
+            .mapToObj(column -> columns.get(column).column())
+            .toList();
     return FilterOperator.scan(
         new TextScan(((Pieces) split).list(), wanted, options, context),
-        new ScanRequest(
-            request.columns().stream().map(place::applyAsInt).toList(),
-            request.filters().stream().map(filter -> filter.remap(place)).toList(),
-            List.of()),
+        request.narrowed(),
         context);
   }
 

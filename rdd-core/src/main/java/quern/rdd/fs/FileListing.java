@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import quern.error.ErrorCode;
@@ -24,8 +23,6 @@ import quern.rdd.Cancellation;
  * @param files in the order of their paths; none if a folder has none, but a glob must match
  */
 public record FileListing(FileStatus root, List<FileStatus> files) {
-  private static final Pattern OTHER_CODECS =
-      Pattern.compile("(?i)\\.(zst|bz2|deflate|snappy|lz4|xz|zip)$");
   private static final String ANY_DEPTH = "**";
 
   public static FileListing of(String path) {
@@ -145,18 +142,5 @@ public record FileListing(FileStatus root, List<FileStatus> files) {
             : visible(system.list(folder)).map(FileStatus::name).toList();
     return new QuernException(ErrorCode.PATH_NOT_FOUND, "The path '" + path + "' does not exist")
         .withHint(Suggestions.didYouMean(path.substring(nameStart), neighbours));
-  }
-
-  /** Whether a name ends as that of a file which is compressed, but not with gzip. */
-  public static boolean hasOtherCodec(String name) {
-    return OTHER_CODECS.matcher(name).find();
-  }
-
-  /** Refuses a text file whose bytes would otherwise be taken for its text. */
-  public static void requireKnownCodec(FileStatus file) {
-    if (hasOtherCodec(file.name())) {
-      throw QuernException.unsupported("The compression of " + file.path())
-          .withHint("Unpack it, or compress it with gzip.");
-    }
   }
 }

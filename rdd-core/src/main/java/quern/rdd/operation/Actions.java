@@ -76,6 +76,7 @@ public final class Actions {
         taken.addAll(head(found.iterator(), wanted));
         read = end;
       } else {
+        // A shuffle was started over with other rows, which do not go with those taken.
         taken.clear();
         read = 0;
       }

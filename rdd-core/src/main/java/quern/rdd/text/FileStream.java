@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
-import quern.rdd.fs.FileListing;
+import quern.rdd.fs.Codecs;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.OpenFile;
 
@@ -30,7 +30,7 @@ public final class FileStream extends InputStream {
 
   /** The content, decompressed if the file's name says so, in which case {@code start} is 0. */
   static InputStream open(FileStatus status, long start) {
-    FileListing.requireKnownCodec(status);
+    Codecs.requireSupported(status);
     FileStream raw = new FileStream(status, start);
     try {
       return isCompressed(status) && status.size() > 0
