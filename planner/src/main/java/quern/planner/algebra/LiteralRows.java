@@ -11,7 +11,7 @@ public final class LiteralRows extends AbstractRelNode {
   private final List<List<Literal>> rows;
 
   public LiteralRows(List<Field> fields, List<List<Literal>> rows) {
-    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
+    super(Rels.cluster(), Rels.cluster().traitSet());
     this.rowType = Types.row(fields);
     this.rows = List.copyOf(rows);
   }

@@ -20,7 +20,7 @@ public final class Opaque extends AbstractRelNode {
   private final List<RelNode> inputs;
 
   public Opaque(Step step, List<Field> fields, List<RelNode> inputs) {
-    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
+    super(Rels.cluster(), Rels.cluster().traitSet());
     this.step = step;
     this.fields = List.copyOf(fields);
     this.inputs = new ArrayList<>(inputs);

@@ -41,13 +41,19 @@ public final class Rels {
   /** The fetch of a sort that keeps all rows. */
   public static final long NO_LIMIT = -1;
 
-  /**
-   * Calcite wants one for each node. Statements share it, since they use nothing in it that changes
-   * but an atomic counter.
-   */
-  public static final RelOptCluster CLUSTER = newCluster();
+  private static final RexBuilder REX_BUILDER = new RexBuilder(Types.FACTORY);
+  private static final ThreadLocal<RelOptCluster> CLUSTERS =
+      ThreadLocal.withInitial(Rels::newCluster);
 
   private Rels() {}
+
+  /**
+   * The cluster for a new node. Each thread has its own, since Calcite's planner resets a field of
+   * it, without a lock, whenever a rule fires.
+   */
+  public static RelOptCluster cluster() {
+    return CLUSTERS.get();
+  }
 
   public static int width(RelNode rel) {
     return rel.getRowType().getFieldCount();
@@ -235,8 +241,7 @@ public final class Rels {
 
   private static RelOptCluster newCluster() {
     RelOptCluster cluster =
-        RelOptCluster.create(
-            new HepPlanner(HepProgram.builder().build()), new RexBuilder(Types.FACTORY));
+        RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), REX_BUILDER);
     cluster.setMetadataQuerySupplier(NoMetadata::query);
     cluster.setHintStrategies(JoinHint.STRATEGIES);
     return cluster;

@@ -19,7 +19,7 @@ public final class Scan extends AbstractRelNode {
   }
 
   public Scan(TableSource source, List<Integer> columns) {
-    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
+    super(Rels.cluster(), Rels.cluster().traitSet());
     this.source = source;
     this.columns = List.copyOf(columns);
   }

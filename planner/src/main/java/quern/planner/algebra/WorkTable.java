@@ -10,7 +10,7 @@ public final class WorkTable extends AbstractRelNode {
   private final int tableId;
 
   public WorkTable(int tableId, List<Field> fields) {
-    super(Rels.CLUSTER, Rels.CLUSTER.traitSet());
+    super(Rels.cluster(), Rels.cluster().traitSet());
     this.tableId = tableId;
     this.rowType = Types.row(fields);
   }

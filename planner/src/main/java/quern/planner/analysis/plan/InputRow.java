@@ -62,7 +62,8 @@ final class InputRow {
   RelNode filter(Expr condition) {
     RexNode test = translate(condition, false);
     return FileNames.resolve(
-        new LogicalFilter(Rels.CLUSTER, Rels.CLUSTER.traitSet(), inputs.get(0), test, variables()),
+        new LogicalFilter(
+            Rels.cluster(), Rels.cluster().traitSet(), inputs.get(0), test, variables()),
         List.of(test));
   }
 
@@ -131,7 +132,7 @@ final class InputRow {
 
   private RexNode correlated(int position) {
     correlatedColumns.set(position);
-    return Rels.CLUSTER.getRexBuilder().makeFieldAccess(variable(), position);
+    return Rels.cluster().getRexBuilder().makeFieldAccess(variable(), position);
   }
 
   private RexCorrelVariable variable() {
@@ -141,7 +142,7 @@ final class InputRow {
               inputs.stream().flatMap(input -> Types.schema(input).fields().stream()).toList());
       variable =
           (RexCorrelVariable)
-              Rels.CLUSTER.getRexBuilder().makeCorrel(row, Rels.CLUSTER.createCorrel());
+              Rels.cluster().getRexBuilder().makeCorrel(row, Rels.cluster().createCorrel());
     }
     return variable;
   }
