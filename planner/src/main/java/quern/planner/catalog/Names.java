@@ -3,6 +3,7 @@ package quern.planner.catalog;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlIdentifier;
 
 /** Names ignore case, in the same way everywhere. */
 public final class Names {
@@ -15,6 +16,11 @@ public final class Names {
 
   public static boolean same(String a, String b) {
     return a.equals(b) || key(a).equals(key(b));
+  }
+
+  /** A name without its qualifiers. */
+  public static String last(SqlIdentifier name) {
+    return name.names.get(name.names.size() - 1);
   }
 
   /** A name of one part or several, as messages show it. */

@@ -16,30 +16,29 @@ final class Selectivity {
   private static final double ABOVE_THRESHOLD = 0.1;
   private static final double UNKNOWN_TEST = 0.2;
 
+  /**
+   * What some conjuncts leave.
+   *
+   * @param ownShares by column, the share of rows that pass the conjuncts which narrowed it
+   */
+  private record Passing(
+      double share, List<ColumnEstimate> columns, Map<Integer, Double> ownShares) {}
+
   private Selectivity() {}
 
   /** The rows that pass, with the columns that the conjuncts narrow. */
   static Estimate filter(Estimate input, List<RexNode> conjuncts) {
-    List<ColumnEstimate> columns = LazyColumns.copyOf(input.columns());
-    // Each conjunct sees what those before it left, so that two bounds make one range.
-    Estimate narrowing = new Estimate(input.rows(), columns);
-    Map<Integer, Double> ownShares = new HashMap<>();
-    double share = 1;
-    for (RexNode conjunct : conjuncts) {
-      double passing = of(conjunct, narrowing);
-      share *= passing;
-      if (isSimple(conjunct)) {
-        int column = Rex.columns(conjunct).nth(0);
-        columns.set(column, narrow(columns.get(column), conjunct, passing));
-        ownShares.merge(column, passing, (a, b) -> a * b);
-      }
-    }
-    double rows = Math.max(input.rows() * share, 1);
+    Passing passing = ofAll(conjuncts, input);
+    double rows = Math.max(input.rows() * passing.share, 1);
     return new Estimate(
         rows,
         new LazyColumns(
-            columns.size(),
-            i -> columns.get(i).thinned(input.rows() * ownShares.getOrDefault(i, 1.0), rows)));
+            passing.columns.size(),
+            i ->
+                passing
+                    .columns
+                    .get(i)
+                    .thinned(input.rows() * passing.ownShares.getOrDefault(i, 1.0), rows)));
   }
 
   /** Whether a conjunct compares a column with constants. */
@@ -57,7 +56,7 @@ final class Selectivity {
     List<RexNode> operands = Rex.operands(condition);
     double share =
         switch (Rex.function(condition)) {
-          case "and" -> ofAll(operands, input);
+          case "and" -> ofAll(operands, input).share;
           case "or" -> ofAny(operands, input);
           case "not" -> 1 - of(operands.get(0), input);
           case "isnull" -> Math.max(input.valueOf(operands.get(0)).nullShare(), 1 / input.rows());
@@ -83,18 +82,22 @@ final class Selectivity {
     return share;
   }
 
-  private static double ofAll(List<RexNode> conjuncts, Estimate input) {
-    Estimate narrowing = new Estimate(input.rows(), LazyColumns.copyOf(input.columns()));
+  /** Each conjunct sees what those before it left, so that two bounds make one range. */
+  private static Passing ofAll(List<RexNode> conjuncts, Estimate input) {
+    List<ColumnEstimate> columns = LazyColumns.copyOf(input.columns());
+    Estimate narrowing = new Estimate(input.rows(), columns);
+    Map<Integer, Double> ownShares = new HashMap<>();
     double share = 1;
     for (RexNode conjunct : conjuncts) {
       double passing = of(conjunct, narrowing);
       share *= passing;
       if (isSimple(conjunct)) {
         int column = Rex.columns(conjunct).nth(0);
-        narrowing.columns().set(column, narrow(narrowing.columns().get(column), conjunct, passing));
+        columns.set(column, narrow(columns.get(column), conjunct, passing));
+        ownShares.merge(column, passing, (a, b) -> a * b);
       }
     }
-    return share;
+    return new Passing(share, columns, ownShares);
   }
 
   private static double ofAny(List<RexNode> disjuncts, Estimate input) {

@@ -130,12 +130,10 @@ final class Windows {
             && literal.value() instanceof Long bound)) {
       return Long.MAX_VALUE;
     }
-    return switch (mirrored
-        ? call.function().replace("<", "!").replace(">", "<")
-        : call.function()) {
-      case "<=", "=" -> bound;
-      case "<" -> Math.max(bound, 1) - 1;
-      default -> Long.MAX_VALUE;
-    };
+    String operator = call.function();
+    if (operator.equals("=") || operator.equals(mirrored ? ">=" : "<=")) {
+      return bound;
+    }
+    return operator.equals(mirrored ? ">" : "<") ? Math.max(bound, 1) - 1 : Long.MAX_VALUE;
   }
 }

@@ -82,10 +82,10 @@ final class Spellings {
 
   private @Nullable RelNode grouped(Aggregate aggregate, Split split) {
     // A join that gives each row one match is better served by its own spelling.
-    boolean oneToMany =
+    boolean oneMatchEach =
         split.matchesAtMostOne(1)
             || (split.type() == JoinRelType.INNER && split.matchesAtMostOne(0));
-    return split.type().projectsRight() && !oneToMany
+    return split.type().projectsRight() && !oneMatchEach
         ? GroupedJoin.rewrite(aggregate, split, attempt)
         : null;
   }

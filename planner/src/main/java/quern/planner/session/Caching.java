@@ -9,6 +9,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import quern.planner.analysis.Analyzer;
 import quern.planner.analysis.BoundQuery;
 import quern.planner.catalog.Catalog;
+import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
 import quern.planner.catalog.TableDefinition;
 import quern.sql.Statement;
@@ -38,10 +39,10 @@ final class Caching {
       Function<Analyzer, BoundQuery> query = analyzer -> analyzer.query(Queries.selectAll(name));
       CachedRows rows =
           run.isOnCluster()
-              ? KeptRows.cache(run, Places.last(name), query)
-              : StoredTable.of(run, Places.last(name), query.apply(run.analyzer()));
+              ? KeptRows.cache(run, Names.last(name), query)
+              : StoredTable.of(run, Names.last(name), query.apply(run.analyzer()));
       CachedTable.release(
-          catalog.namespaceOf(name.names).put(Places.last(name), new CachedTable(table, rows)));
+          catalog.namespaceOf(name.names).put(Names.last(name), new CachedTable(table, rows)));
     }
   }
 
@@ -87,8 +88,7 @@ final class Caching {
 
   private boolean uncache(SqlIdentifier name) {
     if (Changes.existing(catalog, name) instanceof CachedTable cached) {
-      CachedTable.release(
-          catalog.namespaceOf(name.names).put(Places.last(name), cached.original()));
+      CachedTable.release(catalog.namespaceOf(name.names).put(Names.last(name), cached.original()));
       return true;
     }
     return false;

@@ -12,6 +12,7 @@ import quern.execution.expr.Literal;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
 import quern.formats.write.WriteSpec;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
@@ -34,11 +35,11 @@ final class Changes {
         catalog.isTemporaryView(name.names)
             || catalog.schemas().find(Catalog.schemaName(name.names, catalog.currentSchema()))
                 != null;
-    return hasNamespace ? catalog.namespaceOf(name.names).find(Places.last(name)) : null;
+    return hasNamespace ? catalog.namespaceOf(name.names).find(Names.last(name)) : null;
   }
 
   static TableDefinition existing(Catalog catalog, SqlIdentifier name) {
-    return Places.at(name, () -> catalog.table(name.names));
+    return Positions.at(name, () -> catalog.table(name.names));
   }
 
   static String schemaName(SqlIdentifier name) {
@@ -46,9 +47,9 @@ final class Changes {
       throw new QuernException(
               ErrorCode.SCHEMA_NOT_FOUND,
               "A schema's name has one part, unlike " + Names.quoted(name.names))
-          .at(Places.of(name));
+          .at(Positions.of(name));
     }
-    return Places.last(name);
+    return Names.last(name);
   }
 
   /** Returns the number of rows written. */
@@ -70,7 +71,7 @@ final class Changes {
     } else if (statement instanceof Statement.Drop drop) {
       drop(drop);
     } else if (statement instanceof Statement.Use use) {
-      Places.at(use.schema(), () -> catalog.schemas().get(schemaName(use.schema())));
+      Positions.at(use.schema(), () -> catalog.schemas().get(schemaName(use.schema())));
       catalog.use(schemaName(use.schema()));
     } else if (statement instanceof Statement.SetVariables set) {
       setVariables(set);
@@ -92,10 +93,10 @@ final class Changes {
       return new FileWrites(run).save(save.query(), save.mode(), save.storage());
     }
     if (save.mode() == Statement.SaveMode.APPEND
-        && catalog.schemaOf(name.names).find(Places.last(name)) != null) {
+        && catalog.schemaOf(name.names).find(Names.last(name)) != null) {
       SqlIdentifier full =
           new SqlIdentifier(
-              List.of(Catalog.schemaName(name.names, catalog.currentSchema()), Places.last(name)),
+              List.of(Catalog.schemaName(name.names, catalog.currentSchema()), Names.last(name)),
               name.getParserPosition());
       return apply(new Statement.Insert(full, false, Map.of(), List.of(), true, save.query()));
     }
@@ -122,7 +123,7 @@ final class Changes {
   private TableDefinition writable(SqlIdentifier name, boolean overwrites) {
     TableDefinition table = CachedTable.original(existing(catalog, name));
     if (table instanceof TableDefinition.Files files) {
-      return Places.at(name, () -> new FileWrites(run).writable(files, overwrites));
+      return Positions.at(name, () -> new FileWrites(run).writable(files, overwrites));
     }
     if (table instanceof StoredTable) {
       return table;
@@ -162,13 +163,13 @@ final class Changes {
           .withHint(isView ? "Use DROP VIEW." : "Use DROP TABLE.");
     }
     CachedTable.release(
-        run.database().edit(() -> catalog.namespaceOf(name.names).remove(Places.last(name))));
+        run.database().edit(() -> catalog.namespaceOf(name.names).remove(Names.last(name))));
   }
 
   private void dropSchema(Statement.Drop drop) {
     String name = schemaName(drop.name());
     if (Names.same(name, Catalog.DEFAULT_SCHEMA)) {
-      throw QuernException.unsupported("Dropping the default schema").at(Places.of(drop.name()));
+      throw QuernException.unsupported("Dropping the default schema").at(Positions.of(drop.name()));
     }
     Namespace<TableDefinition> schema = run.database().edit(() -> removeSchema(drop, name));
     if (schema != null) {
@@ -181,7 +182,7 @@ final class Changes {
     if (schema != null && !drop.cascade() && !schema.names().isEmpty()) {
       throw new QuernException(
               ErrorCode.SCHEMA_NOT_EMPTY, "The schema " + Names.quoted(name) + " is not empty")
-          .at(Places.of(drop.name()))
+          .at(Positions.of(drop.name()))
           .withHint("Add CASCADE to drop its tables too.");
     }
     remove(catalog.schemas(), drop);
@@ -189,9 +190,9 @@ final class Changes {
   }
 
   private static void remove(Namespace<?> namespace, Statement.Drop drop) {
-    String name = Places.last(drop.name());
+    String name = Names.last(drop.name());
     if (!drop.ifExists()) {
-      Places.at(drop.name(), () -> namespace.get(name));
+      Positions.at(drop.name(), () -> namespace.get(name));
     }
     namespace.remove(name);
   }
@@ -199,8 +200,8 @@ final class Changes {
   private void setVariables(Statement.SetVariables set) {
     List<Field> variables = new ArrayList<>();
     for (SqlIdentifier name : set.names()) {
-      Literal old = Places.at(name, () -> catalog.variables().get(Places.last(name)));
-      variables.add(new Field(Places.last(name), old.type()));
+      Literal old = Positions.at(name, () -> catalog.variables().get(Names.last(name)));
+      variables.add(new Field(Names.last(name), old.type()));
     }
     StructType row = new StructType(variables);
     Creation.checkDistinct(row.names(), set.names().get(0));
@@ -214,6 +215,6 @@ final class Changes {
 
   static QuernException wrongKind(SqlIdentifier name, String what) {
     return new QuernException(ErrorCode.WRONG_OBJECT_TYPE, Names.quoted(name.names) + " is " + what)
-        .at(Places.of(name));
+        .at(Positions.of(name));
   }
 }

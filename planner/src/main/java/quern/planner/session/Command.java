@@ -8,6 +8,7 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
 import quern.execution.type.StructType;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Catalog;
 import quern.rdd.Cancellation;
 import quern.sql.Statement;
@@ -37,7 +38,7 @@ public final class Command {
     String name = parameter.name == null ? "number " + (parameter.index + 1) : ":" + parameter.name;
     return new QuernException(
             ErrorCode.UNBOUND_SQL_PARAMETER, "The parameter " + name + " has no value")
-        .at(Places.of(parameter));
+        .at(Positions.of(parameter));
   }
 
   /** Whether it gives rows, and not a count. Such a statement changes nothing. */

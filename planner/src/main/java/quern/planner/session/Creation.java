@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.type.DataType;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
@@ -35,7 +36,7 @@ final class Creation {
       if (!seen.add(Names.key(name))) {
         throw new QuernException(
                 ErrorCode.DUPLICATE_NAME, "The name " + Names.quoted(name) + " occurs twice")
-            .at(Places.of(owner))
+            .at(Positions.of(owner))
             .withHint("Give each a name of its own.");
       }
     }
@@ -70,7 +71,7 @@ final class Creation {
         new TableDefinition.View(
             create.query(), create.columns(), catalog.currentSchema(), create.text());
     checkDistinct(
-        Places.at(create.name(), () -> run.analyzer().describe(view)).names(), create.name());
+        Positions.at(create.name(), () -> run.analyzer().describe(view)).names(), create.name());
     if (!create.temporary() && run.database().folder() != null) {
       requireLasting(view, create.name());
     }
@@ -100,7 +101,7 @@ final class Creation {
               ErrorCode.INVALID_QUERY,
               "A view that is kept cannot use what is temporary: " + e.problem(),
               e)
-          .at(Places.of(name))
+          .at(Positions.of(name))
           .withHint("Make the view temporary too.");
     }
   }
@@ -109,11 +110,11 @@ final class Creation {
     refuseParameters("a function");
     SqlIdentifier name = create.name();
     if (name.names.size() > 1) {
-      throw QuernException.unsupported("A function in a schema").at(Places.of(name));
+      throw QuernException.unsupported("A function in a schema").at(Positions.of(name));
     }
     if (!create.temporary() && run.database().folder() != null) {
       throw QuernException.unsupported("Keeping a function in a database's folder")
-          .at(Places.of(name))
+          .at(Positions.of(name))
           .withHint("Use CREATE TEMPORARY FUNCTION, each time the database is opened.");
     }
     checkDistinct(create.parameters().stream().map(Statement.Column::name).toList(), name);
@@ -139,13 +140,13 @@ final class Creation {
   /** Where a new table or view goes. */
   Namespace<TableDefinition> namespace(SqlIdentifier name, boolean temporary, boolean isView) {
     if (!temporary) {
-      return Places.at(name, () -> catalog.schemaOf(name.names));
+      return Positions.at(name, () -> catalog.schemaOf(name.names));
     }
     if (name.names.size() > 1) {
       throw new QuernException(
               ErrorCode.INVALID_QUERY,
               "A temporary " + (isView ? "view" : "table") + " lies in no schema")
-          .at(Places.of(name))
+          .at(Positions.of(name))
           .withHint("Give it a name of one part.");
     }
     return catalog.temporaryViews();
@@ -159,9 +160,9 @@ final class Creation {
     T old = add(namespace, name, ifExists, value);
     if (old != null && ifExists == IfExists.REPLACE) {
       try {
-        Places.at(name, check);
+        Positions.at(name, check);
       } catch (RuntimeException e) {
-        namespace.put(Places.last(name), old);
+        namespace.put(Names.last(name), old);
         throw e;
       }
     }
@@ -170,7 +171,7 @@ final class Creation {
 
   /** Adds {@code value}, and returns what is left over: the object that it replaced, or itself. */
   <T> @Nullable T add(Namespace<T> namespace, SqlIdentifier name, IfExists ifExists, T value) {
-    String last = Places.last(name);
+    String last = Names.last(name);
     if (ifExists == IfExists.REPLACE) {
       checkSameKind(namespace, name, value);
       new Caching(run).uncacheViews();
@@ -183,7 +184,7 @@ final class Creation {
       namespace.create(last, value);
       return null;
     } catch (QuernException e) {
-      throw e.at(Places.of(name));
+      throw e.at(Positions.of(name));
     }
   }
 
@@ -191,7 +192,7 @@ final class Creation {
   private void checkSameKind(Namespace<?> namespace, SqlIdentifier name, Object value) {
     if (!namespace.equals(catalog.temporaryViews())
         && value instanceof TableDefinition.View
-        && namespace.find(Places.last(name)) instanceof TableDefinition old
+        && namespace.find(Names.last(name)) instanceof TableDefinition old
         && !Session.isView(old)) {
       throw Changes.wrongKind(name, "a table, which a view cannot replace")
           .withHint("Drop it first.");

@@ -21,6 +21,7 @@ import quern.error.Suggestions;
 import quern.execution.type.DataType;
 import quern.formats.write.WriteSpec;
 import quern.planner.analysis.BoundQuery;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableColumn;
@@ -73,14 +74,14 @@ final class Insertion {
                             + Names.quoted(table.names)
                             + " has no column "
                             + Names.quoted(name))
-                    .at(Places.of(table))
+                    .at(Positions.of(table))
                     .withHint(Suggestions.didYouMean(name, TableColumn.schema(columns).names())));
   }
 
   /** Returns the number of new rows. */
   long run() {
     Map<String, SqlNode> partition = partition();
-    Supplier<BoundQuery> query = () -> Places.at(insert.table(), () -> newRows(partition));
+    Supplier<BoundQuery> query = () -> Positions.at(insert.table(), () -> newRows(partition));
     long rows =
         target instanceof TableDefinition.Files files
             ? intoFiles(files, partition, query)
@@ -206,7 +207,7 @@ final class Insertion {
         throw new QuernException(
                 ErrorCode.INVALID_QUERY,
                 "The table is not partitioned by " + Names.quoted(column.name()))
-            .at(Places.of(insert.table()));
+            .at(Positions.of(insert.table()));
       }
       // Spark's scripts write PARTITION (day = '2024-01-01') for a column of any type.
       partition.put(

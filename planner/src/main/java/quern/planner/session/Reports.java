@@ -20,6 +20,7 @@ import quern.execution.type.Primitive;
 import quern.execution.type.StructType;
 import quern.formats.table.FileTable;
 import quern.planner.analysis.BoundQuery;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.JavaFunction;
 import quern.planner.catalog.Names;
@@ -60,7 +61,7 @@ final class Reports {
           "col_name", run.analyzer().query(Queries.selectAll(show.table())).schema().names());
     }
     if (statement instanceof Statement.ShowPartitions show) {
-      return column("partition", Places.at(show.table(), () -> partitions(show.table())));
+      return column("partition", Positions.at(show.table(), () -> partitions(show.table())));
     }
     if (statement instanceof Statement.Describe describe) {
       return describe(describe.table());
@@ -68,7 +69,7 @@ final class Reports {
     if (statement instanceof Statement.DescribeFunction describe) {
       return column(
           "function_desc",
-          Places.at(describe.name(), () -> describeFunction(Places.last(describe.name()))));
+          Positions.at(describe.name(), () -> describeFunction(Names.last(describe.name()))));
     }
     return showSettings(((Statement.ShowSettings) statement).name());
   }

@@ -13,6 +13,7 @@ import quern.execution.expr.Literal;
 import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.StructType;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.TableDefinition;
@@ -165,7 +166,7 @@ public final class Session implements AutoCloseable {
     return onDeepStack(
         cancellation,
         () -> {
-          try (Run run = begin(new Command.Scope(catalog, settings, List.of()), cancellation)) {
+          try (Run run = begin(scope(), cancellation)) {
             return run.analyzer().describe(table);
           }
         });
@@ -173,7 +174,7 @@ public final class Session implements AutoCloseable {
 
   /** A result of the given rows, whose values are the objects that {@link DataType} lists. */
   public Result resultOf(List<Field> fields, List<List<@Nullable Object>> rows) {
-    Run run = begin(new Command.Scope(catalog, settings, List.of()), new Cancellation());
+    Run run = begin(scope(), new Cancellation());
     return run.exclusively(() -> Result.of(run, fields, rows));
   }
 
@@ -265,7 +266,7 @@ public final class Session implements AutoCloseable {
     }
     throw new QuernException(
             ErrorCode.DATATYPE_MISMATCH, "IDENTIFIER needs a string that is not NULL")
-        .at(Places.of(expression));
+        .at(Positions.of(expression));
   }
 
   private void checkOpen() {

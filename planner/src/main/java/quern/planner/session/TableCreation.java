@@ -18,6 +18,7 @@ import quern.formats.table.FileTable;
 import quern.formats.write.WriteSpec;
 import quern.planner.algebra.Rels;
 import quern.planner.analysis.BoundQuery;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Names;
 import quern.planner.catalog.Namespace;
 import quern.planner.catalog.TableColumn;
@@ -49,12 +50,12 @@ final class TableCreation {
 
   /** Returns the number of rows written. */
   long run() {
-    String name = Places.last(create.name());
+    String name = Names.last(create.name());
     if (create.ifExists() != Statement.IfExists.REPLACE && namespace.find(name) != null) {
       if (create.ifExists() == Statement.IfExists.IGNORE) {
         return 0;
       }
-      throw namespace.taken(name).at(Places.of(create.name()));
+      throw namespace.taken(name).at(Positions.of(create.name()));
     }
     DatabaseFolder folder = create.temporary() ? null : run.database().folder();
     String path = storage.path();

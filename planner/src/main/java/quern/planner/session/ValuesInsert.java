@@ -22,6 +22,7 @@ import quern.execution.function.FunctionRegistry;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Field;
+import quern.planner.analysis.expression.Positions;
 import quern.planner.catalog.Catalog;
 import quern.planner.catalog.Names;
 import quern.sql.Statement;
@@ -122,7 +123,7 @@ public final class ValuesInsert {
     Catalog catalog = scope.catalog();
     List<Field> all =
         session
-            .columnsOf(Places.at(insert.table(), () -> catalog.table(insert.table().names)))
+            .columnsOf(Positions.at(insert.table(), () -> catalog.table(insert.table().names)))
             .fields();
     return insert.columns().isEmpty()
         ? all

@@ -28,7 +28,8 @@ class SaveModesTest {
   void eachModeOfATableAndOfAPath(boolean asTable) {
     assertThat(save(1, SaveMode.APPEND, asTable)).isEqualTo(1);
     assertThatThrownBy(() -> save(2, SaveMode.ERROR_IF_EXISTS, asTable))
-        .hasMessageContaining("ALREADY_EXISTS");
+        .hasMessageContaining("ALREADY_EXISTS")
+        .hasMessageNotContaining("line 0");
     assertThat(save(4, SaveMode.IGNORE, asTable)).isEqualTo(1);
     assertThat(save(8, SaveMode.APPEND, asTable)).isEqualTo(9);
     assertThat(save(16, SaveMode.OVERWRITE, asTable)).isEqualTo(16);

@@ -191,7 +191,7 @@ final class AggregateBinder {
             ? function
             : windows.bind(function, call.modifiers.over(), scope);
     for (Expr operand : value.operands()) {
-      if (Typing.readsFreeVariable(operand, Integer.MAX_VALUE)) {
+      if (Typing.readsFreeVariable(operand)) {
         throw new QuernException(
             ErrorCode.INVALID_AGGREGATE,
             Names.quoted(call.name) + " cannot read a lambda's variable");

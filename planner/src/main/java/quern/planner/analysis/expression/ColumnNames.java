@@ -1,6 +1,5 @@
 package quern.planner.analysis.expression;
 
-import com.google.common.collect.Iterables;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
@@ -12,6 +11,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 import quern.execution.function.Coercion;
+import quern.planner.catalog.Names;
 import quern.planner.catalog.TypeNames;
 import quern.sql.tree.Cast;
 import quern.sql.tree.Frame;
@@ -65,7 +65,7 @@ public final class ColumnNames {
     if (node instanceof NamedExpression named) {
       return named.aliases.isEmpty() ? ownName(named.expression) : named.aliases.get(0);
     }
-    return node instanceof SqlIdentifier identifier ? Iterables.getLast(identifier.names) : null;
+    return node instanceof SqlIdentifier identifier ? Names.last(identifier) : null;
   }
 
   private ColumnNames write(String words) {
@@ -85,7 +85,7 @@ public final class ColumnNames {
     if (operator != null) {
       return operator(operator, ((SqlCall) node).getOperandList());
     } else if (node instanceof SqlIdentifier identifier) {
-      return write(Iterables.getLast(identifier.names));
+      return write(Names.last(identifier));
     } else if (node instanceof quern.sql.tree.Literal literal) {
       return literal(literal);
     } else if (node instanceof IntervalLiteral interval) {

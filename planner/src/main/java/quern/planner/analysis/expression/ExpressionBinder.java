@@ -184,7 +184,7 @@ public final class ExpressionBinder {
                   + " calls")
           .withHint("Give it an alias in a subquery.");
     }
-    return Exprs.isDeterministic(value) || Typing.readsFreeVariable(value, Integer.MAX_VALUE)
+    return Exprs.isDeterministic(value) || Typing.readsFreeVariable(value)
         ? value
         : symbols.defer("value", new Deferred.Named(value), null);
   }

@@ -96,7 +96,7 @@ final class SubqueryBinder {
   }
 
   private Expr defer(Kind kind, List<Expr> tested, Closure closure, Plan plan, SqlCall call) {
-    if (Lists.any(tested, value -> Typing.readsFreeVariable(value, Integer.MAX_VALUE))) {
+    if (Lists.any(tested, value -> Typing.readsFreeVariable(value))) {
       throw QuernException.unsupported("IN with a subquery on a lambda's variable");
     }
     Deferred subquery =

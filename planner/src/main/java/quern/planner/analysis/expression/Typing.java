@@ -117,10 +117,7 @@ public final class Typing {
    */
   public Expr fold(Expr expr) {
     try {
-      Literal value =
-          expr instanceof Call && !readsFreeVariable(expr, Integer.MAX_VALUE)
-              ? evaluate(expr)
-              : null;
+      Literal value = expr instanceof Call && !readsFreeVariable(expr) ? evaluate(expr) : null;
       return value != null && Constants.isFaithful(value) ? value : expr;
     } catch (QuernException e) {
       return expr;
@@ -135,10 +132,13 @@ public final class Typing {
     return expr instanceof ColumnRef || Lists.any(expr.children(), Typing::readsColumn);
   }
 
-  /**
-   * Whether it reads the variable of a lambda around it. Those of inner lambdas have higher ids.
-   */
-  static boolean readsFreeVariable(Expr expr, int firstBound) {
+  /** Whether it reads the variable of a lambda around it. */
+  static boolean readsFreeVariable(Expr expr) {
+    return readsFreeVariable(expr, Integer.MAX_VALUE);
+  }
+
+  /** The variables of inner lambdas have higher ids. */
+  private static boolean readsFreeVariable(Expr expr, int firstBound) {
     if (expr instanceof LambdaVariable variable) {
       return variable.id() < firstBound;
     }

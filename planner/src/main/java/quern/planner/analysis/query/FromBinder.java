@@ -1,6 +1,5 @@
 package quern.planner.analysis.query;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlCall;
@@ -50,7 +49,7 @@ final class FromBinder {
           expressions
               .typing()
               .onBehalfOf(name, () -> queries.tables().bind(name.names, environment)),
-          Iterables.getLast(name.names));
+          Names.last(name));
     } else if (table instanceof AliasedTable alias) {
       return hints.apply(
           aliased(bind(alias.table, environment), alias, queries.symbols()), alias.name);

@@ -1,6 +1,5 @@
 package quern.planner.analysis.query;
 
-import com.google.common.collect.Iterables;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -22,7 +21,7 @@ public record Hints(Map<String, JoinHint> byTable) {
       JoinHint kind = kindOf(hint.name);
       for (SqlNode argument : hint.arguments) {
         if (kind != null && argument instanceof SqlIdentifier table) {
-          byTable.putIfAbsent(Names.key(Iterables.getLast(table.names)), kind);
+          byTable.putIfAbsent(Names.key(Names.last(table)), kind);
         }
       }
     }
