@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -25,7 +24,7 @@ import quern.types.StructType;
 /** Reads files or a database's table. Each path is a file, a folder or a glob. */
 public final class DataFrameReader {
   private final Quern quern;
-  private final Map<String, String> options = new LinkedHashMap<>();
+  private final GivenOptions options = new GivenOptions();
   private @Nullable String format;
   private @Nullable StructType schema;
 
@@ -41,7 +40,7 @@ public final class DataFrameReader {
 
   /** One of the format's options. Its name ignores case. */
   public DataFrameReader option(String name, @Nullable Object value) {
-    options.compute(Names.key(name), (key, old) -> value == null ? null : value.toString());
+    options.set(name, value);
     return this;
   }
 
@@ -64,9 +63,9 @@ public final class DataFrameReader {
   /** Reads these paths, and any that an option gives. */
   public DataFrame load(String... paths) {
     if ("jdbc".equals(format)) {
-      return quern.source(JdbcTable.open(JdbcTarget.of(options)));
+      return quern.source(JdbcTable.open(JdbcTarget.of(options.asSpelt())));
     }
-    Map<String, String> given = new LinkedHashMap<>(options);
+    Map<String, String> given = options.folded();
     List<String> all =
         Stream.concat(Stream.of(paths), Stream.ofNullable(given.remove("path"))).toList();
     Checks.require(!all.isEmpty(), "There is no path to read");

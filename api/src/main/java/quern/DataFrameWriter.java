@@ -1,6 +1,5 @@
 package quern;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -15,7 +14,7 @@ import quern.sql.Statement;
 /** Writes rows to files or to a table. A write appears whole or not at all. */
 public final class DataFrameWriter<T> {
   private final DataFrame rows;
-  private final Map<String, String> options = new LinkedHashMap<>();
+  private final GivenOptions options = new GivenOptions();
   private SaveMode mode = SaveMode.ErrorIfExists;
   private @Nullable String format;
   private List<String> partitionColumns = List.of();
@@ -57,7 +56,7 @@ public final class DataFrameWriter<T> {
    * itself.
    */
   public DataFrameWriter<T> option(String name, @Nullable Object value) {
-    options.compute(Names.key(name), (key, old) -> value == null ? null : value.toString());
+    options.set(name, value);
     return this;
   }
 
@@ -88,10 +87,10 @@ public final class DataFrameWriter<T> {
   /** Writes to the option {@code path}. */
   public void save() {
     if ("jdbc".equals(format)) {
-      JdbcWriter.write(rows, JdbcTarget.of(options), mode);
+      JdbcWriter.write(rows, JdbcTarget.of(options.asSpelt()), mode);
       return;
     }
-    Checks.require(options.containsKey("path"), "There is no path to write to");
+    Checks.require(options.folded().containsKey("path"), "There is no path to write to");
     write(null);
   }
 
@@ -128,7 +127,7 @@ public final class DataFrameWriter<T> {
    */
   public void insertInto(String name) {
     if (mode == SaveMode.Overwrite) {
-      rows.frames().session().settings().requireOverwriteMode(options);
+      rows.frames().session().settings().requireOverwriteMode(options.folded());
     }
     rows.frames()
         .execute(
@@ -142,7 +141,7 @@ public final class DataFrameWriter<T> {
   }
 
   private void write(@Nullable SqlIdentifier table) {
-    Map<String, String> given = new LinkedHashMap<>(options);
+    Map<String, String> given = options.folded();
     String path = given.remove("path");
     Statement.SaveMode saveMode =
         switch (mode) {

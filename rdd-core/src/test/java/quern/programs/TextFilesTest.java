@@ -43,6 +43,17 @@ class TextFilesTest extends ProgramFixture {
   }
 
   @Test
+  void knowsGzipByEachOfItsSpellings() throws IOException {
+    for (String name : List.of("a.GZ", "b.gzip")) {
+      try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve(name)))) {
+        out.write("one\ntwo\n".getBytes(UTF_8));
+      }
+      assertThat(bench.textFile(folder.resolve(name).toString(), 4).collect())
+          .containsExactly("one", "two");
+    }
+  }
+
+  @Test
   void readsGlobsListsAndGzip() throws IOException {
     String a = write("a.txt", "a\n");
     write("b.log", "b\n");

@@ -11,7 +11,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import quern.error.ErrorCode;
@@ -116,8 +115,7 @@ public record TextFile(FileStatus status, String encoding) implements Serializab
   }
 
   private boolean isGzip() {
-    String name = status.name().toLowerCase(Locale.ROOT);
-    return name.endsWith(".gz") || name.endsWith(".gzip");
+    return Codecs.isGzip(status.name());
   }
 
   private boolean isUtf8() {

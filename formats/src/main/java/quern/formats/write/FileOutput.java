@@ -4,7 +4,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import quern.error.ErrorCode;
@@ -16,6 +15,7 @@ import quern.formats.spi.FileEncoder;
 import quern.formats.spi.FileOptions;
 import quern.rdd.Cancellation;
 import quern.rdd.CloseableIterator;
+import quern.rdd.fs.Codecs;
 import quern.rdd.fs.FileStatus;
 import quern.rdd.fs.FileWrite;
 import quern.rdd.fs.NewFile;
@@ -92,7 +92,7 @@ record FileOutput(
   /** A reader goes by the name, so the name decides unless an option does. */
   private FileOptions withCompression() {
     Map<String, String> values = new HashMap<>(options.values());
-    if (spec.path().toLowerCase(Locale.ROOT).endsWith(".gz")) {
+    if (Codecs.isGzip(spec.path())) {
       values.putIfAbsent(COMPRESSION, "gzip");
     }
     return new FileOptions(values, options.zone());

@@ -3,12 +3,17 @@ package quern.rdd.fs;
 import java.util.regex.Pattern;
 import quern.error.QuernException;
 
-/** Tells by its name a text file whose compression Quern cannot read or write. */
+/** Tells by its name how a text file is compressed. */
 public final class Codecs {
+  private static final Pattern GZIP = Pattern.compile("(?i)\\.(gz|gzip)$");
   private static final Pattern UNSUPPORTED =
       Pattern.compile("(?i)\\.(zst|bz2|deflate|snappy|lz4|xz|zip)$");
 
   private Codecs() {}
+
+  public static boolean isGzip(String name) {
+    return GZIP.matcher(name).find();
+  }
 
   /** Whether a name ends as that of a file which is compressed, but not with gzip. */
   public static boolean isUnsupported(String name) {

@@ -25,7 +25,7 @@ public final class FileStream extends InputStream {
   }
 
   static boolean isCompressed(FileStatus status) {
-    return status.path().endsWith(".gz");
+    return Codecs.isGzip(status.name());
   }
 
   /** The content, decompressed if the file's name says so, in which case {@code start} is 0. */
