@@ -165,7 +165,7 @@ final class FilterCompiler {
       DataType from = call.argument(0).type();
       if (isIntOrLong(from)
           && Coercion.isLossless(from, call.type())
-          && scale(from) == scale(call.type())) {
+          && DecimalType.scaleOf(from) == DecimalType.scaleOf(call.type())) {
         return call.argument(0);
       }
     }
@@ -174,9 +174,5 @@ final class FilterCompiler {
 
   private static boolean isIntOrLong(DataType type) {
     return type.layout() == Layout.INT32 || type.layout() == Layout.INT64;
-  }
-
-  private static int scale(DataType type) {
-    return type instanceof DecimalType decimal ? decimal.scale() : 0;
   }
 }

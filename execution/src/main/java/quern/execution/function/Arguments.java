@@ -8,7 +8,10 @@ import quern.error.QuernException;
 import quern.execution.expr.ColumnRef;
 import quern.execution.expr.Expr;
 import quern.execution.expr.Literal;
+import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
+import quern.execution.type.MapType;
+import quern.execution.type.Primitive;
 
 /** The arguments of one call, with the checks and errors that signatures share. */
 public record Arguments(String function, List<Argument> list) {
@@ -86,6 +89,28 @@ public record Arguments(String function, List<Argument> list) {
       throw mismatch(index, "a number");
     }
     return type;
+  }
+
+  /** The element type of an argument that must be an array or a bare NULL. */
+  public DataType element(int index) {
+    if (type(index) instanceof ArrayType array) {
+      return array.element();
+    }
+    if (type(index) != Primitive.VOID) {
+      throw mismatch(index, "an array");
+    }
+    return Primitive.VOID;
+  }
+
+  /** The type of an argument that must be a map or a bare NULL. */
+  public MapType map(int index) {
+    if (type(index) instanceof MapType map) {
+      return map;
+    }
+    if (type(index) != Primitive.VOID) {
+      throw mismatch(index, "a map");
+    }
+    return new MapType(Primitive.VOID, Primitive.VOID);
   }
 
   /** The type that all of {@code types} are cast to. */

@@ -36,6 +36,10 @@ public record CallSite(
     return arguments.expr(index);
   }
 
+  public List<Expr> exprs() {
+    return IntStream.range(0, size()).mapToObj(this::expr).toList();
+  }
+
   /** A fixed-width argument for use in a {@link Formula}. */
   public Formula operand(int index) {
     return new Formula.Operand(index, Formula.carrierOf(type(index)));

@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 import quern.error.QuernException;
 import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
-import quern.execution.type.MapType;
 import quern.execution.type.Primitive;
 
 /** The overloads that {@link FunctionDefinition#signature(String...)} describes. */
@@ -96,7 +95,7 @@ record TextSignature(List<String> overloads) implements Signature {
         if (parameter(i).equals(VARIABLE)) {
           bound.add(arguments.type(i));
         } else if (parameter(i).equals(ARRAY_OF + VARIABLE + ">")) {
-          bound.add(array(arguments, i).element());
+          bound.add(arguments.element(i));
         }
       }
       return arguments.common(bound);
@@ -108,8 +107,8 @@ record TextSignature(List<String> overloads) implements Signature {
         case "any" -> type;
         case "numeric" -> arguments.numeric(index);
         case "integral" -> integral(arguments, index);
-        case "array" -> array(arguments, index);
-        case "map" -> map(arguments, index);
+        case "array" -> new ArrayType(arguments.element(index));
+        case "map" -> arguments.map(index);
         case VARIABLE, ARRAY_OF + VARIABLE + ">" -> named(parameter(index), variable);
         default -> arguments.implicit(index, named(parameter(index), variable));
       };
@@ -122,26 +121,6 @@ record TextSignature(List<String> overloads) implements Signature {
       throw arguments.mismatch(index, "an integer");
     }
     return type == VOID ? INT : type;
-  }
-
-  private static ArrayType array(Arguments arguments, int index) {
-    if (arguments.type(index) instanceof ArrayType array) {
-      return array;
-    }
-    if (arguments.type(index) != VOID) {
-      throw arguments.mismatch(index, "an array");
-    }
-    return new ArrayType(VOID);
-  }
-
-  private static MapType map(Arguments arguments, int index) {
-    if (arguments.type(index) instanceof MapType map) {
-      return map;
-    }
-    if (arguments.type(index) != VOID) {
-      throw arguments.mismatch(index, "a map");
-    }
-    return new MapType(VOID, VOID);
   }
 
   private static DataType named(String name, DataType variable) {

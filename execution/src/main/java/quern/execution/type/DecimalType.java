@@ -21,6 +21,11 @@ public record DecimalType(int precision, int scale) implements DataType {
     return new DecimalType(Math.min(precision, MAX_PRECISION), Math.min(scale, MAX_PRECISION));
   }
 
+  /** The scale of a decimal type, and 0 for any other. */
+  public static int scaleOf(DataType type) {
+    return type instanceof DecimalType decimal ? decimal.scale() : 0;
+  }
+
   @Override
   public Layout layout() {
     return precision <= MAX_LONG_PRECISION ? Layout.INT64 : Layout.INT128;

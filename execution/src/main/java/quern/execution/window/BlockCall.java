@@ -14,7 +14,7 @@ interface BlockCall extends AutoCloseable {
   /** Picks the algorithm. Only {@link BlockNeighbours} holds more than a few blocks. */
   static BlockCall of(Pass.Item item, LargePartition partition, ExecContext context) {
     WindowCall call = item.call();
-    if (WindowEvaluator.isRanking(call)) {
+    if (call.isRanking()) {
       return ranking(item, new BlockPositions(partition, context));
     }
     if (Navigation.computes(call)) {

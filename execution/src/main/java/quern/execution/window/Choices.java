@@ -23,7 +23,7 @@ final class Choices {
   Choices(WindowCall call, Vector values) {
     String function = call.function();
     this.values = values;
-    this.byValue = WindowEvaluator.isExtreme(call);
+    this.byValue = call.isExtreme();
     this.prefersLater =
         function.equals("max") || function.equals("bool_or") || function.equals("last");
     this.skipsNulls = byValue || Parameters.ignoresNulls(call.asAggregate());

@@ -35,22 +35,22 @@ final class Frames {
     void visit(int row);
   }
 
-  Frames(Positions slab, List<SortKey> order, WindowFrame frame, ExecContext context) {
-    this.rows = slab.rows();
-    this.first = slab.first();
+  Frames(Positions positions, List<SortKey> order, WindowFrame frame, ExecContext context) {
+    this.rows = positions.rows();
+    this.first = positions.first();
     this.context = context;
-    int[] start = places(slab, order, frame.unit(), frame.start(), false, context);
-    int[] end = places(slab, order, frame.unit(), frame.end(), true, context);
+    int[] start = places(positions, order, frame.unit(), frame.start(), false, context);
+    int[] end = places(positions, order, frame.unit(), frame.end(), true, context);
     this.whole =
         new Ranges(
             start,
-            isOrdered(start, end) ? end : new Ranges(start, slab.partitions().end).clamp(end));
+            isOrdered(start, end) ? end : new Ranges(start, positions.partitions().end).clamp(end));
     this.pieces =
         switch (frame.exclusion()) {
           case NO_OTHERS -> List.of(whole);
           case CURRENT_ROW -> around(whole, currentRows(), false);
-          case GROUP -> around(whole, slab.peers(order), false);
-          case TIES -> around(whole, slab.peers(order), true);
+          case GROUP -> around(whole, positions.peers(order), false);
+          case TIES -> around(whole, positions.peers(order), true);
         };
   }
 
@@ -174,7 +174,7 @@ final class Frames {
 
   /** Where a bound lies for each row: on the frame's first row, or just past its last. */
   private static int[] places(
-      Positions slab,
+      Positions positions,
       List<SortKey> order,
       WindowFrame.Unit unit,
       WindowFrame.Bound bound,
@@ -184,25 +184,26 @@ final class Frames {
     Literal offset = bound.offset();
 
     if (bound.kind() == WindowFrame.Kind.UNBOUNDED_PRECEDING) {
-      return slab.partitions().start;
+      return positions.partitions().start;
     } else if (bound.kind() == WindowFrame.Kind.UNBOUNDED_FOLLOWING) {
-      return slab.partitions().end;
+      return positions.partitions().end;
     } else if (unit == WindowFrame.Unit.ROWS) {
-      return rowPlaces(slab, slab.first() + bound.rows() + (isEnd ? 1 : 0));
+      return rowPlaces(positions, positions.first() + bound.rows() + (isEnd ? 1 : 0));
     } else if (offset == null) {
-      return isEnd ? slab.peers(order).end : slab.peers(order).start;
+      return isEnd ? positions.peers(order).end : positions.peers(order).start;
     }
     if (order.size() != 1) {
       throw new QuernException(
           ErrorCode.INVALID_WINDOW, "A RANGE frame with an offset needs exactly one sort key");
     }
     // A strict start lies where an inclusive end would, and the other way round.
-    return slab.search(order.get(0), bound, isEnd != bound.strict(), context.settings().zone());
+    return positions.search(
+        order.get(0), bound, isEnd != bound.strict(), context.settings().zone());
   }
 
-  private static int[] rowPlaces(Positions slab, long shift) {
-    Ranges partitions = slab.partitions();
-    int[] places = new int[slab.rows()];
+  private static int[] rowPlaces(Positions positions, long shift) {
+    Ranges partitions = positions.partitions();
+    int[] places = new int[positions.rows()];
     for (int row = 0; row < places.length; row++) {
       places[row] =
           (int) Math.min(Math.max(row + shift, partitions.start[row]), partitions.end[row]);

@@ -73,8 +73,7 @@ final class HashedWindow extends Operator {
   }
 
   static boolean supports(WindowCall call) {
-    return isRowNumber(call)
-        || (!WindowEvaluator.isWindowOnly(call) && call.frame().coversPartition(false));
+    return isRowNumber(call) || (!call.isWindowOnly() && call.frame().coversPartition(false));
   }
 
   private static boolean isRowNumber(WindowCall call) {

@@ -15,6 +15,8 @@ import java.util.function.LongUnaryOperator;
 import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.expr.Literal;
+import quern.execution.function.Coercion;
+import quern.execution.function.time.Timestamps;
 import quern.execution.sort.Bisection;
 import quern.execution.sort.SortKey;
 import quern.execution.sort.SortWords;
@@ -31,8 +33,6 @@ import quern.execution.vector.Vector;
  * one cursor along the partition to meet the targets. A target beyond the key's type is no error.
  */
 final class RangeSearch {
-  private static final long MICROS_PER_DAY = 86_400_000_000L;
-
   private final Slab slab;
   private final SortKey key;
   private final Vector keys;
@@ -53,7 +53,7 @@ final class RangeSearch {
     if (type.isFloating() && offset.value() instanceof Number number) {
       return floating(sign * number.doubleValue());
     } else if (type.isNumeric() && offset.type().isNumeric()) {
-      int scale = type instanceof DecimalType decimal ? decimal.scale() : 0;
+      int scale = DecimalType.scaleOf(type);
       return linear(decimalOf(offset).movePointRight(scale), sign);
     } else if (type instanceof IntervalType own
         && offset.type() instanceof IntervalType other
@@ -68,7 +68,7 @@ final class RangeSearch {
   private int[] temporal(CalendarInterval interval, int sign) {
     boolean date = keys.type() == Primitive.DATE;
     if (interval.months() == 0 && zone instanceof ZoneOffset) {
-      BigDecimal day = BigDecimal.valueOf(MICROS_PER_DAY);
+      BigDecimal day = BigDecimal.valueOf(Timestamps.DAY);
       BigDecimal micros =
           day.multiply(BigDecimal.valueOf(interval.days()))
               .add(BigDecimal.valueOf(interval.micros()));
@@ -213,14 +213,14 @@ final class RangeSearch {
 
   private CalendarInterval intervalOf(Literal offset) {
     DataType type = keys.type();
-    if (type == Primitive.DATE || type == Primitive.TIMESTAMP || type == Primitive.TIMESTAMP_NTZ) {
+    if (Coercion.isDatetime(type)) {
       if (offset.value() instanceof CalendarInterval interval) {
         return interval;
       }
       if (offset.type() instanceof IntervalType interval && offset.value() instanceof Long amount) {
         return interval.isYearMonth()
             ? new CalendarInterval(amount.intValue(), 0, 0)
-            : new CalendarInterval(0, (int) (amount / MICROS_PER_DAY), amount % MICROS_PER_DAY);
+            : new CalendarInterval(0, (int) (amount / Timestamps.DAY), amount % Timestamps.DAY);
       }
     }
     throw new QuernException(

@@ -19,21 +19,23 @@ final class Ranking {
     static final Standing ALONE = new Standing(0, 0, 0);
   }
 
-  static Vector evaluate(CallInput input, Positions slab, List<SortKey> order, Standing standing) {
-    Ranges partitions = slab.partitions();
+  static Vector evaluate(
+      CallInput input, Positions positions, List<SortKey> order, Standing standing) {
+    Ranges partitions = positions.partitions();
     Allocator allocator = input.context.allocator();
     String function = input.call.function();
     if (function.equals("percent_rank") || function.equals("cume_dist")) {
       double[] shares =
-          shares(partitions, slab.peers(order), standing, function.equals("cume_dist"));
+          shares(partitions, positions.peers(order), standing, function.equals("cume_dist"));
       return Results.doubles(shares, null, allocator);
     }
     int[] numbers =
         switch (function) {
-          case "row_number" -> rowNumbers(partitions, slab.first() + standing.rowsBefore());
-          case "rank" -> ranks(partitions, slab.peers(order), standing.rowsBefore());
-          case "dense_rank" -> denseRanks(partitions, slab.peers(order), slab.first(), standing);
-          default -> tiles(input, partitions, slab.first(), standing);
+          case "row_number" -> rowNumbers(partitions, positions.first() + standing.rowsBefore());
+          case "rank" -> ranks(partitions, positions.peers(order), standing.rowsBefore());
+          case "dense_rank" ->
+              denseRanks(partitions, positions.peers(order), positions.first(), standing);
+          default -> tiles(input, partitions, positions.first(), standing);
         };
     return Results.integers(input.call.type(), numbers, allocator);
   }

@@ -26,7 +26,7 @@ record Reach(long before, long after, boolean byValue, boolean allBefore, boolea
 
   /** Null if the call needs more than that, and so all rows in one task. */
   static @Nullable Reach of(WindowCall call, List<DataType> orderTypes, ZoneId zone) {
-    if (WindowEvaluator.isRanking(call)) {
+    if (call.isRanking()) {
       return NONE;
     }
     if (!call.usesFrame()) {

@@ -135,7 +135,7 @@ public final class StretchOperator extends Operator {
           slabs.computeIfAbsent(
               List.of(from, to), unused -> new Slab(range(rows, from, to), List.of()));
       values[item.index()] =
-          WindowEvaluator.isRanking(item.call())
+          item.call().isRanking()
               ? rank(item, slab, stretch.standing())
               : aggregate(item, slab, around);
     }

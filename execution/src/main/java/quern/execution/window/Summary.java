@@ -46,7 +46,7 @@ record Summary(long count, BigInteger exact, double floating, @Nullable Literal 
   }
 
   static boolean chooses(WindowCall call) {
-    return WindowEvaluator.isExtreme(call) || ENDS.contains(call.function());
+    return call.isExtreme() || ENDS.contains(call.function());
   }
 
   /** The aggregates of which {@link #read} makes a summary. */
@@ -59,7 +59,7 @@ record Summary(long count, BigInteger exact, double floating, @Nullable Literal 
       return List.of(count);
     }
     DataType type = call.arguments().get(0).type();
-    int scale = type instanceof DecimalType decimal ? decimal.scale() : 0;
+    int scale = DecimalType.scaleOf(type);
     DataType widest =
         type.isFloating() ? Primitive.DOUBLE : new DecimalType(DecimalType.MAX_PRECISION, scale);
     return List.of(count, call.as("try_sum", widest));

@@ -2,6 +2,7 @@ package quern.execution.window;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import quern.error.Position;
@@ -38,6 +39,12 @@ public record WindowCall(
     WindowFrame frame,
     @Nullable Position position)
     implements Serializable {
+  private static final Set<String> RANKING =
+      Set.of("row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile");
+  private static final Set<String> OFFSET = Set.of("lag", "lead", "nth_value");
+
+  private static final Set<String> EXTREMES = Set.of("min", "max", "bool_and", "bool_or");
+
   public WindowCall {
     arguments = List.copyOf(arguments);
   }
@@ -49,12 +56,26 @@ public record WindowCall(
 
   /** False for the ranking functions, {@code lag} and {@code lead}. */
   public boolean usesFrame() {
-    return !WindowEvaluator.isWindowOnly(this) || function.equals("nth_value");
+    return !isWindowOnly() || function.equals("nth_value");
   }
 
   /** Whether, in a window without an order, it gives what GROUP BY would for the partition. */
   public boolean isGroupAggregate() {
-    return !WindowEvaluator.isWindowOnly(this) && !distinct && frame.coversPartition(false);
+    return !isWindowOnly() && !distinct && frame.coversPartition(false);
+  }
+
+  /** Whether the function is no aggregate. */
+  boolean isWindowOnly() {
+    return isRanking() || OFFSET.contains(function);
+  }
+
+  boolean isRanking() {
+    return RANKING.contains(function);
+  }
+
+  /** Whether it gives the least or greatest value, which DISTINCT does not change. */
+  boolean isExtreme() {
+    return EXTREMES.contains(function);
   }
 
   /** Another aggregate of the same rows and arguments. */
@@ -71,8 +92,8 @@ public record WindowCall(
 
   /** Whether it needs all the values of a frame at once. */
   boolean gathersValues() {
-    return !WindowEvaluator.isWindowOnly(this)
-        && (WindowEvaluator.isDistinct(this) || Aggregation.gathersValues(asAggregate()));
+    return !isWindowOnly()
+        && ((distinct && !isExtreme()) || Aggregation.gathersValues(asAggregate()));
   }
 
   /** Says of a shortage of memory that this call's frame caused it. */

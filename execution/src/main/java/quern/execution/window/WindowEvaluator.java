@@ -2,7 +2,6 @@ package quern.execution.window;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import quern.execution.ExecContext;
 import quern.execution.aggregate.Parameters;
 import quern.execution.aggregate.collect.Quantiles;
@@ -12,34 +11,10 @@ import quern.execution.vector.Vector;
 
 /** Picks the algorithm for a call over a slab. None takes more than n log n beyond its output. */
 final class WindowEvaluator {
-  private static final Set<String> RANKING =
-      Set.of("row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile");
-  private static final Set<String> OFFSET = Set.of("lag", "lead", "nth_value");
-
-  private static final Set<String> EXTREMES = Set.of("min", "max", "bool_and", "bool_or");
-
   /** About what the arrays of one call take on the heap for each row of a slab. */
   static final int HEAP_BYTES_A_ROW = 64;
 
   private WindowEvaluator() {}
-
-  /** Whether the function is no aggregate. */
-  static boolean isWindowOnly(WindowCall call) {
-    return RANKING.contains(call.function()) || OFFSET.contains(call.function());
-  }
-
-  static boolean isRanking(WindowCall call) {
-    return RANKING.contains(call.function());
-  }
-
-  static boolean isExtreme(WindowCall call) {
-    return EXTREMES.contains(call.function());
-  }
-
-  /** Whether DISTINCT changes the result. */
-  static boolean isDistinct(WindowCall call) {
-    return call.distinct() && !isExtreme(call);
-  }
 
   /** The result of each call of a pass for {@code batch}, which holds whole partitions. */
   static Vector[] evaluate(
@@ -58,7 +33,7 @@ final class WindowEvaluator {
     context.checkCancelled();
     WindowCall call = item.call();
     try (CallInput input = new CallInput(call, slab.batch, context)) {
-      if (isRanking(call)) {
+      if (call.isRanking()) {
         return Ranking.evaluate(input, slab, item.order(), Ranking.Standing.ALONE);
       }
       return Navigation.computes(call)

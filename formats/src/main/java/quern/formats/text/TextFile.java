@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -94,7 +95,7 @@ public record TextFile(FileStatus status, String encoding) implements Serializab
 
   /** The file system reports its own failures, so these come from the decoders. */
   QuernException unreadable(IOException cause) {
-    if (cause instanceof java.nio.channels.ClosedByInterruptException) {
+    if (cause instanceof ClosedByInterruptException) {
       return new QuernException(
           ErrorCode.CANCELLED, "Reading " + status.path() + " was interrupted", cause);
     }

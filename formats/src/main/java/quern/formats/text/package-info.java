@@ -1,6 +1,7 @@
 /**
- * What CSV and JSON share: cutting files into pieces, the survey that infers types, and reading
- * blocks of records into batches. Read {@link quern.formats.text.TextFormat} first.
+ * What CSV, JSON and plain text share: cutting files into pieces, the survey that infers types,
+ * reading blocks of records into batches, and writing rows as lines. Read {@link
+ * quern.formats.text.TextFormat} first.
  */
 @NullMarked
 package quern.formats.text;

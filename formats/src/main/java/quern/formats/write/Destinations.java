@@ -24,7 +24,7 @@ final class Destinations implements AutoCloseable {
   /** Each has a file at least, and its name on the heap. */
   static final int MOST = 1 << 20;
 
-  private final FileLayout layout;
+  private final WriteLayout layout;
   private final ExecContext context;
   private final int[] keyColumns;
   private final @Nullable Router router;
@@ -32,7 +32,7 @@ final class Destinations implements AutoCloseable {
   private final PartitionValues values;
   private final List<RollingFile.Destination> known = new ArrayList<>();
 
-  Destinations(FileLayout layout, ExecContext context) {
+  Destinations(WriteLayout layout, ExecContext context) {
     this.layout = layout;
     this.context = context;
     this.keyColumns = layout.keyColumns().stream().mapToInt(Integer::intValue).toArray();

@@ -7,7 +7,7 @@ import quern.formats.spi.FileEncoder;
 import quern.rdd.fs.StagingArea;
 
 /** All that a task needs to make the files of one write. */
-record FileMaker(StagingArea staging, FileEncoder encoder, FileLayout layout)
+record FileMaker(StagingArea staging, FileEncoder encoder, WriteLayout layout)
     implements Serializable {
   /** Stages a file without rows, from which readers still learn the columns. */
   String emptyFile() {

@@ -42,7 +42,7 @@ record FileOutput(
 
   @Override
   public long write(StructType schema, Function<WriteStep, CloseableIterator<Batch>> query) {
-    FileLayout layout = FileLayout.of(schema, spec, options, true);
+    WriteLayout layout = WriteLayout.of(schema, spec, options, true);
     check(layout);
     FileEncoder encoder = encoding.encoder(schema, withCompression());
     StagingArea staging = file.staging();
@@ -68,7 +68,7 @@ record FileOutput(
     return rows;
   }
 
-  private void check(FileLayout layout) {
+  private void check(WriteLayout layout) {
     if (layout.routesRows() || layout.mostRows() != Long.MAX_VALUE) {
       throw new QuernException(
               ErrorCode.INVALID_ARGUMENT,

@@ -29,7 +29,7 @@ record FolderOutput(
 
   @Override
   public long write(StructType schema, Function<WriteStep, CloseableIterator<Batch>> query) {
-    FileLayout layout = FileLayout.of(schema, spec, options, false);
+    WriteLayout layout = WriteLayout.of(schema, spec, options, false);
     FileMaker maker =
         new FileMaker(folder.staging(), encoding.encoder(layout.storedSchema(), options), layout);
     Replacement replacement = new Replacement(spec, options, layout, encoding, folder);
@@ -55,7 +55,7 @@ record FolderOutput(
    * The numbers follow the order of the rows, so that reading the folder gives that order again.
    */
   private static List<StagedFile> named(List<Written> written, FileMaker maker, long firstNumber) {
-    FileLayout layout = maker.layout();
+    WriteLayout layout = maker.layout();
     String bucketing =
         layout.buckets() == null ? "" : PartName.bucketing(layout.buckets(), layout.schema());
     List<StagedFile> files = new ArrayList<>();

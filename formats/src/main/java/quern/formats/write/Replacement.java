@@ -37,7 +37,7 @@ final class Replacement {
   private static final Set<String> SUMMARIES = Set.of("_metadata", "_common_metadata");
 
   private final WriteSpec spec;
-  private final FileLayout layout;
+  private final WriteLayout layout;
   private final PartitionValues values;
   private final Set<String> all;
   private final List<String> data;
@@ -46,7 +46,7 @@ final class Replacement {
   Replacement(
       WriteSpec spec,
       FileOptions options,
-      FileLayout layout,
+      WriteLayout layout,
       Encoding encoding,
       FolderWrite folder) {
     this.spec = spec;

@@ -37,7 +37,7 @@ public final class WriteStep implements UnaryStep {
    * @param groups estimates the distinct values of some of the input's columns
    */
   public Plan over(Plan input, ToDoubleFunction<List<Integer>> groups) {
-    FileLayout layout = maker.layout();
+    WriteLayout layout = maker.layout();
     List<Integer> by = List.of();
     if (layout.buckets() != null) {
       by = layout.buckets().columns();

@@ -131,7 +131,8 @@ record Offset(RexNode core, BigDecimal amount, @Nullable IntervalType interval) 
         type.isIntegral()
             || (type == Primitive.DATE && sameType)
             || (type instanceof DecimalType decimal
-                && decimal.scale() >= Math.max(added.scale(), scale(Types.dataType(operand))));
+                && decimal.scale()
+                    >= Math.max(added.scale(), DecimalType.scaleOf(Types.dataType(operand))));
     return exact && constant.type().isNumeric() && inner.isExact()
         ? inner.withAmount(inner.amount.add(signed))
         : null;
@@ -153,16 +154,12 @@ record Offset(RexNode core, BigDecimal amount, @Nullable IntervalType interval) 
     return to instanceof DecimalType
         && (from.isIntegral() || from instanceof DecimalType)
         && wholeDigits(from) <= wholeDigits(to)
-        && scale(from) <= scale(to);
+        && DecimalType.scaleOf(from) <= DecimalType.scaleOf(to);
   }
 
   private static int wholeDigits(DataType type) {
     return type instanceof DecimalType decimal
         ? decimal.precision() - decimal.scale()
         : Objects.requireNonNull(DIGITS.get(type));
-  }
-
-  private static int scale(DataType type) {
-    return type instanceof DecimalType decimal ? decimal.scale() : 0;
   }
 }

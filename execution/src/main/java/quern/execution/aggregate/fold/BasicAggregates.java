@@ -13,6 +13,7 @@ import quern.execution.function.Declarations;
 import quern.execution.function.FunctionDefinition;
 import quern.execution.function.FunctionFamily;
 import quern.execution.function.Resolution;
+import quern.execution.function.time.Intervals;
 import quern.execution.memory.Allocator;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
@@ -64,9 +65,7 @@ public final class BasicAggregates implements FunctionFamily {
 
   private static Resolution resolveTotal(Arguments arguments, boolean average) {
     if (arguments.type(0) instanceof IntervalType interval) {
-      IntervalType whole =
-          interval.isYearMonth() ? IntervalType.YEAR_TO_MONTH : IntervalType.DAY_TO_SECOND;
-      return arguments.returns(average ? whole : interval);
+      return arguments.returns(average ? Intervals.widest(interval) : interval);
     }
     DataType type =
         arguments.type(0) == Primitive.TIMESTAMP ? Primitive.DOUBLE : arguments.numeric(0);

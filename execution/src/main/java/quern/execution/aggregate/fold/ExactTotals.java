@@ -36,7 +36,10 @@ public final class ExactTotals {
     this.average = call.function().endsWith("avg");
     this.nullOnOverflow = call.function().startsWith("try_");
     this.position = call.position();
-    this.rescale = BigInteger.TEN.pow(scale(type) - scale(call.argumentType(0))).longValueExact();
+    this.rescale =
+        BigInteger.TEN
+            .pow(DecimalType.scaleOf(type) - DecimalType.scaleOf(call.argumentType(0)))
+            .longValueExact();
     this.greatest =
         type instanceof DecimalType decimal
             ? BigInteger.TEN.pow(decimal.precision()).subtract(BigInteger.ONE)
@@ -119,9 +122,5 @@ public final class ExactTotals {
     long quotient = dividend / divisor;
     long rest = Math.abs(dividend - quotient * divisor);
     return rest >= divisor - rest ? quotient + Long.signum(dividend) : quotient;
-  }
-
-  private static int scale(DataType type) {
-    return type instanceof DecimalType decimal ? decimal.scale() : 0;
   }
 }

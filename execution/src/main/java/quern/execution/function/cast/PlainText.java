@@ -41,7 +41,7 @@ final class PlainText {
   PlainText(DataType type, ZoneId session) {
     this.type = type;
     this.exactNumber = type.isNumeric() && type.layout().isInteger();
-    this.scale = type instanceof DecimalType decimal ? decimal.scale() : 0;
+    this.scale = DecimalType.scaleOf(type);
     this.largest =
         !exactNumber
             ? 0

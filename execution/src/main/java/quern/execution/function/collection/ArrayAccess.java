@@ -134,7 +134,7 @@ public final class ArrayAccess implements FunctionFamily {
   }
 
   private static Resolution resolveSearch(Arguments arguments, DataType result) {
-    DataType element = CollectionTypes.element(arguments.requireCount(2), 0);
+    DataType element = arguments.requireCount(2).element(0);
     DataType common =
         CollectionTypes.orderable(
             arguments, CollectionTypes.strictCommon(arguments, element, arguments.type(1)));
@@ -142,8 +142,7 @@ public final class ArrayAccess implements FunctionFamily {
   }
 
   private static Resolution resolveExtreme(Arguments arguments) {
-    DataType element =
-        CollectionTypes.orderable(arguments, CollectionTypes.element(arguments.requireCount(1), 0));
+    DataType element = CollectionTypes.orderable(arguments, arguments.requireCount(1).element(0));
     return arguments.returns(element, new ArrayType(element));
   }
 

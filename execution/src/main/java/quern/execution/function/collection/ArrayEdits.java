@@ -104,7 +104,7 @@ public final class ArrayEdits implements FunctionFamily {
   }
 
   private static Resolution resolveFlatten(Arguments arguments) {
-    if (!(CollectionTypes.element(arguments.requireCount(1), 0) instanceof ArrayType inner)) {
+    if (!(arguments.requireCount(1).element(0) instanceof ArrayType inner)) {
       throw arguments.mismatch(0, "an array of arrays");
     }
     return arguments.returns(inner);
@@ -113,7 +113,7 @@ public final class ArrayEdits implements FunctionFamily {
   private static Resolution resolveInsert(Arguments arguments) {
     DataType element =
         CollectionTypes.strictCommon(
-            arguments, CollectionTypes.element(arguments, 0), arguments.type(arguments.size() - 1));
+            arguments, arguments.element(0), arguments.type(arguments.size() - 1));
     ArrayType array = new ArrayType(element);
     return arguments.size() == 2
         ? arguments.returns(array, array, element)
@@ -128,9 +128,7 @@ public final class ArrayEdits implements FunctionFamily {
 
   private static Resolution resolveZip(Arguments arguments) {
     List<DataType> elements =
-        IntStream.range(0, arguments.size())
-            .mapToObj(i -> CollectionTypes.element(arguments, i))
-            .toList();
+        IntStream.range(0, arguments.size()).mapToObj(i -> arguments.element(i)).toList();
     return arguments.returns(
         new ArrayType(CollectionTypes.numbered("", 0, elements)),
         elements.stream().<DataType>map(ArrayType::new).toList());

@@ -57,9 +57,7 @@ public final class ArraySets implements FunctionFamily {
   private static Resolution resolve(Arguments arguments) {
     DataType element =
         CollectionTypes.strictCommon(
-            arguments,
-            CollectionTypes.element(arguments, 0),
-            CollectionTypes.element(arguments, arguments.size() - 1));
+            arguments, arguments.element(0), arguments.element(arguments.size() - 1));
     DataType array = new ArrayType(CollectionTypes.orderable(arguments, element));
     return arguments.returns(array, Collections.nCopies(arguments.size(), array));
   }

@@ -40,9 +40,7 @@ public final class ArraySorts implements FunctionFamily {
             "array_sort(array[, (a, b) -> order])",
             "The array in ascending order with NULLs last, or by a lambda that is negative where `a` comes first.")
         .signature(ArraySorts::resolveArraySort)
-        .lambdas(
-            (earlier, count) ->
-                Collections.nCopies(2, CollectionTypes.element(earlier.requireCount(1), 0)))
+        .lambdas((earlier, count) -> Collections.nCopies(2, earlier.requireCount(1).element(0)))
         .failsOnlyIf((arguments, type) -> arguments.size() > 1)
         .vectors(
             site ->
@@ -61,8 +59,7 @@ public final class ArraySorts implements FunctionFamily {
   private static Resolution resolveSortArray(Arguments arguments) {
     DataType array =
         new ArrayType(
-            CollectionTypes.orderable(
-                arguments, CollectionTypes.element(arguments.requireCount(1, 2), 0)));
+            CollectionTypes.orderable(arguments, arguments.requireCount(1, 2).element(0)));
     if (arguments.size() == 2 && arguments.type(1) != BOOLEAN && arguments.type(1) != VOID) {
       throw arguments.mismatch(1, "BOOLEAN");
     }
@@ -76,7 +73,7 @@ public final class ArraySorts implements FunctionFamily {
     if (arguments.type(1) != INT) {
       throw arguments.mismatch(1, "a lambda that gives INT");
     }
-    DataType array = new ArrayType(CollectionTypes.element(arguments, 0));
+    DataType array = new ArrayType(arguments.element(0));
     return arguments.returns(array, array, INT);
   }
 

@@ -6,7 +6,6 @@ import quern.error.ErrorCode;
 import quern.error.QuernException;
 import quern.execution.function.Arguments;
 import quern.execution.function.Coercion;
-import quern.execution.type.ArrayType;
 import quern.execution.type.DataType;
 import quern.execution.type.Field;
 import quern.execution.type.MapType;
@@ -16,27 +15,6 @@ import quern.execution.type.StructType;
 /** The checks that signatures of collection functions share. */
 final class CollectionTypes {
   private CollectionTypes() {}
-
-  /** The element type of an argument that must be an array or a bare NULL. */
-  static DataType element(Arguments arguments, int index) {
-    if (arguments.type(index) instanceof ArrayType array) {
-      return array.element();
-    }
-    if (arguments.type(index) != Primitive.VOID) {
-      throw arguments.mismatch(index, "an array");
-    }
-    return Primitive.VOID;
-  }
-
-  static MapType map(Arguments arguments, int index) {
-    if (arguments.type(index) instanceof MapType map) {
-      return map;
-    }
-    if (arguments.type(index) != Primitive.VOID) {
-      throw arguments.mismatch(index, "a map");
-    }
-    return new MapType(Primitive.VOID, Primitive.VOID);
-  }
 
   /** The common type of two, unless that would turn text into something else. */
   static DataType strictCommon(Arguments arguments, DataType left, DataType right) {

@@ -22,9 +22,7 @@ record Fold(CallSite site) implements VectorKernel {
 
   static List<DataType> lambdaParameters(Arguments earlier) {
     DataType state = earlier.requireCount(MERGE, FINISH).type(1);
-    return earlier.size() == MERGE
-        ? List.of(state, CollectionTypes.element(earlier, 0))
-        : List.of(state);
+    return earlier.size() == MERGE ? List.of(state, earlier.element(0)) : List.of(state);
   }
 
   static Resolution resolve(Arguments arguments) {
@@ -35,7 +33,7 @@ record Fold(CallSite site) implements VectorKernel {
           .withHint("Cast the start value to the type that the lambda gives.");
     }
     List<DataType> types = new ArrayList<>(arguments.types());
-    types.set(0, new ArrayType(CollectionTypes.element(arguments, 0)));
+    types.set(0, new ArrayType(arguments.element(0)));
     types.set(MERGE, state);
     return arguments.returns(types.get(types.size() - 1), types);
   }

@@ -72,7 +72,7 @@ public final class Generators implements FunctionFamily {
   }
 
   private static Resolution resolveInline(Arguments arguments) {
-    if (!(CollectionTypes.element(arguments.requireCount(1), 0) instanceof StructType)) {
+    if (!(arguments.requireCount(1).element(0) instanceof StructType)) {
       throw arguments.mismatch(0, "an array of structs");
     }
     return arguments.returns(arguments.type(0));

@@ -1,6 +1,5 @@
 package quern.execution.function.collection;
 
-import static quern.execution.function.collection.CollectionTypes.element;
 import static quern.execution.type.Primitive.BOOLEAN;
 import static quern.execution.type.Primitive.INT;
 import static quern.execution.type.Primitive.VOID;
@@ -55,7 +54,7 @@ public final class LambdaFunctions implements FunctionFamily {
             "zip_with(a, b, (x, y) -> value)",
             "The lambda's value for each position, with NULL where an array has ended.")
         .lambdas(
-            (earlier, count) -> List.of(element(earlier.requireCount(2), 0), element(earlier, 1)))
+            (earlier, count) -> List.of(earlier.requireCount(2).element(0), earlier.element(1)))
         .signature(arguments -> resolveTransform(arguments.requireCount(3)))
         .neverFails()
         .vectors(site -> new ElementKernel(site, LambdaFunctions::relist));
@@ -141,27 +140,27 @@ public final class LambdaFunctions implements FunctionFamily {
   }
 
   private static List<DataType> elementAndIndex(Arguments earlier, int count) {
-    DataType element = element(earlier.requireCount(1), 0);
+    DataType element = earlier.requireCount(1).element(0);
     return count == 2 ? List.of(element, INT) : List.of(element);
   }
 
   private static List<DataType> keyAndValue(Arguments earlier, int count) {
-    return CollectionTypes.map(earlier.requireCount(1), 0).entry().childTypes();
+    return earlier.requireCount(1).map(0).entry().childTypes();
   }
 
   private static ArrayType array(Arguments arguments) {
-    return new ArrayType(element(arguments.requireCount(2), 0));
+    return new ArrayType(arguments.requireCount(2).element(0));
   }
 
   private static MapType map(Arguments arguments) {
-    return CollectionTypes.map(arguments.requireCount(2), 0);
+    return arguments.requireCount(2).map(0);
   }
 
   private static Resolution resolveTransform(Arguments arguments) {
     int lambda = arguments.size() - 1;
     List<DataType> types =
         IntStream.rangeClosed(0, lambda)
-            .mapToObj(i -> i < lambda ? new ArrayType(element(arguments, i)) : arguments.type(i))
+            .mapToObj(i -> i < lambda ? new ArrayType(arguments.element(i)) : arguments.type(i))
             .toList();
     return arguments.returns(new ArrayType(arguments.type(lambda)), types);
   }

@@ -108,7 +108,7 @@ public final class MapFunctions implements FunctionFamily {
   }
 
   private static Resolution resolveContainsKey(Arguments arguments) {
-    MapType map = CollectionTypes.map(arguments.requireCount(2), 0);
+    MapType map = arguments.requireCount(2).map(0);
     CollectionTypes.strictCommon(arguments, map.key(), arguments.type(1));
     return resolveLookUp(arguments, map, BOOLEAN);
   }
@@ -150,16 +150,12 @@ public final class MapFunctions implements FunctionFamily {
   }
 
   private static Resolution resolveFromArrays(Arguments arguments) {
-    MapType map =
-        CollectionTypes.mapOf(
-            CollectionTypes.element(arguments.requireCount(2), 0),
-            CollectionTypes.element(arguments, 1));
+    MapType map = CollectionTypes.mapOf(arguments.requireCount(2).element(0), arguments.element(1));
     return arguments.returns(map, new ArrayType(map.key()), new ArrayType(map.value()));
   }
 
   private static Resolution resolveFromEntries(Arguments arguments) {
-    if (!(CollectionTypes.element(arguments.requireCount(1), 0) instanceof StructType entry)
-        || entry.size() != 2) {
+    if (!(arguments.requireCount(1).element(0) instanceof StructType entry) || entry.size() != 2) {
       throw arguments.mismatch(0, "an array of structs of two fields");
     }
     return arguments.returns(CollectionTypes.mapOf(entry.field(0).type(), entry.field(1).type()));
@@ -167,15 +163,13 @@ public final class MapFunctions implements FunctionFamily {
 
   private static Resolution resolveConcat(Arguments arguments) {
     List<DataType> maps =
-        IntStream.range(0, arguments.size())
-            .<DataType>mapToObj(i -> CollectionTypes.map(arguments, i))
-            .toList();
+        IntStream.range(0, arguments.size()).<DataType>mapToObj(i -> arguments.map(i)).toList();
     DataType common = maps.isEmpty() ? new MapType(STRING, STRING) : arguments.common(maps);
     return arguments.returns(common, Collections.nCopies(maps.size(), common));
   }
 
   private static Resolution resolveView(Arguments arguments, Function<MapType, DataType> element) {
-    MapType map = CollectionTypes.map(arguments.requireCount(1), 0);
+    MapType map = arguments.requireCount(1).map(0);
     return arguments.returns(new ArrayType(element.apply(map)), map);
   }
 

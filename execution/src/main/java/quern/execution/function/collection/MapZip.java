@@ -15,8 +15,8 @@ import quern.execution.vector.VectorBuilder;
 /** The kernel of {@code map_zip_with}. Keys come in the first map's order, then the second's. */
 record MapZip(CallSite site) implements VectorKernel {
   static List<DataType> lambdaParameters(Arguments arguments) {
-    MapType left = CollectionTypes.map(arguments, 0);
-    MapType right = CollectionTypes.map(arguments, 1);
+    MapType left = arguments.map(0);
+    MapType right = arguments.map(1);
     return List.of(
         CollectionTypes.strictCommon(arguments, left.key(), right.key()),
         left.value(),

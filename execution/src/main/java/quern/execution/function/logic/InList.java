@@ -4,7 +4,6 @@ import static quern.execution.type.Primitive.BOOLEAN;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import quern.execution.expr.Call;
 import quern.execution.expr.Expr;
@@ -54,7 +53,7 @@ public final class InList implements VectorKernel {
   }
 
   static Kernel kernel(CallSite site) {
-    Expr tests = asDisjunction(IntStream.range(0, site.size()).mapToObj(site::expr).toList());
+    Expr tests = asDisjunction(site.exprs());
     return tests == null ? new InList(site) : new Expansion(tests);
   }
 

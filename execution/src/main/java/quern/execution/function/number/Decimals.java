@@ -12,6 +12,7 @@ import quern.execution.function.Int128;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
 import quern.execution.type.Layout;
+import quern.execution.type.Primitive;
 
 /** The result types of decimal arithmetic, and the cheapest formula that is exact for each. */
 public final class Decimals {
@@ -28,6 +29,14 @@ public final class Decimals {
     int scale = exactScale(operator, a, b);
     int kept = Math.min(scale, Math.max(DecimalType.MAX_PRECISION - digits, LEAST_KEPT_SCALE));
     return DecimalType.bounded(Math.max(1, digits + kept), kept);
+  }
+
+  /** The type in which a function of decimals takes any number, a FLOAT or DOUBLE too. */
+  public static DecimalType typeFor(DataType number) {
+    if (!number.isFloating()) {
+      return Coercion.asDecimal(number);
+    }
+    return number == Primitive.FLOAT ? new DecimalType(14, 7) : new DecimalType(30, 15);
   }
 
   /** Whether {@code result} holds every sum, difference or product of these types unrounded. */

@@ -2,7 +2,6 @@ package quern.execution.function.number;
 
 import static quern.execution.type.Primitive.BIGINT;
 import static quern.execution.type.Primitive.DOUBLE;
-import static quern.execution.type.Primitive.FLOAT;
 import static quern.execution.type.Primitive.VOID;
 
 import java.math.BigDecimal;
@@ -84,10 +83,7 @@ public final class RoundingFunctions implements FunctionFamily {
       if (arguments.size() == 1) {
         return wholeNumber(arguments, type);
       }
-      type =
-          type == DOUBLE
-              ? new DecimalType(30, 15)
-              : type == FLOAT ? new DecimalType(14, 7) : Coercion.asDecimal(type);
+      type = Decimals.typeFor(type);
     }
     DataType result =
         type instanceof DecimalType decimal ? rounded(decimal, digits(arguments)) : type;

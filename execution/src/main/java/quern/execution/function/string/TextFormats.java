@@ -22,6 +22,7 @@ import quern.execution.function.ParsedArgument;
 import quern.execution.function.Resolution;
 import quern.execution.function.RowKernel;
 import quern.execution.function.cast.ValueText;
+import quern.execution.function.number.Decimals;
 import quern.execution.function.text.Digits;
 import quern.execution.type.DataType;
 import quern.execution.type.DecimalType;
@@ -197,11 +198,7 @@ public final class TextFormats implements FunctionFamily {
             default -> throw arguments.mismatch(1, "'hex', 'base64' or 'utf-8'");
           });
     }
-    DataType number = arguments.numeric(0);
-    DecimalType decimal =
-        !number.isFloating()
-            ? Coercion.asDecimal(number)
-            : type == Primitive.FLOAT ? new DecimalType(14, 7) : new DecimalType(30, 15);
+    DecimalType decimal = Decimals.typeFor(arguments.numeric(0));
     return arguments.returns(STRING, decimal, arguments.implicit(1, STRING));
   }
 

@@ -123,9 +123,7 @@ public final class Texts {
 
   /** A call of {@code function} on the same arguments, with NULL in place of its errors. */
   static Expansion orNull(String function, CallSite site) {
-    return new Expansion(
-        Calls.orNull(
-            Calls.call(function, IntStream.range(0, site.size()).mapToObj(site::expr).toList())));
+    return new Expansion(Calls.orNull(Calls.call(function, site.exprs())));
   }
 
   static int lastCharacter(Vector text, int start, int end) {

@@ -1,6 +1,6 @@
 /**
- * The wider range of string functions: searching and editing, URLs, encodings, formats and hashes.
- * Those that most queries use work on UTF-8 bytes where they lie. Read {@link
+ * The wider range of string functions: searching and editing, URLs, encodings and formats. Those
+ * that most queries use are in {@code quern.execution.function.text}. Read {@link
  * quern.execution.function.string.StringEdits} first.
  */
 @NullMarked

@@ -53,7 +53,7 @@ public final class Intervals {
               to);
     }
     Formula unit = Formula.of(size(target.end()));
-    Formula scale = Formula.of(from instanceof DecimalType decimal ? (long) decimal.scale() : 0L);
+    Formula scale = Formula.of((long) DecimalType.scaleOf(from));
     Formula exact =
         from instanceof IntervalType
             ? value

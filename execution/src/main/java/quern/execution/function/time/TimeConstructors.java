@@ -113,14 +113,7 @@ public final class TimeConstructors implements FunctionFamily {
         .signature(signature)
         .neverFails()
         .kernel(
-            site ->
-                new Expansion(
-                    Calls.orNull(
-                        new Call(
-                            name,
-                            IntStream.range(0, site.size()).mapToObj(site::expr).toList(),
-                            site.type(),
-                            null))));
+            site -> new Expansion(Calls.orNull(new Call(name, site.exprs(), site.type(), null))));
   }
 
   private static Resolution resolveTimestamp(Arguments arguments, DataType type) {

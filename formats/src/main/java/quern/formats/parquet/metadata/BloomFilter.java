@@ -72,7 +72,7 @@ public record BloomFilter(long start, int blocks) {
     }
     BigDecimal number =
         value instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) value;
-    int scale = column.type() instanceof DecimalType decimal ? decimal.scale() : 0;
+    int scale = DecimalType.scaleOf(column.type());
     // A number that the column cannot hold equals no row, so any answer about it is right.
     return column.width() == 0
         ? null

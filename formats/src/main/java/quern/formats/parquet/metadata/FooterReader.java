@@ -60,7 +60,7 @@ final class FooterReader {
     file.readFully(status.size() - TAIL_BYTES, tail);
     String magic = new String(tail.array(), Integer.BYTES, MAGIC_BYTES, StandardCharsets.US_ASCII);
     if (magic.equals("PARE")) {
-      throw QuernException.unsupported("The encrypted Parquet file " + status.path());
+      throw encrypted(status);
     }
     check(magic.equals("PAR1"), "it does not end in PAR1, so it is truncated or of another format");
     int length = tail.getInt(0);
@@ -68,6 +68,10 @@ final class FooterReader {
         length > 0 && length <= status.size() - TAIL_BYTES - MAGIC_BYTES,
         "its footer is longer than the file");
     return new FooterReader(file, status, length).readFile();
+  }
+
+  private static QuernException encrypted(FileStatus status) {
+    return QuernException.unsupported("The encrypted Parquet file " + status.path());
   }
 
   private ParquetFile readFile() {
@@ -80,7 +84,7 @@ final class FooterReader {
         case 5 -> in.forEachElement(this::readProperty);
         case 6 -> writer = in.readString();
         case 7 -> orders = in.readList(in::readUnionTag);
-        case 8 -> throw QuernException.unsupported("The encrypted Parquet file " + status.path());
+        case 8 -> throw encrypted(status);
         default -> in.skip();
       }
     }

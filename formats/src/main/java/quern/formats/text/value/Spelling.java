@@ -1,6 +1,7 @@
 package quern.formats.text.value;
 
 import java.io.Serializable;
+import java.text.DecimalFormatSymbols;
 import java.util.List;
 import java.util.Locale;
 import quern.execution.function.json.TextOptions;
@@ -28,7 +29,7 @@ public record Spelling(boolean decimalComma, boolean grouped, int dateOrder, boo
     if (!List.of(Locale.getISOLanguages()).contains(locale.getLanguage())) {
       throw options.invalid("locale", "a language tag such as 'de-DE'");
     }
-    boolean comma = java.text.DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',';
+    boolean comma = DecimalFormatSymbols.getInstance(locale).getDecimalSeparator() == ',';
     return new Spelling(comma, true, 0, true);
   }
 }

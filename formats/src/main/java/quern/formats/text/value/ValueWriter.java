@@ -31,7 +31,7 @@ public final class ValueWriter {
     this.type = type;
     this.fields = fields;
     this.patterned = fields.hasPattern(type);
-    this.scale = type instanceof DecimalType decimal ? decimal.scale() : 0;
+    this.scale = DecimalType.scaleOf(type);
   }
 
   /** The row is not NULL. */

@@ -100,7 +100,7 @@ final class Comparisons {
   /** The constant in a narrower type, or null if it is no number that fits with this rounding. */
   private static @Nullable RexNode narrowed(RexNode wide, DataType type, RoundingMode rounding) {
     BigDecimal value = exactValue(wide);
-    int scale = type instanceof DecimalType decimal ? decimal.scale() : 0;
+    int scale = DecimalType.scaleOf(type);
     if (value == null
         || (rounding == RoundingMode.UNNECESSARY && value.stripTrailingZeros().scale() > scale)) {
       return null;

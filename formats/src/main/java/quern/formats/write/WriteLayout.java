@@ -28,7 +28,7 @@ import quern.formats.spi.FileOptions;
  * @param parts whether tasks write the parts of a single file, without header or footer
  * @param zone in which partition values are spelled
  */
-record FileLayout(
+record WriteLayout(
     StructType schema,
     List<Integer> keyColumns,
     @Nullable Buckets buckets,
@@ -36,7 +36,7 @@ record FileLayout(
     boolean parts,
     ZoneId zone)
     implements Serializable {
-  static FileLayout of(StructType schema, WriteSpec spec, FileOptions options, boolean parts) {
+  static WriteLayout of(StructType schema, WriteSpec spec, FileOptions options, boolean parts) {
     requireDistinct(schema.names());
     requireDistinct(spec.partitionColumns());
     List<Integer> keys = places(spec.partitionColumns(), schema);
@@ -55,7 +55,7 @@ record FileLayout(
             ? null
             : new Buckets(places(spec.bucketColumns(), schema), spec.buckets());
     long mostRows = options.count(TableOptions.MAX_RECORDS, 0);
-    return new FileLayout(
+    return new WriteLayout(
         schema, keys, buckets, mostRows == 0 ? Long.MAX_VALUE : mostRows, parts, options.zone());
   }
 
