@@ -27,10 +27,12 @@ public final class SpillFile implements AutoCloseable {
 
   private final Path path;
   private final LongConsumer meter;
+  private final Runnable onClose;
   private volatile long size;
   private volatile boolean damaged;
 
-  SpillFile(Path path, LongConsumer meter) {
+  SpillFile(Path path, LongConsumer meter, Runnable onClose) {
+    this.onClose = onClose;
     this.path = path;
     this.meter = meter;
   }
@@ -78,6 +80,7 @@ public final class SpillFile implements AutoCloseable {
     } catch (IOException e) {
       // It goes with its folder.
     }
+    onClose.run();
   }
 
   void grew(int bytes) {

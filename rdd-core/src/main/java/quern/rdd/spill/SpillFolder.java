@@ -12,6 +12,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import quern.error.ErrorCode;
@@ -19,8 +21,8 @@ import quern.error.QuernException;
 
 /**
  * One owner's spill files, in a folder that only the user can read. The folder is made with the
- * first file and removed on closing. It holds a lock that the system drops when the process dies,
- * which is how {@link #sweep} tells a crashed owner from a live one. Thread-safe.
+ * first file and removed with the last. It holds a lock that the system drops when the process
+ * dies, which is how {@link #sweep} tells a crashed owner from a live one. Thread-safe.
  */
 public final class SpillFolder implements AutoCloseable {
   private static final String PREFIX = "quern-spill-";
@@ -32,7 +34,7 @@ public final class SpillFolder implements AutoCloseable {
   private long files;
   private boolean closed;
 
-  private record Claim(Path folder, RandomAccessFile lock) {}
+  private record Claim(Path folder, RandomAccessFile lock, Set<Path> files) {}
 
   /** Touches nothing under {@code root} until a file is needed. */
   public SpillFolder(Path root) {
@@ -60,7 +62,9 @@ public final class SpillFolder implements AutoCloseable {
         release();
         claim = newClaim();
       }
-      return new SpillFile(Files.createFile(claim.folder().resolve(files++ + SUFFIX)), meter);
+      Path path = Files.createFile(claim.folder().resolve(files++ + SUFFIX));
+      claim.files().add(path);
+      return new SpillFile(path, meter, () -> forget(path));
     } catch (IOException e) {
       throw cannotWrite(root, e);
     }
@@ -101,11 +105,17 @@ public final class SpillFolder implements AutoCloseable {
         throw new IOException("another process has locked " + folder);
       }
       lock.setLength(1);
-      return new Claim(folder, lock);
+      return new Claim(folder, lock, new HashSet<>());
     } catch (IOException e) {
       lock.close();
       remove(folder);
       throw e;
+    }
+  }
+
+  private synchronized void forget(Path file) {
+    if (claim != null && claim.files().remove(file) && claim.files().isEmpty()) {
+      release();
     }
   }
 

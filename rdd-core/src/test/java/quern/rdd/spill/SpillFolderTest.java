@@ -64,6 +64,20 @@ class SpillFolderTest {
   }
 
   @Test
+  void goesWithItsLastFile() {
+    try (SpillFolder folder = new SpillFolder(root)) {
+      SpillFile first = folder.newFile();
+      SpillFile second = folder.newFile();
+      first.close();
+      first.close();
+      second.open().close();
+      second.close();
+      assertThat(root).isEmptyDirectory();
+      folder.newFile().open().close();
+    }
+  }
+
+  @Test
   void isPrivateToTheUser() throws IOException {
     assumeTrue(root.getFileSystem().supportedFileAttributeViews().contains("posix"));
     try (SpillFolder folder = new SpillFolder(root)) {
@@ -77,7 +91,7 @@ class SpillFolderTest {
   void aFullDiskIsNamed() {
     Path full = Path.of("/dev/full");
     assumeTrue(Files.isWritable(full));
-    SpillOutput out = new SpillFile(full, bytes -> {}).append();
+    SpillOutput out = new SpillFile(full, bytes -> {}, () -> {}).append();
     out.write(ByteBuffer.allocate(1));
     assertThatThrownBy(out::close).hasMessageContainingAll("SPILL_FAILED", "spill.dir");
   }
