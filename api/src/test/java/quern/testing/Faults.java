@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import quern.rdd.Cancellation;
 import quern.rdd.Dependency;
+import quern.rdd.Determinism;
 import quern.rdd.Rdd;
 import quern.rdd.RddContext;
 import quern.rdd.SchedulerEvent;
@@ -19,7 +20,8 @@ import quern.rdd.scheduler.LocalBackend;
 /**
  * Makes tasks fail as they begin and as they end, and loses map outputs that are about to be read.
  * The second attempt at a partition or at a whole query is left alone, so every query must still
- * give its answer.
+ * give its answer. For that it also spares an indeterminate shuffle that the last stage reads:
+ * another partition may give rows first, and the query then rightly fails.
  */
 final class Faults implements Consumer<SchedulerEvent> {
   private final LocalBackend backend;
@@ -50,7 +52,7 @@ final class Faults implements Consumer<SchedulerEvent> {
         mapStages.add(List.of(stage.jobId(), stage.stageId()));
       }
       if (!startedOver.contains(statementOfJob.get(stage.jobId()))) {
-        loseInput(stage.rdd());
+        loseInput(stage.rdd(), stage.output() == null);
       }
     } else if (event instanceof SchedulerEvent.TaskStarted started
         && started.task().attempt() == 0) {
@@ -64,11 +66,13 @@ final class Faults implements Consumer<SchedulerEvent> {
     }
   }
 
-  private void loseInput(Rdd<?> rdd) {
+  private void loseInput(Rdd<?> rdd, boolean givesResult) {
     for (Dependency<?> dependency : rdd.dependencies()) {
       if (!(dependency instanceof ShuffleDependency<?, ?> shuffle)) {
-        loseInput(dependency.rdd());
-      } else if (damagedShuffles.add(shuffle.id()) && random.nextInt(3) == 0) {
+        loseInput(dependency.rdd(), givesResult);
+      } else if (!(givesResult && shuffle.rdd().determinism() == Determinism.INDETERMINATE)
+          && damagedShuffles.add(shuffle.id())
+          && random.nextInt(3) == 0) {
         backend.loseMapOutput(shuffle, random.nextInt(shuffle.numMaps()));
       }
     }
